@@ -1,0 +1,22 @@
+/* Small text helpers. */
+#pragma once
+
+#include "runtime/base/memory.h"
+
+bool text_equal(const char *a, const char *b);
+/* What follows `prefix` in `text`, or null if it does not start so. */
+const char *text_after(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+
+/* A copy that is safe for a terminal or JSON: bytes that are not printable UTF-8 become \xNN. */
+NEVER_NULL char *text_printable(const char *text);
+/* printf with the whole line made printable, and a newline after it. */
+PRINTF(1) void print_line_safely(const char *format, ...);
+
+struct short_text {
+	char text[72];
+};
+/* Such as "1.4 MB". */
+struct short_text text_size(uint64_t bytes);
+/* At most 32 bytes. */
+struct short_text text_hex(const uint8_t *bytes, size_t count);

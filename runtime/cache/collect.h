@@ -1,0 +1,25 @@
+/* Lists and removes cached trees. A tree that a process runs from is never removed. */
+#pragma once
+
+#include "runtime/base/report.h"
+
+#include <time.h>
+
+struct tree_info {
+	const char *name; /* of its folder */
+	const char *root;
+	const char *bundle_name;
+	uint64_t size;
+	time_t last_used;
+};
+typedef VECTOR(struct tree_info) tree_list;
+
+/* Appends the trees of one place, the least recently used first. */
+void cache_list_trees(const char *place, struct pool *pool, tree_list *trees);
+bool cache_tree_in_use(const struct tree_info *tree);
+
+enum removal { REMOVAL_FAILED = -1, REMOVAL_DONE, REMOVAL_IN_USE };
+enum removal cache_remove_tree(const char *place, const struct tree_info *tree, struct error *err);
+
+/* Removes what belongs to no tree any more, and returns how many unfinished trees it found. */
+size_t cache_remove_leftovers(const char *place);

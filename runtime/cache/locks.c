@@ -1,0 +1,26 @@
+#include "runtime/cache/locks.h"
+
+#include "runtime/base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+enum lock_result lock_try(const char *path, int open_flags, int *fd)
+{
+	*fd = -1;
+	/* NFS gives an exclusive lock only to a writer. */
+	cleanup_fd int own = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | open_flags, 0600);
+	if (own < 0)
+		return LOCK_UNSUPPORTED;
+	if (flock(own, LOCK_EX | LOCK_NB) < 0)
+		return errno == EWOULDBLOCK ? LOCK_BUSY : LOCK_UNSUPPORTED;
+
+	/* The last holder may have removed the file between our open and our lock. */
+	struct stat held, named;
+	if (fstat(own, &held) < 0 || stat(path, &named) < 0 || held.st_ino != named.st_ino)
+		return LOCK_BUSY;
+	*fd = steal_fd(&own);
+	return LOCK_TAKEN;
+}

@@ -1,0 +1,112 @@
+#include "runtime/format/launch.h"
+
+#include "runtime/base/text.h"
+#include "runtime/format/manifest.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *machine_name(uint32_t machine)
+{
+	switch (machine) {
+	case EM_X86_64:
+		return "x86_64";
+	case EM_386:
+		return "i386";
+	default:
+		return NULL;
+	}
+}
+
+static const char *read_name(struct cursor *fields)
+{
+	const char *name = cursor_string(fields);
+	fields->failed |= !manifest_path_is_plain(name) || strchr(name, '/');
+	return name;
+}
+
+static const char *read_path(struct cursor *fields)
+{
+	const char *path = cursor_string(fields);
+	fields->failed |= !manifest_path_is_plain(path);
+	return path;
+}
+
+static bool read_record(void *target, enum record_tag tag, struct cursor *fields)
+{
+	struct launch *launch = target;
+	switch (tag) {
+	case RECORD_BUNDLE:
+		launch->machine = cursor_u32(fields);
+		launch->name = read_name(fields);
+		launch->packer_version = cursor_string(fields);
+		fields->failed |= !machine_name(launch->machine);
+		return true;
+	case RECORD_COMMAND: {
+		struct command command = { .flags = cursor_u32(fields) };
+		command.name = read_name(fields);
+		command.program = read_path(fields);
+		vector_push(&launch->commands, command);
+		return true;
+	}
+	case RECORD_ARGUMENT:
+		fields->failed |= launch->commands.count == 0;
+		if (!fields->failed)
+			vector_push(&vector_last(&launch->commands)->arguments,
+				    cursor_string(fields));
+		return true;
+	case RECORD_VARIABLE:
+		vector_push(&launch->variables, cursor_string(fields));
+		fields->failed |= !strchr(*vector_last(&launch->variables), '=');
+		return true;
+	case RECORD_HOST_LIBRARY: {
+		struct host_library library = { .machine = cursor_u32(fields) };
+		library.needed_at_start = cursor_number(fields, 1);
+		library.name = read_name(fields);
+		fields->failed |= !machine_name(library.machine);
+		vector_push(&launch->host_libraries, library);
+		return true;
+	}
+	case RECORD_OWN_LIBRARY:
+		vector_push(&launch->own_libraries, cursor_string(fields));
+		return true;
+	case RECORD_VITAL_FILE: {
+		struct vital_file file = { .size = cursor_u64(fields) };
+		file.path = read_path(fields);
+		vector_push(&launch->vital_files, file);
+		return true;
+	}
+	default:
+		return false;
+	}
+}
+
+int launch_parse(struct cursor records, struct launch *launch, struct error *err)
+{
+	if (records_read(records, read_record, launch, err) < 0)
+		return -1;
+	if (!launch->name || launch->commands.count == 0)
+		return fail_damaged(err, "the launch record names no program");
+	return 0;
+}
+
+void launch_free(struct launch *launch)
+{
+	vector_each (command, &launch->commands)
+		free(command->arguments.items);
+	free(launch->commands.items);
+	free(launch->variables.items);
+	free(launch->host_libraries.items);
+	free(launch->own_libraries.items);
+	free(launch->vital_files.items);
+	*launch = (struct launch){ 0 };
+}
+
+const struct command *launch_find_command(const struct launch *launch, const char *name)
+{
+	vector_each (command, &launch->commands)
+		if (text_equal(command->name, name))
+			return command;
+	return NULL;
+}

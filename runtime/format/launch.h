@@ -1,0 +1,49 @@
+/* The launch record: all that a repeat start needs. Paths are relative to the tree. */
+#pragma once
+
+#include "runtime/format/records.h"
+
+enum command_flag {
+	/* argv[0] is the program's own path, not the name that the bundle was called by. */
+	COMMAND_OWN_ARGV0 = 1,
+};
+
+/* One way to start the bundle. The first is the default. */
+struct command {
+	const char *name;
+	const char *program;
+	uint32_t flags;
+	string_list arguments; /* templates: see runtime/stub/template.h */
+};
+
+struct host_library {
+	const char *name;
+	uint32_t machine; /* as in an ELF header */
+	bool needed_at_start;
+};
+
+/* A file without which the program cannot start. */
+struct vital_file {
+	const char *path;
+	uint64_t size;
+};
+
+struct launch {
+	const char *name;
+	const char *packer_version;
+	uint32_t machine;
+	VECTOR(struct command) commands;
+	string_list variables; /* KEY=template */
+	VECTOR(struct host_library) host_libraries;
+	string_list own_libraries; /* what host libraries must not bring from the host */
+	VECTOR(struct vital_file) vital_files;
+};
+
+/* The strings in `launch` point into `records`. Free it even after a failure. */
+int launch_parse(struct cursor records, struct launch *launch, struct error *err);
+void launch_free(struct launch *launch);
+/* Null if there is none of that name. */
+const struct command *launch_find_command(const struct launch *launch, const char *name);
+
+/* Such as "x86_64"; null for a machine that holdall does not pack. */
+const char *machine_name(uint32_t machine);

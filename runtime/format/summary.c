@@ -1,0 +1,61 @@
+#include "runtime/format/summary.h"
+
+#include "runtime/base/text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void summary_line(const char *label, const char *format, ...)
+{
+	char value[8192];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(value, sizeof value, format, arguments);
+	va_end(arguments);
+	print_line_safely("%-10s %s", label, value);
+}
+
+static void print_commands(const struct launch *launch)
+{
+	vector_each (command, &launch->commands) {
+		cleanup_free char *arguments = string_list_join(&command->arguments, " ");
+		const char *space = command->arguments.count ? " " : "";
+		if (command == launch->commands.items)
+			summary_line("runs", "/%s%s%s", command->program, space, arguments);
+		else
+			summary_line("entry", "%s = /%s%s%s", command->name, command->program,
+				     space, arguments);
+	}
+	vector_each (variable, &launch->variables)
+		summary_line("sets", "%s", *variable);
+}
+
+static void print_host_needs(const struct launch *launch)
+{
+	vector_each (library, &launch->host_libraries)
+		summary_line("from host", "%s%s", library->name,
+			     library->needed_at_start ? "" : " (if the host has it)");
+	if (launch->host_libraries.count == 0)
+		summary_line("from host", "no library");
+}
+
+void bundle_print_summary(const struct bundle *bundle)
+{
+	const struct launch *launch = &bundle->launch;
+	const struct trailer *trailer = &bundle->trailer;
+	size_t files = 0;
+	vector_each (entry, &bundle->manifest.entries)
+		files += entry_has_content(entry);
+
+	summary_line("name", "%s (%s, format %d, packed by holdall %s)", launch->name,
+		     machine_name(launch->machine), BUNDLE_FORMAT, launch->packer_version);
+	summary_line("id", "%s", text_hex(trailer->id.bytes, sizeof trailer->id.bytes).text);
+	print_commands(launch);
+	summary_line("size", "%s; unpacked %s in %zu files", text_size(bundle->size).text,
+		     text_size(bundle->manifest.tree_size).text, files);
+	if (!bundle_is_launcher(bundle))
+		summary_line("payload", "tar in zstd, %" PRIu64 " bytes at offset %" PRIu64,
+			     trailer->payload_size, trailer->stub_size);
+	print_host_needs(launch);
+}

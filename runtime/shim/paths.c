@@ -1,0 +1,144 @@
+#include "runtime/shim/paths.h"
+
+#include "runtime/host/key.h"
+
+#include <asm/stat.h>
+#include <linux/fcntl.h>
+#include <linux/utsname.h>
+
+/* musl keeps a pointer into these strings, so they are never reused. Untouched pages are free,
+ * and the kernel limits each of the caller's two variables to 128 KiB. */
+static char arena[512 * 1024];
+static size_t arena_used;
+
+static void add_character(char character)
+{
+	if (arena_used == sizeof arena)
+		die(shim_settings.root,
+		    "the library path is too long; use a shorter HOLDALL_CACHE");
+	arena[arena_used++] = character;
+}
+
+/* Adds `text` up to `end` or its own end, and returns what follows. */
+static const char *add_until(const char *text, char end)
+{
+	while (*text && *text != end)
+		add_character(*text++);
+	return *text ? text + 1 : text;
+}
+
+static const char *begin(const char *text)
+{
+	const char *start = arena + arena_used;
+	add_until(text, '\0');
+	return start;
+}
+
+/* Each element of a list is followed by a colon; the last colon becomes the string's end. */
+static const char *end_list(const char *start)
+{
+	if (arena[arena_used - 1] == ':')
+		arena_used--;
+	add_character('\0');
+	return start;
+}
+
+static void add_tree_list(const char *list)
+{
+	while (*list) {
+		add_until(shim_settings.root, '\0');
+		list = add_until(list, ':');
+		add_character(':');
+	}
+}
+
+const char *after_prefix(const char *text, const char *prefix)
+{
+	for (; *prefix; text++, prefix++)
+		if (*text != *prefix)
+			return NULL;
+	return text;
+}
+
+static const char *setting(int index)
+{
+	const char *text = shim_settings.text;
+	while (index > 0)
+		index -= *text++ == '\0';
+	return text;
+}
+
+const char *path_in_tree(const char *relative)
+{
+	const char *path = begin(shim_settings.root);
+	add_until(relative, '\0');
+	add_character('\0');
+	return path;
+}
+
+const char *loader_path(void)
+{
+	return path_in_tree(setting(0));
+}
+
+/* A wrapper inside the bundle may name the bundle's own folders, and means them to come first. */
+static void add_callers_folders_in_tree(const char *list)
+{
+	while (*list) {
+		size_t start = arena_used;
+		const char *rest = after_prefix(list, shim_settings.root);
+		list = add_until(list, ':');
+		add_character(':');
+		if (!rest || *rest != '/')
+			arena_used = start;
+	}
+}
+
+static void add_host_folder(void)
+{
+	static struct new_utsname system;
+#ifdef __NR_fstatat64
+	static struct stat64 root;
+	SYSTEM_CALL(fstatat64, AT_FDCWD, "/", &root);
+#else
+	static struct stat root;
+	SYSTEM_CALL(newfstatat, AT_FDCWD, "/", &root);
+#endif
+	SYSTEM_CALL(uname, &system);
+	char key[HOST_KEY_SIZE];
+	host_key_make(key, system.nodename, (uint32_t)root.st_dev, (uint32_t)root.st_ino);
+	add_until(shim_settings.root, '\0');
+	add_until("/" TREE_HOSTS "/", '\0');
+	add_until(key, '\0');
+	add_until("/" MACHINE_NAME ":", '\0');
+}
+
+/* The caller's value follows the bundle's and is not dropped: profilers inject through it. */
+static void add_callers_list(const char *callers)
+{
+	if (callers && *callers) {
+		add_until(callers, '\0');
+		add_character(':');
+	}
+}
+
+const char *library_path_variable(const char *callers)
+{
+	const char *variable = begin("LD_LIBRARY_PATH=");
+	add_callers_folders_in_tree(callers ? callers : "");
+	add_tree_list(setting(1));
+	add_callers_list(callers);
+	if (shim_settings.flags & SHIM_HOST_LIBRARIES)
+		add_host_folder();
+	return end_list(variable);
+}
+
+const char *preload_variable(const char *callers)
+{
+	if (!*setting(2))
+		return NULL;
+	const char *variable = begin("LD_PRELOAD=");
+	add_tree_list(setting(2));
+	add_callers_list(callers);
+	return end_list(variable);
+}

@@ -1,0 +1,79 @@
+/* The stub: the program at the start of every bundle. */
+#include "runtime/base/files.h"
+#include "runtime/base/path.h"
+#include "runtime/base/text.h"
+#include "runtime/stub/options.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#define OWN_FILE "/proc/self/exe"
+
+/* If the caller closed a standard stream, a file opened here would take its number and receive
+ * our messages. These placeholders vanish at exec. */
+static void reserve_standard_streams(void)
+{
+	int fd;
+	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
+		continue;
+	close_indirect(&fd);
+}
+
+/* A bundle called "jq.holdall" is jq. */
+static char *name_called_by(const char *path)
+{
+	char *name = xstrdup(path_name(path));
+	if (text_ends_with(name, BUNDLE_SUFFIX) && strlen(name) > strlen(BUNDLE_SUFFIX))
+		name[strlen(name) - strlen(BUNDLE_SUFFIX)] = '\0';
+	return name;
+}
+
+static int run(struct call *call, const char *file, struct error *err)
+{
+	if (getauxval(AT_SECURE)) {
+		error_set(err, "a bundle cannot be set-id or have capabilities, since its caller "
+			       "controls the cache; clear those bits and use sudo");
+		return EXIT_BUNDLE_FAILED;
+	}
+	if (bundle_open(file, &call->bundle, err) < 0)
+		return EXIT_BUNDLE_FAILED;
+
+	cleanup_free char *name = name_called_by(call->argv0);
+	call->command = launch_find_command(&call->bundle.launch, name) ?:
+				call->bundle.launch.commands.items;
+	enum option_outcome outcome = options_handle(call, err);
+	if (outcome == OPTIONS_START)
+		return call_start(call, err);
+	return outcome == OPTIONS_DONE ? EXIT_SUCCESS : EXIT_BUNDLE_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+	out_of_memory_status = EXIT_BUNDLE_FAILED;
+	reserve_standard_streams();
+
+	const char *executed = (const char *)getauxval(AT_EXECFN);
+	cleanup_free char *self = read_link_at(AT_FDCWD, OWN_FILE);
+	/* The link opens this very file, even if it has been replaced or deleted since. */
+	const char *file = self ? OWN_FILE : executed;
+	if (!self)
+		self = realpath(executed, NULL) ?: xstrdup(executed);
+	cleanup_free char *kernel_name = name_called_by(executed);
+
+	struct call call = {
+		.bundle = BUNDLE_CLOSED,
+		.self = self,
+		.argv0 = argc > 0 ? argv[0] : "",
+		.kernel_name = kernel_name,
+		.arguments = argv + (argc > 0),
+	};
+	struct error err;
+	int status = run(&call, file, &err);
+	if (status != EXIT_SUCCESS)
+		report("%s: %s", self, err.text);
+	bundle_close(&call.bundle);
+	return status;
+}

@@ -1,0 +1,180 @@
+#include "runtime/stub/options.h"
+
+#include "runtime/base/path.h"
+#include "runtime/cache/collect.h"
+#include "runtime/cache/place.h"
+#include "runtime/cache/tree.h"
+#include "runtime/format/summary.h"
+#include "runtime/format/verify.h"
+#include "runtime/tree/extract.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define PREFIX "--holdall-"
+
+/* The licences of the libraries in this stub, which must travel with it. */
+extern const char stub_notices[];
+
+typedef enum option_outcome option_handler(struct call *call, const char *value, struct error *err);
+static option_handler show_help, show_info, show_notices, verify, clean, extract, choose_entry;
+
+static const struct {
+	const char *name;
+	const char *value_name;
+	option_handler *handle;
+	const char *help;
+} options[] = {
+	{ "help", NULL, show_help, "show this text" },
+	{ "info", NULL, show_info, "show what is inside and where it is unpacked" },
+	{ "verify", NULL, verify, "check every byte against its SHA-256" },
+	{ "extract", "DIR", extract, "write a tree that DIR/run starts" },
+	{ "clean", NULL, clean, "remove the unpacked files from the cache" },
+	{ "entry", "NAME", choose_entry, "start that one of the bundle's programs" },
+	{ "notices", NULL, show_notices, "show the licences of the code that unpacks the bundle" },
+};
+
+static enum option_outcome show_help(struct call *call, const char *value, struct error *err)
+{
+	print_line_safely("This is %s with its libraries, packed into one file by holdall.",
+			  call->bundle.launch.name);
+	puts("It passes every argument on to the program, except these at the start:\n");
+	for (size_t i = 0; i < COUNT(options); i++) {
+		cleanup_free char *usage =
+			xformat("%s %s", options[i].name, options[i].value_name ?: "");
+		printf("  " PREFIX "%-12s %s\n", usage, options[i].help);
+	}
+	puts("\nHOLDALL_CACHE=DIR says where to unpack. HOLDALL_DEBUG=1 explains each step.\n");
+	print_line_safely("Example: %s " PREFIX "extract ./unpacked", call->argv0);
+	return OPTIONS_DONE;
+}
+
+static enum option_outcome show_notices(struct call *call, const char *value, struct error *err)
+{
+	fputs(stub_notices, stdout);
+	return OPTIONS_DONE;
+}
+
+typedef int tree_action(const struct call *call, const char *place, const struct tree_info *tree,
+			struct error *err);
+
+/* Returns how many trees the bundle has in the user's caches. */
+static int for_each_own_tree(const struct call *call, tree_action *act, struct error *err)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list places = { 0 };
+	if (cache_existing_places(&pool, &places, err) < 0)
+		return -1;
+	int count = 0;
+	vector_each (place, &places) {
+		cleanup_vector tree_list trees = { 0 };
+		cache_list_trees(*place, &pool, &trees);
+		struct short_text own = cache_tree_name(&call->bundle, *place);
+		vector_each (tree, &trees) {
+			if (strncmp(tree->name, own.text, TREE_ID_DIGITS) != 0)
+				continue;
+			if (act(call, *place, tree, err) < 0)
+				return -1;
+			count++;
+		}
+	}
+	return count;
+}
+
+static int print_tree(const struct call *call, const char *place, const struct tree_info *tree,
+		      struct error *err)
+{
+	summary_line("tree", "%s", tree->root);
+	summary_line("program", "%s/%s", tree->root, call->command->program);
+	return 0;
+}
+
+static enum option_outcome show_info(struct call *call, const char *value, struct error *err)
+{
+	if (bundle_load_manifest(&call->bundle, err) < 0)
+		return OPTIONS_FAILED;
+	bundle_print_summary(&call->bundle);
+	if (bundle_is_launcher(&call->bundle))
+		return OPTIONS_DONE;
+	int trees = for_each_own_tree(call, print_tree, err);
+	if (trees == 0)
+		summary_line("tree", "not unpacked yet");
+	return trees < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
+}
+
+static int remove_own_tree(const struct call *call, const char *place, const struct tree_info *tree,
+			   struct error *err)
+{
+	enum removal result = cache_remove_tree(place, tree, err);
+	if (result == REMOVAL_IN_USE)
+		return fail(err, "%s is in use; stop the programs that run from it first",
+			    tree->root);
+	if (result == REMOVAL_FAILED)
+		return -1;
+	cache_remove_leftovers(place);
+	print_line_safely("removed %s", tree->root);
+	return 0;
+}
+
+static enum option_outcome clean(struct call *call, const char *value, struct error *err)
+{
+	int trees = for_each_own_tree(call, remove_own_tree, err);
+	if (trees == 0)
+		puts("nothing is cached for this bundle");
+	return trees < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
+}
+
+static enum option_outcome verify(struct call *call, const char *value, struct error *err)
+{
+	if (bundle_verify(&call->bundle, err) < 0)
+		return OPTIONS_FAILED;
+	print_line_safely("%s: intact", call->self);
+	return OPTIONS_DONE;
+}
+
+static enum option_outcome extract(struct call *call, const char *value, struct error *err)
+{
+	return tree_extract(&call->bundle, value, err) < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
+}
+
+static enum option_outcome choose_entry(struct call *call, const char *value, struct error *err)
+{
+	const struct launch *launch = &call->bundle.launch;
+	call->command = launch_find_command(launch, value);
+	if (call->command) {
+		call->argv0 = call->kernel_name = call->command->name;
+		return OPTIONS_START;
+	}
+	cleanup_vector string_list names = { 0 };
+	vector_each (command, &launch->commands)
+		vector_push(&names, command->name);
+	cleanup_free char *known = string_list_join(&names, ", ");
+	return fail(err, "it has no entry named '%s'; choose from %s", value, known);
+}
+
+static enum option_outcome handle_one(struct call *call, const char *name, struct error *err)
+{
+	for (size_t i = 0; i < COUNT(options); i++) {
+		const char *rest = text_after(name, options[i].name);
+		if (!rest || (*rest && (*rest != '=' || !options[i].value_name)))
+			continue;
+		const char *value = *rest ? rest + 1 : NULL;
+		if (options[i].value_name && !value && *call->arguments)
+			value = *call->arguments++;
+		if (options[i].value_name && (!value || !*value))
+			return fail(err, PREFIX "%s lacks its value; write " PREFIX "%s %s",
+				    options[i].name, options[i].name, options[i].value_name);
+		return options[i].handle(call, value, err);
+	}
+	return fail(err, "unknown option " PREFIX "%s; see " PREFIX "help", name);
+}
+
+enum option_outcome options_handle(struct call *call, struct error *err)
+{
+	enum option_outcome outcome = OPTIONS_START;
+	while (outcome == OPTIONS_START && *call->arguments && text_after(*call->arguments, PREFIX))
+		outcome = handle_one(call, *call->arguments++ + strlen(PREFIX), err);
+	if (outcome == OPTIONS_DONE && fflush(stdout) != 0)
+		return fail(err, "cannot write the output: %m; send it somewhere else");
+	return outcome;
+}

@@ -1,0 +1,132 @@
+#include "runtime/tree/slots.h"
+
+#include "runtime/base/files.h"
+#include "runtime/base/path.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Where a header keeps an offset and a size, for 4-byte and 8-byte words. */
+#define FIELD(slot, type, field) \
+	((slot)->word_size == 8 ? offsetof(Elf64_##type, field) : offsetof(Elf32_##type, field))
+
+static int write_word(int fd, const struct slot *slot, uint64_t at, uint64_t value)
+{
+	uint8_t bytes[8];
+	store_number(bytes, value, slot->word_size);
+	return write_exactly(fd, bytes, slot->word_size, at);
+}
+
+static int point_headers_at(int fd, const struct slot *slot, uint64_t offset, uint64_t size)
+{
+	uint64_t segment = slot->segment_header, section = slot->section_header;
+	if (write_word(fd, slot, segment + FIELD(slot, Phdr, p_offset), offset) < 0 ||
+	    write_word(fd, slot, segment + FIELD(slot, Phdr, p_filesz), size) < 0)
+		return -1;
+	/* gdb goes by the section, and would otherwise plant breakpoints for the host's loader. */
+	if (section && (write_word(fd, slot, section + FIELD(slot, Shdr, sh_flags), 0) < 0 ||
+			write_word(fd, slot, section + FIELD(slot, Shdr, sh_offset), offset) < 0 ||
+			write_word(fd, slot, section + FIELD(slot, Shdr, sh_size), size) < 0))
+		return -1;
+	return 0;
+}
+
+static int write_slot(const struct manifest *manifest, const struct slot *slot, int fd,
+		      const char *root)
+{
+	bool is_program = slot->interpreter != NO_ENTRY;
+	cleanup_free char *path =
+		path_join(root, is_program ? manifest->entries.items[slot->interpreter].path : "");
+	size_t size = strlen(path) + 1;
+	uint64_t offset = slot->offset;
+	if (size > slot->size) {
+		errno = ENAMETOOLONG;
+		if (!slot->may_append)
+			return -1;
+		offset = manifest->entries.items[slot->entry].size;
+	}
+	if (write_exactly(fd, path, size, offset) < 0)
+		return -1;
+	return is_program ? point_headers_at(fd, slot, offset, size) : 0;
+}
+
+static int fill_in_place(const struct manifest *manifest, const struct slot *slot, int dir_fd,
+			 const char *root)
+{
+	const char *path = manifest->entries.items[slot->entry].path;
+	struct stat status;
+	if (fstatat(dir_fd, path, &status, 0) < 0 || fchmodat(dir_fd, path, 0600, 0) < 0)
+		return -1;
+	cleanup_fd int fd = openat(dir_fd, path, O_WRONLY | O_CLOEXEC);
+	if (fd < 0 || write_slot(manifest, slot, fd, root) < 0 ||
+	    fchmod(fd, status.st_mode & 0777) < 0)
+		return -1;
+	return close_written(&fd);
+}
+
+/* Whether the file's PT_INTERP header is still where the slot says, and points at our path. */
+static bool is_as_extracted(const struct entry *entry, const struct slot *slot, int fd)
+{
+	if (slot->interpreter == NO_ENTRY)
+		return true;
+	uint8_t bytes[sizeof(Elf64_Phdr)];
+	struct cursor header = { .at = bytes, .left = sizeof bytes };
+	if (read_exactly(fd, bytes, sizeof bytes, slot->segment_header) < 0)
+		return false;
+	struct cursor field = cursor_at(header, FIELD(slot, Phdr, p_offset));
+	uint64_t offset = cursor_number(&field, slot->word_size);
+	return cursor_u32(&header) == PT_INTERP &&
+	       (offset == slot->offset || offset == entry->size);
+}
+
+static int fill_a_copy(const struct manifest *manifest, const struct slot *slot, int dir_fd,
+		       const char *root)
+{
+	const struct entry *entry = &manifest->entries.items[slot->entry];
+	cleanup_fd int old = open_to_read_at(dir_fd, entry->path);
+	struct stat status;
+	if (old < 0 || fstat(old, &status) < 0)
+		return errno == ENOENT ? 0 : -1;
+	if (!is_as_extracted(entry, slot, old))
+		return 0;
+
+	cleanup_free char *temporary = unique_name(entry->path);
+	cleanup_fd int new = create_at(dir_fd, temporary, 0600);
+	if (new >= 0 && copy_bytes(old, new, (uint64_t)status.st_size) == 0 &&
+	    write_slot(manifest, slot, new, root) == 0 && fchmod(new, status.st_mode & 0777) == 0 &&
+	    close_written(&new) == 0 && renameat(dir_fd, temporary, dir_fd, entry->path) == 0)
+		return 0;
+	int cause = errno;
+	unlinkat(dir_fd, temporary, 0);
+	errno = cause;
+	return -1;
+}
+
+static int fill_all(const struct manifest *manifest, int dir_fd, const char *root,
+		    __typeof__(fill_in_place) *fill, struct error *err)
+{
+	vector_each (slot, &manifest->slots) {
+		if (fill(manifest, slot, dir_fd, root) == 0)
+			continue;
+		const char *path = manifest->entries.items[slot->entry].path;
+		if (errno == ENAMETOOLONG)
+			return fail(err, "its path is too long to be written into %s", path);
+		return fail(err, "cannot write %s: %m", path);
+	}
+	return 0;
+}
+
+int slots_fill(const struct manifest *manifest, int dir_fd, const char *root, struct error *err)
+{
+	return fill_all(manifest, dir_fd, root, fill_in_place, err);
+}
+
+int slots_refill(const struct manifest *manifest, int dir_fd, const char *root, struct error *err)
+{
+	return fill_all(manifest, dir_fd, root, fill_a_copy, err);
+}

@@ -1,0 +1,18 @@
+/* Turns a bundle's payload into a tree of files, on all cores. */
+#pragma once
+
+#include "runtime/format/bundle.h"
+
+struct unpack_target {
+	int dir_fd; /* an empty folder that nobody else writes to */
+	const char *root; /* where the tree will lie when it runs; null to leave the slots alone */
+	int store_fd; /* large files that trees share, or -1 */
+	bool writable;
+};
+
+/* The manifest must be loaded. After a failure the folder holds rubbish; the error's code is
+ * EBADMSG if the bundle is at fault. */
+int tree_unpack(const struct bundle *bundle, const struct unpack_target *target, struct error *err);
+
+/* The disk space that unpacking takes at least, given the files that the store holds. */
+uint64_t tree_space_needed(const struct bundle *bundle, int store_fd);
