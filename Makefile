@@ -1,0 +1,123 @@
+# See docs/building.md for the targets and variables.
+
+BUILD ?= build
+DEPS ?= .deps
+MUSL_CC ?= musl-gcc
+CFLAGS ?= -O2 -g
+
+LIBARCHIVE_SOURCE ?= $(DEPS)/sources/libarchive
+ZSTD_SOURCE ?= $(DEPS)/sources/libzstd
+LIBMD_SOURCE ?= $(DEPS)/sources/libmd
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
+	-Wmissing-prototypes -Wundef -Wwrite-strings -Wno-unused-parameter $(if $(STRICT),-Werror)
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I.
+COMMON := $(LANGUAGE) $(WARNINGS) '-ffile-prefix-map=$(CURDIR)=.'
+LIBRARIES := -lelf -larchive -lzstd -lnettle -ljansson -linih -pthread
+MACHINES := x86_64 i386
+
+SHARED_SOURCES := $(sort $(wildcard $(patsubst %,runtime/%/*.c,base format tree cache host)))
+STUB_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard runtime/stub/*.[cS]))
+SHIM_SOURCES := $(sort $(wildcard runtime/shim/*.[cS]))
+TOOL_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard bundler/*.c bundler/*/*.[cS]))
+TOOL_OBJECTS := $(TOOL_SOURCES:%=$(BUILD)/glibc/%.o)
+EMBEDDED := $(BUILD)/stub $(MACHINES:%=$(BUILD)/shim-%)
+
+# SANITIZE=1 builds the tool and, against glibc, the stub with ASan and UBSan.
+ifdef SANITIZE
+CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+LDFLAGS += -static-libasan -static-libubsan
+endif
+
+.PHONY: all demo test test-full test-sanitized bench lint format clean build-packages
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: $(BUILD)/holdall
+
+build-packages:
+	@scripts/install-packages build
+
+# The tool
+
+$(BUILD)/holdall: $(TOOL_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES)
+
+$(BUILD)/glibc/%.o: % | build-packages
+	@mkdir -p $(@D)
+	$(CC) $(COMMON) -MMD -MP $(CPPFLAGS) $(CFLAGS) -Wa,-I$(BUILD) -c -o $@ $<
+
+$(BUILD)/glibc/bundler/embedded/files.S.o: $(EMBEDDED)
+
+# The stub
+
+$(BUILD)/glibc/runtime/stub/notices.S.o $(BUILD)/musl/runtime/stub/notices.S.o: LICENSE NOTICES
+
+ifdef SANITIZE
+$(BUILD)/stub: $(STUB_SOURCES:%=$(BUILD)/glibc/%.o)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES)
+else
+$(BUILD)/stub: $(STUB_SOURCES:%=$(BUILD)/musl/%.o) $(DEPS)/musl/libstub.a
+	$(MUSL_CC) -static -no-pie -s -Wl,--gc-sections,-z,noseparate-code,-z,noexecstack -o $@ $^
+endif
+
+$(BUILD)/musl/%.o: % $(DEPS)/musl/libstub.a
+	@mkdir -p $(@D)
+	$(MUSL_CC) $(COMMON) -MMD -MP -DHOLDALL_STUB -isystem $(DEPS)/musl/include -O2 -fno-pie \
+		-ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables -c -o $@ $<
+
+$(DEPS)/musl/libstub.a: scripts/build-stub-libraries | $(LIBARCHIVE_SOURCE) $(ZSTD_SOURCE) $(LIBMD_SOURCE)
+	CC='$(CC)' MUSL_CC='$(MUSL_CC)' MAKEFLAGS= scripts/build-stub-libraries $(@D) \
+		$(LIBARCHIVE_SOURCE) $(ZSTD_SOURCE) $(LIBMD_SOURCE)
+
+$(addprefix $(DEPS)/sources/,libarchive libzstd libmd) &: | build-packages
+	scripts/fetch-sources $(DEPS)/sources libarchive libzstd libmd
+
+# The shim. The kernel's x86 headers serve both machines.
+
+FREESTANDING := -Os -ffreestanding -fPIC -fvisibility=hidden -fno-stack-protector -U_FORTIFY_SOURCE \
+	-fno-tree-loop-distribute-patterns -fcf-protection=none -mgeneral-regs-only -nostdlib -shared -s \
+	-idirafter /usr/include/x86_64-linux-gnu -Wl,-z,noseparate-code,-z,norelro,-z,defs,-z,noexecstack
+FLAGS_x86_64 := -m64
+FLAGS_i386 := -m32
+
+$(BUILD)/shim-%: $(SHIM_SOURCES) $(wildcard runtime/shim/*.h) runtime/host/key.h \
+		runtime/format/layout.h | build-packages
+	@mkdir -p $(@D)
+	$(CC) $(COMMON) $(FLAGS_$*) $(FREESTANDING) -Wl,-Bsymbolic,-e,_start -o $@ $(SHIM_SOURCES)
+	@! readelf -r $@ | grep R_ || { echo 'nothing relocates the shim' >&2; false; }
+
+# Checks
+
+demo: all
+	@scripts/install-packages demo
+	@HOLDALL=$(BUILD)/holdall scripts/demo
+
+test: all
+	@scripts/install-packages test
+	@HOLDALL=$(BUILD)/holdall tests/run tests/*.bats
+
+$(BUILD)/list-libraries: $(BUILD)/glibc/tests/full/list_libraries.c.o $(filter-out %/main.c.o,$(TOOL_OBJECTS))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES)
+
+test-full: all $(BUILD)/list-libraries
+	@scripts/install-packages test
+	@HOLDALL=$(BUILD)/holdall tests/run tests/*.bats tests/full/*.bats
+
+test-sanitized:
+	@$(MAKE) --no-print-directory SANITIZE=1 BUILD=$(BUILD)/sanitized all
+	@scripts/install-packages test
+	@HOLDALL=$(BUILD)/sanitized/holdall SANITIZED=1 tests/run tests/*.bats
+
+bench: all
+	@scripts/install-packages bench
+	@HOLDALL=$(BUILD)/holdall tests/bench/run
+
+lint format: | build-packages
+	@scripts/install-packages lint
+	@scripts/lint $(if $(filter format,$@),--fix)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/glibc $(BUILD)/musl -name '*.d' 2>/dev/null)

@@ -1,0 +1,53 @@
+/* What the resolver and the repairs need to know of an ELF file. */
+#pragma once
+
+#include "bundler/elf/image.h"
+
+struct elf_need {
+	const char *name;
+	int64_t tag; /* DT_NEEDED, DT_FILTER or DT_AUXILIARY */
+};
+
+struct version_need {
+	const char *library;
+	const char *version;
+	bool weak;
+};
+
+struct elf_facts {
+	const char *defect; /* see struct elf_image */
+	uint16_t machine;
+	uint16_t type;
+	uint8_t word_size;
+	bool little_endian;
+	bool is_pie;
+	bool has_entry_point;
+	bool lacks_its_end; /* the section headers are cut off, though all that is loaded is there
+			     */
+	bool no_default_folders;
+	const char *interpreter;
+	const char *soname;
+	const char *rpath; /* null if the file has a RUNPATH too: loaders ignore it then */
+	const char *runpath;
+	VECTOR(struct elf_need) needs;
+	VECTOR(struct version_need) version_needs;
+	string_list versions; /* that it defines */
+};
+
+/* Whether an open file starts as an ELF file does. */
+bool elf_has_magic(int fd);
+/* The facts live as long as `pool`. */
+NEVER_NULL const struct elf_facts *elf_facts_read(struct elf_image *image, struct pool *pool);
+
+/* Whether holdall has a runtime for this file's kind of machine. */
+bool elf_is_supported(const struct elf_facts *elf);
+bool elf_same_machine(const struct elf_facts *a, const struct elf_facts *b);
+/* Such as "AArch64", for any machine. */
+const char *elf_machine_text(const struct elf_facts *elf);
+/* Some libraries can be run too; they count as libraries. */
+bool elf_is_library(const struct elf_facts *elf);
+
+/* Calls `visit` for each library that versions are needed from, with its record's file offset. */
+typedef void version_source_visitor(void *context, const GElf_Verneed *record, uint64_t address,
+				    uint64_t offset);
+void elf_each_version_source(struct elf_image *image, version_source_visitor *visit, void *context);

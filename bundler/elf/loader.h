@@ -1,0 +1,18 @@
+/* What a loader's own file tells of how it searches, and how to keep it away from the host. */
+#pragma once
+
+#include "bundler/elf/edits.h"
+#include "runtime/base/cursor.h"
+
+enum libc { LIBC_GLIBC, LIBC_MUSL };
+
+struct loader_facts {
+	enum libc libc;
+	string_list default_folders;
+	const char *lib_token; /* what $LIB stands for */
+	struct edits
+		*closing; /* spoils the name of every host place that the loader would search */
+};
+
+/* Null if the file is neither glibc's loader nor musl's. The facts live as long as `pool`. */
+const struct loader_facts *loader_facts_read(struct cursor file, struct pool *pool);

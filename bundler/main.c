@@ -1,0 +1,58 @@
+#include "bundler/verbs/verb.h"
+#include "bundler/version.h"
+#include "runtime/base/text.h"
+
+#include <stdio.h>
+
+static const struct verb *const verbs[] = { &verb_pack, &verb_inspect, &verb_verify, &verb_extract,
+					    &verb_cache };
+
+static void print_help(FILE *to)
+{
+	fputs("Usage: holdall VERB [ARGUMENT...]\n\n"
+	      "Packs a Linux program, its libraries and its loader into one file that runs "
+	      "anywhere.\n\n",
+	      to);
+	for (size_t i = 0; i < COUNT(verbs); i++)
+		fprintf(to, "  %-9s %s\n", verbs[i]->name, verbs[i]->summary);
+	fputs("\n'holdall VERB --help' explains a verb, and 'holdall --version' prints the "
+	      "version.\n\n"
+	      "Example:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version\n",
+	      to);
+}
+
+static int run_verb(const struct verb *verb, int argc, char **argv)
+{
+	static struct error err;
+	int status = verb->run(argc, argv, &err);
+	if (status == STATUS_WRONG_CALL)
+		error_add_cure(&err, "see 'holdall %s --help'", verb->name);
+	if (status != STATUS_OK && err.text[0])
+		report("%s", err.text);
+	return status;
+}
+
+static int dispatch(int argc, char **argv)
+{
+	if (argc < 2)
+		return print_help(stderr), STATUS_WRONG_CALL;
+	const char *word = argv[1];
+	if (text_equal(word, "--help") || text_equal(word, "-h") || text_equal(word, "help"))
+		return print_help(stdout), STATUS_OK;
+	if (text_equal(word, "--version"))
+		return puts("holdall " HOLDALL_VERSION), STATUS_OK;
+	for (size_t i = 0; i < COUNT(verbs); i++)
+		if (text_equal(word, verbs[i]->name))
+			return run_verb(verbs[i], argc - 1, argv + 1);
+	report("unknown verb '%s'; see 'holdall --help'", word);
+	return STATUS_WRONG_CALL;
+}
+
+int main(int argc, char **argv)
+{
+	int status = dispatch(argc, argv);
+	if (fflush(stdout) == 0 && !ferror(stdout))
+		return status;
+	report("cannot write the output: %m; send it somewhere else");
+	return STATUS_FAILED;
+}

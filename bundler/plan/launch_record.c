@@ -1,0 +1,64 @@
+#include "bundler/plan/launch_record.h"
+
+#include "runtime/base/path.h"
+#include "runtime/base/text.h"
+
+static void add_host_library(struct launch *launch, struct host_library library)
+{
+	vector_each (known, &launch->host_libraries)
+		if (known->machine == library.machine && text_equal(known->name, library.name))
+			return;
+	vector_push(&launch->host_libraries, library);
+}
+
+void launch_record_add_host_libraries(struct plan *plan)
+{
+	struct launch *launch = &plan->launch;
+	vector_each (process, &plan->processes) {
+		uint32_t machine = (*process)->program->elf->machine;
+		vector_each (need, &(*process)->host_needs)
+			add_host_library(
+				launch,
+				(struct host_library){ need->name, machine,
+						       need->at_start &&
+							       process == plan->processes.items });
+		vector_each (name, &plan->request->host_libraries)
+			if ((*process)->interpreter)
+				add_host_library(launch,
+						 (struct host_library){ *name, machine, false });
+	}
+
+	const struct process *first =
+		plan_plugin_host(plan, plan->processes.items[0]->program->elf);
+	if (!first || launch->host_libraries.count == 0)
+		return;
+	string_list_add_once(&launch->own_libraries, path_name(first->interpreter->path));
+	vector_each (lookup, &first->lookups)
+		if (lookup->requester || lookup->name == path_name(lookup->name))
+			string_list_add_once(&launch->own_libraries, path_name(lookup->name));
+}
+
+static void add_vital_file(struct plan *plan, const char *path)
+{
+	const struct node *node = contents_behind(&plan->contents, path);
+	if (node)
+		vector_push(&plan->launch.vital_files, (struct vital_file){ path + 1, node->size });
+}
+
+void launch_record_add_vital_files(struct plan *plan)
+{
+	const struct process *process = plan->processes.items[0];
+	const struct node *program = contents_of(&plan->contents, process->program->real);
+	add_vital_file(plan, program->path);
+	if (!program->slot)
+		return;
+	add_vital_file(plan, program->slot->interpreter->path);
+	add_vital_file(plan, contents_of(&plan->contents, process->interpreter->real)->path);
+	/* By the name that the loader opens, so that a lost link counts too. */
+	vector_each (lookup, &process->lookups) {
+		const char *place =
+			lookup->at_start ? source_real_place(&plan->source, lookup->path) : NULL;
+		if (place)
+			add_vital_file(plan, placement_map(&plan->contents.placement, place));
+	}
+}

@@ -1,0 +1,122 @@
+#include "bundler/plan/plan.h"
+
+#include "bundler/plan/additions.h"
+#include "bundler/plan/closure.h"
+#include "bundler/plan/commands.h"
+#include "bundler/plan/glibc.h"
+#include "bundler/plan/launch_record.h"
+#include "bundler/plan/repairs.h"
+#include "bundler/plan/shims.h"
+#include "bundler/version.h"
+#include "runtime/base/path.h"
+#include "runtime/format/layout.h"
+
+#include <stdlib.h>
+
+struct process *plan_plugin_host(const struct plan *plan, const struct elf_facts *elf)
+{
+	vector_each (process, &plan->processes)
+		if ((*process)->interpreter && elf_same_machine((*process)->program->elf, elf))
+			return *process;
+	return NULL;
+}
+
+static int set_up_resolver(struct plan *plan, struct error *err)
+{
+	struct resolver *resolver = &plan->resolver;
+	resolver->library_path = getenv("LD_LIBRARY_PATH");
+	vector_each (name, &plan->request->host_libraries)
+		vector_push(&resolver->host_libraries, *name);
+	vector_each (given, &plan->request->library_folders) {
+		cleanup_free char *as_folder = xformat("%s/", *given);
+		const char *path = source_user_path(&plan->source, as_folder);
+		const char *real = path ? source_real_path(&plan->source, path) : NULL;
+		if (!real)
+			return fail(err, "-L %s: %m; name a folder that holds libraries", *given);
+		vector_push(&resolver->first_folders, real);
+	}
+	return 0;
+}
+
+static int gather(struct plan *plan, struct error *err)
+{
+	const struct request *request = plan->request;
+	const char *program =
+		commands_add(plan, plan->launch.name, request->program, &request->arguments, err);
+	if (!program)
+		return -1;
+	/* Before any search, because an added folder may hold what the program needs. */
+	vector_each (addition, &request->additions)
+		if (additions_add_requested(plan, *addition, err) < 0)
+			return -1;
+	if (closure_add_program(plan, program, err) < 0 || closure_complete(plan, err) < 0)
+		return -1;
+	return glibc_add_companions(plan, err) < 0 ? -1 : closure_complete(plan, err);
+}
+
+static void warn_of_outward_links(struct plan *plan)
+{
+	vector_each (link, &plan->outward_links) {
+		const char *real = source_real_path(&plan->source, *link);
+		if (real && !contents_of(&plan->contents, real))
+			report("warning: the link %s leads to %s, which is not packed; --add that "
+			       "if it is needed",
+			       *link, real);
+	}
+}
+
+static int check_output_is_no_input(const struct plan *plan, const char *output, struct error *err)
+{
+	cleanup_vector node_list nodes = { 0 };
+	if (plan->output.st_ino)
+		contents_list(&plan->contents, &nodes);
+	vector_each (node, &nodes) {
+		struct stat status;
+		if ((*node)->origin && (*node)->size == (uint64_t)plan->output.st_size &&
+		    source_lstat(&plan->source, (*node)->origin, &status) == 0 &&
+		    status.st_dev == plan->output.st_dev && status.st_ino == plan->output.st_ino)
+			return fail(err,
+				    "%s: the output is the input %s; choose another name with -o",
+				    output, (*node)->origin);
+	}
+	return 0;
+}
+
+int plan_build(struct plan *plan, const struct request *request, const char *output,
+	       struct error *err)
+{
+	*plan = (struct plan){ .request = request };
+	resolver_init(&plan->resolver, &plan->source);
+	stat(output, &plan->output);
+	plan->launch.name = path_name(request->program);
+	plan->launch.packer_version = HOLDALL_VERSION;
+	vector_each (variable, &request->variables)
+		vector_push(&plan->launch.variables, *variable);
+
+	if (contents_init(&plan->contents, request, &plan->source, err) < 0 ||
+	    set_up_resolver(plan, err) < 0 || gather(plan, err) < 0 ||
+	    check_output_is_no_input(plan, output, err) < 0)
+		return -1;
+	warn_of_outward_links(plan);
+
+	plan->launch.machine = plan->processes.items[0]->program->elf->machine;
+	launch_record_add_host_libraries(plan);
+	struct why *why = contents_why(&plan->contents, NULL, "part of holdall's runtime");
+	if (!contents_make_folder(&plan->contents, "/" TREE_PRIVATE, why, err) ||
+	    shims_add(plan, err) < 0 || repairs_add(plan, err) < 0)
+		return -1;
+	launch_record_add_vital_files(plan);
+	return 0;
+}
+
+void plan_free(struct plan *plan)
+{
+	free(plan->processes.items);
+	free(plan->pending.items);
+	free(plan->added_folders.items);
+	free(plan->outward_links.items);
+	launch_free(&plan->launch);
+	contents_free(&plan->contents);
+	resolver_free(&plan->resolver);
+	source_free(&plan->source);
+}

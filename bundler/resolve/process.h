@@ -1,0 +1,79 @@
+/* A model of one program being loaded, as its own loader would do it. Nothing is run.
+ *
+ * What goes wrong is collected as problems, so that a caller can fail on the first or explain
+ * them all. Everything here lives as long as the resolver. */
+#pragma once
+
+#include "bundler/resolve/resolver.h"
+
+typedef VECTOR(struct object *) object_list;
+
+/* A program, a library or the loader. */
+struct object {
+	const char *path; /* as it was found; its folder is $ORIGIN */
+	const char *real;
+	const struct elf_facts *elf;
+	const struct object *requester; /* what loaded it first */
+	string_list names; /* that it answers to without a search */
+	object_list needs; /* one for each of elf->needs; null if missing or the host's */
+	bool at_start;
+};
+
+enum found_by {
+	FOUND_BY_ORIGIN, /* a path that starts with $ORIGIN, and so works inside a tree as well */
+	FOUND_BY_SYSTEM, /* an absolute path in a file, the cache, or a default folder */
+	FOUND_BY_USER, /* -L, LD_LIBRARY_PATH, or a spare */
+};
+
+/* A name that took a search, and where that led. */
+struct lookup {
+	const char *name; /* as asked for: a bare name, or a path */
+	const char *path;
+	struct object *object;
+	const struct object *requester; /* null if it was asked for from outside */
+	enum found_by found_by;
+	bool at_start;
+};
+
+enum problem_kind {
+	PROBLEM_MISSING_INTERPRETER,
+	PROBLEM_MISSING_LIBRARY,
+	PROBLEM_BAD_LIBRARY,
+	PROBLEM_SYMBOL_VERSION,
+};
+
+struct problem {
+	enum problem_kind kind;
+	const struct object *requester; /* null if it was asked for from outside */
+	const char *name;
+	const char *message;
+	const char *cure;
+};
+
+struct host_need {
+	const char *name;
+	bool at_start;
+};
+
+struct process {
+	struct resolver *resolver;
+	struct object *program;
+	struct object *interpreter; /* null for a static program, or if it is missing */
+	const struct loader_facts *loader;
+	object_list objects; /* in load order, those at start first */
+	size_t start_count;
+	VECTOR(struct lookup) lookups;
+	VECTOR(struct host_need) host_needs;
+	VECTOR(struct problem) problems;
+};
+
+/* Loads a program whose facts `resolver_elf` gives, and all that it needs at start. */
+NEVER_NULL struct process *process_start(struct resolver *resolver, const char *real);
+
+/* Loads a library by name or path, as dlopen in the started program would. Each call starts from
+ * the program alone, since nobody knows which plug-ins will be loaded together. Null if it is not
+ * found or is the host's. */
+struct object *process_open(struct process *process, const char *name);
+/* Records that the program may also ask for `object` by a name, which leads to it at `path`. */
+void process_add_lookup(struct process *process, const char *name, const char *path,
+			struct object *object);

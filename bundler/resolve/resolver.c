@@ -1,0 +1,88 @@
+#include "bundler/resolve/resolver.h"
+
+#include "runtime/host/ld_cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+static int map_file(const struct resolver *resolver, const char *real, struct mapping *mapping)
+{
+	cleanup_free char *host_path = source_host_path(resolver->source, real);
+	return mapping_open(host_path, mapping);
+}
+
+void resolver_init(struct resolver *resolver, struct source *source)
+{
+	*resolver = (struct resolver){ .source = source };
+	pool_adopt(&resolver->pool, &resolver->first_folders);
+	pool_adopt(&resolver->pool, &resolver->host_libraries);
+	const char *cache = source_real_path(source, LD_CACHE_PATH);
+	if (cache)
+		map_file(resolver, cache, &resolver->ld_cache);
+}
+
+void resolver_free(struct resolver *resolver)
+{
+	table_free(&resolver->spares);
+	table_free(&resolver->elf_files);
+	table_free(&resolver->loaders);
+	mapping_close(&resolver->ld_cache);
+	pool_free(&resolver->pool);
+}
+
+int resolver_open_image(const struct resolver *resolver, const char *real, struct elf_image *image)
+{
+	*image = (struct elf_image){ .fd = -1 };
+	cleanup_free char *host_path = source_host_path(resolver->source, real);
+	cleanup_fd int fd = open_to_read_at(AT_FDCWD, host_path);
+	if (fd < 0)
+		return -1;
+	if (!elf_has_magic(fd)) {
+		errno = errno == EIO ? EIO : ENOEXEC;
+		return -1;
+	}
+	elf_image_open(steal_fd(&fd), image);
+	return 0;
+}
+
+const struct elf_facts *resolver_elf(struct resolver *resolver, const char *real)
+{
+	const struct elf_facts *facts = table_get(&resolver->elf_files, real);
+	if (facts)
+		return facts;
+	struct elf_image image;
+	if (resolver_open_image(resolver, real, &image) < 0)
+		return NULL;
+	facts = elf_facts_read(&image, &resolver->pool);
+	elf_image_close(&image);
+	table_put(&resolver->elf_files, pool_copy(&resolver->pool, real), (void *)facts);
+	return facts;
+}
+
+const struct loader_facts *resolver_loader(struct resolver *resolver, const char *real)
+{
+	const struct loader_facts *facts = table_get(&resolver->loaders, real);
+	cleanup(mapping_close) struct mapping file = { 0 };
+	if (facts || map_file(resolver, real, &file) < 0)
+		return facts;
+	facts = loader_facts_read((struct cursor){ .at = file.data, .left = file.size },
+				  &resolver->pool);
+	table_put(&resolver->loaders, pool_copy(&resolver->pool, real), (void *)facts);
+	return facts;
+}
+
+void resolver_offer_spare(struct resolver *resolver, const char *name, const char *path)
+{
+	string_list *paths = table_get(&resolver->spares, name);
+	if (!paths) {
+		paths = pool_new(&resolver->pool, string_list);
+		pool_adopt(&resolver->pool, paths);
+		table_put(&resolver->spares, pool_copy(&resolver->pool, name), paths);
+	}
+	string_list_add_once(paths, pool_copy(&resolver->pool, path));
+}
+
+const string_list *resolver_spares(const struct resolver *resolver, const char *name)
+{
+	return table_get(&resolver->spares, name);
+}

@@ -1,0 +1,37 @@
+/* What all the processes of one source share: the search settings, and each file read once. */
+#pragma once
+
+#include "bundler/elf/facts.h"
+#include "bundler/elf/loader.h"
+#include "bundler/source/source.h"
+#include "runtime/base/files.h"
+#include "runtime/base/report.h"
+
+struct resolver {
+	struct source *source;
+	string_list first_folders; /* -L */
+	const char *library_path; /* the packer's LD_LIBRARY_PATH, or null */
+	string_list host_libraries; /* names that are never searched for */
+
+	struct table spares;
+	struct table elf_files;
+	struct table loaders;
+	struct mapping ld_cache;
+	struct pool pool;
+};
+
+void resolver_init(struct resolver *resolver, struct source *source);
+void resolver_free(struct resolver *resolver);
+
+/* Opens a real path as ELF. Returns -1 with errno set, to ENOEXEC if it is no ELF file. */
+int resolver_open_image(const struct resolver *resolver, const char *real, struct elf_image *image);
+/* Null with errno set as above. */
+const struct elf_facts *resolver_elf(struct resolver *resolver, const char *real);
+/* Null if it is no loader that holdall knows. */
+const struct loader_facts *resolver_loader(struct resolver *resolver, const char *real);
+
+/* Offers a library that will be in the bundle anyway, for needs that no search satisfies: a
+ * wrapper script or the program itself may know where it is. */
+void resolver_offer_spare(struct resolver *resolver, const char *name, const char *path);
+/* The paths offered under a name, or null. */
+const string_list *resolver_spares(const struct resolver *resolver, const char *name);

@@ -1,0 +1,157 @@
+#include "bundler/source/source.h"
+
+#include "runtime/base/files.h"
+#include "runtime/base/path.h"
+#include "runtime/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define USUAL_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+enum { MAX_LINKS = 40 };
+
+void source_free(struct source *source)
+{
+	table_free(&source->real_folders);
+	pool_free(&source->pool);
+}
+
+char *source_host_path(const struct source *source, const char *path)
+{
+	return xstrdup(path);
+}
+
+int source_lstat(const struct source *source, const char *path, struct stat *status)
+{
+	cleanup_free char *host_path = source_host_path(source, path);
+	return lstat(host_path, status);
+}
+
+struct walk {
+	struct source *source;
+	string_list *passed;
+	char *here; /* always a real path */
+	bool in_folder;
+	int links;
+};
+
+static void move_to(struct walk *walk, char *path)
+{
+	free(walk->here);
+	walk->here = path;
+}
+
+static void note_passing(struct walk *walk, const char *path)
+{
+	if (walk->passed)
+		vector_push(walk->passed, pool_copy(&walk->source->pool, path));
+}
+
+static int walk_path(struct walk *walk, const char *path);
+
+static int walk_into(struct walk *walk, const char *name)
+{
+	cleanup_free char *next = path_join(walk->here, name);
+	struct stat status;
+	if (source_lstat(walk->source, next, &status) < 0)
+		return -1;
+	if (!S_ISLNK(status.st_mode)) {
+		walk->in_folder = S_ISDIR(status.st_mode);
+		move_to(walk, steal(next));
+		return 0;
+	}
+	errno = ELOOP;
+	if (++walk->links > MAX_LINKS)
+		return -1;
+	note_passing(walk, next);
+	cleanup_free char *host_path = source_host_path(walk->source, next);
+	cleanup_free char *target = read_link_at(AT_FDCWD, host_path);
+	return target ? walk_path(walk, target) : -1;
+}
+
+static int walk_path(struct walk *walk, const char *path)
+{
+	if (path[0] == '/')
+		move_to(walk, xstrdup("/"));
+	cleanup_free char *parts = xstrdup(path);
+	for (char *rest = parts; rest;) {
+		const char *name = strsep(&rest, "/");
+		errno = ENOTDIR;
+		if (!walk->in_folder)
+			return -1;
+		if (text_equal(name, "..")) {
+			note_passing(walk, walk->here);
+			move_to(walk, path_folder(walk->here));
+		} else if (*name && !text_equal(name, ".") && walk_into(walk, name) < 0) {
+			return -1;
+		}
+	}
+	return 0;
+}
+
+static const char *walk_from(struct source *source, const char *folder, const char *path,
+			     string_list *passed)
+{
+	struct walk walk = { source, passed, xstrdup(folder), .in_folder = true };
+	if (walk_path(&walk, path) == 0)
+		return pool_keep(&source->pool, walk.here);
+	free_indirect(&walk.here);
+	return NULL;
+}
+
+const char *source_walk(struct source *source, const char *path, string_list *passed)
+{
+	return walk_from(source, "/", path, passed);
+}
+
+/* A search looks for many names in few folders. */
+static const char *real_folder_of(struct source *source, const char *path)
+{
+	cleanup_free char *folder = path_folder(path);
+	const char *real = table_get(&source->real_folders, folder);
+	if (real)
+		return real;
+	cleanup_free char *as_folder = xformat("%s/", folder);
+	real = source_walk(source, as_folder, NULL);
+	if (real)
+		table_put(&source->real_folders, pool_copy(&source->pool, folder), (void *)real);
+	return real;
+}
+
+const char *source_real_path(struct source *source, const char *path)
+{
+	const char *folder = real_folder_of(source, path);
+	return folder ? walk_from(source, folder, path_name(path), NULL) : NULL;
+}
+
+const char *source_real_place(struct source *source, const char *path)
+{
+	const char *folder = real_folder_of(source, path);
+	cleanup_free char *place = folder ? path_join(folder, path_name(path)) : NULL;
+	return place ? pool_keep(&source->pool, path_normal(place)) : NULL;
+}
+
+const char *source_user_path(struct source *source, const char *path)
+{
+	char *absolute = path_absolute(path);
+	return absolute ? pool_keep(&source->pool, absolute) : NULL;
+}
+
+const char *source_find_program(struct source *source, const char *name)
+{
+	cleanup_vector string_list folders = { 0 };
+	pool_split(&source->pool, getenv("PATH") ?: USUAL_PATH, ":", &folders);
+	vector_each (folder, &folders) {
+		cleanup_free char *given = path_join(*folder, name);
+		const char *path = source_user_path(source, given);
+		const char *real = path ? source_real_path(source, path) : NULL;
+		struct stat status;
+		if (real && source_lstat(source, real, &status) == 0 && S_ISREG(status.st_mode) &&
+		    (status.st_mode & 0111))
+			return path;
+	}
+	return NULL;
+}

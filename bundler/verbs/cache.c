@@ -1,0 +1,116 @@
+#include "bundler/verbs/verb.h"
+#include "runtime/base/text.h"
+#include "runtime/cache/collect.h"
+#include "runtime/cache/place.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DAY = 24 * 60 * 60, DEFAULT_DAYS = 30, MAX_DAYS = 100000 };
+
+static const char help[] =
+	"Usage: holdall cache list | gc [--older-than DAYS] | clear\n\n"
+	"Bundles unpack themselves into a cache at their first start.\n\n"
+	"  list    show each tree, its size and its last use\n"
+	"  gc      remove leftovers, and trees not started for DAYS days (default 30)\n"
+	"  clear   remove every tree\n\n"
+	"A tree that a program is running from is always kept. This acts on HOLDALL_CACHE\n"
+	"if that is set, and otherwise on all of the user's default places.\n\n"
+	"Example:\n  holdall cache gc --older-than 7\n";
+
+struct tally {
+	size_t trees;
+	uint64_t size;
+	size_t in_use;
+	size_t unfinished;
+};
+
+static void list_trees(const tree_list *trees, struct tally *tally)
+{
+	vector_each (tree, trees) {
+		if (tally->trees++ == 0)
+			printf("%-20s %9s  %-16s  %s\n", "NAME", "SIZE", "LAST USED", "TREE");
+		char when[32] = "in use";
+		if (!cache_tree_in_use(tree))
+			strftime(when, sizeof when, "%F %R",
+				 localtime_r(&tree->last_used, &(struct tm){ 0 }));
+		print_line_safely("%-20s %9s  %-16s  %s", tree->bundle_name,
+				  text_size(tree->size).text, when, tree->root);
+	}
+}
+
+static int remove_trees(const char *place, const tree_list *trees, long days, struct tally *tally,
+			struct error *err)
+{
+	vector_each (tree, trees) {
+		if (days && time(NULL) - tree->last_used < days * DAY)
+			continue;
+		enum removal result = cache_remove_tree(place, tree, err);
+		if (result == REMOVAL_FAILED)
+			return -1;
+		tally->in_use += result == REMOVAL_IN_USE;
+		tally->trees += result == REMOVAL_DONE;
+		tally->size += result == REMOVAL_DONE ? tree->size : 0;
+	}
+	tally->unfinished += cache_remove_leftovers(place);
+	return 0;
+}
+
+static int act(bool only_list, long days, struct error *err)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list places = { 0 };
+	if (cache_existing_places(&pool, &places, err) < 0)
+		return STATUS_FAILED;
+	struct tally tally = { 0 };
+	vector_each (place, &places) {
+		cleanup_vector tree_list trees = { 0 };
+		cache_list_trees(*place, &pool, &trees);
+		if (only_list)
+			list_trees(&trees, &tally);
+		else if (remove_trees(*place, &trees, days, &tally, err) < 0)
+			return STATUS_FAILED;
+	}
+	if (!only_list)
+		printf("trees removed: %zu (%s); unfinished ones removed: %zu; kept because in "
+		       "use: %zu\n",
+		       tally.trees, text_size(tally.size).text, tally.unfinished, tally.in_use);
+	else if (tally.trees == 0)
+		puts("the cache is empty");
+	return STATUS_OK;
+}
+
+static int run(int argc, char **argv, struct error *err)
+{
+	static const struct option options[] = { HELP_OPTION,
+						 { "older-than", required_argument, NULL, 'd' },
+						 { 0 } };
+	const char *age = NULL;
+	for (int found; (found = next_option(argc, argv, ":h", options, err)) != OPTIONS_END;) {
+		if (found == OPTIONS_WRONG)
+			return STATUS_WRONG_CALL;
+		if (found == 'h')
+			return fputs(help, stdout), STATUS_OK;
+		age = optarg;
+	}
+	if (expect_operands(argc, argv, 1, "list, gc or clear", err) < 0)
+		return STATUS_WRONG_CALL;
+
+	const char *action = argv[optind];
+	char *end = NULL;
+	long days = age ? strtol(age, &end, 10) : DEFAULT_DAYS;
+	if (age && (!text_equal(action, "gc") || !*age || *end || days < 0 || days > MAX_DAYS))
+		return error_set(
+			       err,
+			       "--older-than %s: it takes a whole number of days, and goes with gc",
+			       age),
+		       STATUS_WRONG_CALL;
+	if (text_equal(action, "gc"))
+		return act(false, days, err);
+	if (text_equal(action, "list") || text_equal(action, "clear"))
+		return act(text_equal(action, "list"), 0, err);
+	return error_set(err, "'%s' is not list, gc or clear", action), STATUS_WRONG_CALL;
+}
+
+const struct verb verb_cache = { "cache", "list or remove the trees that bundles have unpacked",
+				 run };

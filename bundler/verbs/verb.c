@@ -1,0 +1,40 @@
+#include "bundler/verbs/verb.h"
+
+#include "runtime/base/text.h"
+
+#include <stdio.h>
+
+int next_option(int argc, char **argv, const char *letters, const struct option *options,
+		struct error *err)
+{
+	int found = getopt_long(argc, argv, letters, options, NULL);
+	if (found == ':')
+		error_set(err, "%s needs a value", argv[optind - 1]);
+	else if (found == '?' && optopt && !text_after(argv[optind - 1], "--"))
+		error_set(err, "unknown option -%c", optopt);
+	else if (found == '?')
+		error_set(err, "unknown option %s", argv[optind - 1]);
+	else
+		return found;
+	return OPTIONS_WRONG;
+}
+
+int expect_operands(int argc, char **argv, int count, const char *names, struct error *err)
+{
+	if (argc - optind < count)
+		return fail(err, "%s needs %s", argv[0], names);
+	if (argc - optind > count)
+		return fail(err, "unexpected argument '%s' after %s", argv[optind + count], names);
+	return 0;
+}
+
+bool read_plain_call(int argc, char **argv, const char *help, int count, const char *names,
+		     int *status, struct error *err)
+{
+	static const struct option options[] = { HELP_OPTION, { 0 } };
+	int found = next_option(argc, argv, ":h", options, err);
+	*status = found == 'h' ? STATUS_OK : STATUS_WRONG_CALL;
+	if (found == 'h')
+		fputs(help, stdout);
+	return found == OPTIONS_END && expect_operands(argc, argv, count, names, err) == 0;
+}

@@ -1,0 +1,25 @@
+#include "runtime/format/verify.h"
+
+#include "bundler/verbs/verb.h"
+#include "runtime/base/text.h"
+
+static const char help[] =
+	"Usage: holdall verify BUNDLE\n\n"
+	"Checks every byte of a bundle, and every file in it, against its SHA-256.\n"
+	"Exits 1 if anything differs. Nothing in the bundle is run.\n\n"
+	"Example:\n  holdall verify jq.holdall\n";
+
+static int run(int argc, char **argv, struct error *err)
+{
+	int status;
+	if (!read_plain_call(argc, argv, help, 1, "BUNDLE", &status, err))
+		return status;
+	const char *path = argv[optind];
+	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
+	if (bundle_open(path, &bundle, err) < 0 || bundle_verify(&bundle, err) < 0)
+		return error_add_context(err, "%s", path), STATUS_FAILED;
+	print_line_safely("%s: intact", path);
+	return STATUS_OK;
+}
+
+const struct verb verb_verify = { "verify", "check every byte of a bundle", run };

@@ -1,0 +1,3 @@
+#pragma once
+
+#define HOLDALL_VERSION "0.1.0"

@@ -1,0 +1,176 @@
+#include "bundler/write/encode.h"
+
+#include <string.h>
+
+struct record {
+	byte_buffer *out;
+	size_t start;
+};
+
+static void put_number(const struct record *record, uint64_t value, size_t size)
+{
+	uint8_t bytes[8];
+	store_number(bytes, value, size);
+	byte_buffer_append(record->out, bytes, size);
+}
+
+static void put_string(const struct record *record, const char *text)
+{
+	byte_buffer_append(record->out, text, strlen(text) + 1);
+}
+
+static void put_digest(const struct record *record, struct digest digest)
+{
+	byte_buffer_append(record->out, digest.bytes, sizeof digest.bytes);
+}
+
+static struct record record_begin(byte_buffer *out, enum record_tag tag)
+{
+	struct record record = { .out = out };
+	put_number(&record, tag, 2);
+	put_number(&record, 0, 4);
+	record.start = out->count;
+	return record;
+}
+
+static void record_end(const struct record *record)
+{
+	store_number(record->out->items + record->start - 4, record->out->count - record->start, 4);
+}
+
+/* Declares `record`, whose length is filled in when its block ends. */
+#define RECORD(out, tag) cleanup(record_end) const struct record record = record_begin(out, tag)
+
+static void encode_strings(byte_buffer *out, enum record_tag tag, const string_list *strings)
+{
+	vector_each (text, strings) {
+		RECORD(out, tag);
+		put_string(&record, *text);
+	}
+}
+
+static void encode_identity(byte_buffer *out, const struct launch *launch)
+{
+	RECORD(out, RECORD_BUNDLE);
+	put_number(&record, launch->machine, 4);
+	put_string(&record, launch->name);
+	put_string(&record, launch->packer_version);
+}
+
+static void encode_command(byte_buffer *out, const struct command *command)
+{
+	RECORD(out, RECORD_COMMAND);
+	put_number(&record, command->flags, 4);
+	put_string(&record, command->name);
+	put_string(&record, command->program);
+}
+
+void encode_launch(byte_buffer *out, const struct launch *launch)
+{
+	encode_identity(out, launch);
+	vector_each (command, &launch->commands) {
+		encode_command(out, command);
+		encode_strings(out, RECORD_ARGUMENT, &command->arguments);
+	}
+	encode_strings(out, RECORD_VARIABLE, &launch->variables);
+	vector_each (library, &launch->host_libraries) {
+		RECORD(out, RECORD_HOST_LIBRARY);
+		put_number(&record, library->machine, 4);
+		put_number(&record, library->needed_at_start, 1);
+		put_string(&record, library->name);
+	}
+	encode_strings(out, RECORD_OWN_LIBRARY, &launch->own_libraries);
+	vector_each (file, &launch->vital_files) {
+		RECORD(out, RECORD_VITAL_FILE);
+		put_number(&record, file->size, 8);
+		put_string(&record, file->path);
+	}
+}
+
+static void encode_reasons(byte_buffer *out, const node_list *nodes)
+{
+	uint32_t count = 0;
+	vector_each (node, nodes) {
+		struct why *why = (*node)->why;
+		if (why->index != NO_ENTRY)
+			continue;
+		why->index = count++;
+		RECORD(out, RECORD_REASON);
+		put_number(&record, why->parent ? why->parent->index : NO_ENTRY, 4);
+		put_string(&record, why->text);
+	}
+}
+
+static void encode_entry(byte_buffer *out, const struct node *node)
+{
+	RECORD(out, RECORD_FOLDER + node->type);
+	put_number(&record, node->why->index, 4);
+	put_string(&record, node->path + 1);
+	if (node->type == ENTRY_FILE) {
+		put_number(&record, node->flags, 1);
+		put_number(&record, node->size, 8);
+		put_digest(&record, node->digest);
+	} else if (node->type == ENTRY_LINK) {
+		put_string(&record, node->target);
+	} else if (node->type == ENTRY_COPY) {
+		put_number(&record, node->original->index, 4);
+	}
+}
+
+static void encode_frame(byte_buffer *out, const struct frame *frame)
+{
+	RECORD(out, RECORD_FRAME);
+	put_number(&record, frame->kind, 1);
+	put_number(&record, frame->packed_size, 4);
+	put_number(&record, frame->size, 4);
+	put_number(&record, frame->entry, 4);
+	put_number(&record, frame->count, 4);
+}
+
+static void encode_slot(byte_buffer *out, const struct node *node)
+{
+	const struct slot *slot = &node->slot->slot;
+	RECORD(out, RECORD_SLOT);
+	put_number(&record, node->index, 4);
+	put_number(&record, slot->offset, 8);
+	put_number(&record, slot->size, 4);
+	put_number(&record, slot->word_size, 1);
+	if (!slot->word_size)
+		return;
+	put_number(&record, node->slot->interpreter->index, 4);
+	put_number(&record, slot->may_append, 1);
+	put_number(&record, slot->segment_header, 8);
+	put_number(&record, slot->section_header, 8);
+}
+
+static void encode_repairs(byte_buffer *out, const struct node *node)
+{
+	vector_each (text, &node->edits->descriptions) {
+		RECORD(out, RECORD_REPAIR);
+		put_number(&record, node->index, 4);
+		put_string(&record, *text);
+	}
+}
+
+static void encode_digests(byte_buffer *out, struct digest stub, struct digest payload)
+{
+	RECORD(out, RECORD_DIGESTS);
+	put_digest(&record, stub);
+	put_digest(&record, payload);
+}
+
+void encode_manifest(byte_buffer *out, const struct payload *payload, struct digest stub_digest)
+{
+	encode_digests(out, stub_digest, payload->digest);
+	encode_reasons(out, &payload->nodes);
+	vector_each (node, &payload->nodes)
+		encode_entry(out, *node);
+	vector_each (planned, &payload->frames)
+		encode_frame(out, &planned->frame);
+	vector_each (node, &payload->nodes) {
+		if ((*node)->slot && (*node)->type == ENTRY_FILE)
+			encode_slot(out, *node);
+		if ((*node)->edits)
+			encode_repairs(out, *node);
+	}
+}
