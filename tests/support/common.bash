@@ -1,0 +1,149 @@
+# What every test file shares. Each test runs in a folder of its own, with a cache of its own.
+
+bats_require_minimum_version 1.5.0
+
+REPOSITORY=$(realpath "${BASH_SOURCE[0]%/*}/../..")
+FIXTURES=$REPOSITORY/tests/fixtures
+HOLDALL=${HOLDALL:-$REPOSITORY/build/holdall}
+
+setup() {
+	# So that the tests can also run things as an ordinary user.
+	chmod a+x "$BATS_RUN_TMPDIR"
+	cd "$BATS_TEST_TMPDIR" || return
+	export HOLDALL_CACHE=$PWD/cache
+	unset LD_LIBRARY_PATH LD_PRELOAD XDG_CACHE_HOME
+	# A sanitizer's report must never pass for one of holdall's own exit codes.
+	export ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0:disable_coredump=0 UBSAN_OPTIONS=exitcode=99
+}
+
+teardown() {
+	local jobs
+	jobs=$(jobs -p)
+	# shellcheck disable=SC2086
+	[ -z "$jobs" ] || kill -KILL $jobs 2>/dev/null || true
+	cd / && chmod -R u+rwX "$BATS_TEST_TMPDIR" && rm -rf "$BATS_TEST_TMPDIR"
+}
+
+holdall() {
+	"$HOLDALL" "$@"
+}
+
+# Conditions
+
+needs_real_stub() {
+	[ -z "${SANITIZED:-}" ] || skip "the sanitized stub needs the host's glibc"
+}
+
+needs_namespaces() {
+	needs_real_stub
+	"$REPOSITORY/scripts/in-empty-root" --as-nobody --ro-bind /usr /usr --symlink usr/lib /lib \
+		--symlink usr/lib64 /lib64 -- /usr/bin/true 2>/dev/null || skip "this machine forbids namespaces"
+}
+
+needs_root() {
+	[ "$(id -u)" = 0 ] || skip "it takes root"
+}
+
+needs_ptrace() {
+	needs_real_stub
+	strace -o /dev/null true || skip "this machine forbids ptrace"
+}
+
+# Running
+
+in_empty_root() {
+	"$REPOSITORY/scripts/in-empty-root" "$@"
+}
+
+# Runs a command as a user who is not root.
+as_user() {
+	if [ "$(id -u)" = 0 ]; then
+		setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+	else
+		"$@"
+	fi
+}
+
+wait_for() {
+	for _ in {1..400}; do
+		! "$@" || return 0
+		sleep 0.05
+	done
+	echo "gave up waiting for: $*"
+	return 1
+}
+
+# Assertions
+
+expect() {
+	[ "$1" = "$2" ] || {
+		printf 'got:      %s\nexpected: %s\n' "$1" "$2"
+		return 1
+	}
+}
+
+expect_in() {
+	[[ $1 == *"$2"* ]] || {
+		printf 'got:      %s\nlacks:    %s\n' "$1" "$2"
+		return 1
+	}
+}
+
+expect_not_in() {
+	[[ $1 != *"$2"* ]] || {
+		printf 'got:      %s\nwhich must not hold: %s\n' "$1" "$2"
+		return 1
+	}
+}
+
+# refuses STATUS TEXT COMMAND...: it exits so, with one message that holds TEXT, and no output.
+refuses() {
+	local expected=$1 text=$2
+	shift 2
+	run --separate-stderr "$@"
+	expect "$status ${stderr:0:9}" "$expected holdall: " || expect "$stderr" ""
+	expect_in "$stderr" "$text"
+	expect "${#stderr_lines[@]} $output" "1 "
+}
+
+# Bundles
+
+files_of() {
+	holdall inspect "$1" --json | jq -r '.files[].path'
+}
+
+tree_of() {
+	"$1" --holdall-info | sed -n 's/^tree  *//p'
+}
+
+flip_bit() {
+	local byte
+	byte=$(od -An -tu1 -j "$2" -N1 "$1")
+	printf '%b' "\\0$(printf %o $((byte ^ (1 << ${3:-0}))))" |
+		dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
+# Fixtures. CC names the compiler, with its flags.
+
+compile() {
+	local output=$1 source=$2
+	shift 2
+	mkdir -p "$(dirname "$output")"
+	${CC:-cc} -D_GNU_SOURCE -o "$output" "$FIXTURES/$source" -Wl,--no-as-needed "$@"
+}
+
+# library PATH FUNCTION TEXT [FLAG...]: FUNCTION returns TEXT; -DNEXT=OTHER appends OTHER's text.
+library() {
+	compile "$1" library.c -shared -fPIC "-Wl,-soname,${1##*/}" "-DNAME=$2" "-DTEXT=\"$3\"" "${@:4}"
+}
+
+# caller PATH FUNCTION [FLAG...]: a program that prints what FUNCTION returns.
+caller() {
+	compile "$1" caller.c "-DNAME=$2" -Wl,--allow-shlib-undefined "${@:3}"
+}
+
+# Packs tests/fixtures/probe.c as ./bundle; the original stays at ./probe.
+pack_probe() {
+	compile probe probe.c -g
+	holdall pack ./probe -o bundle "$@"
+}
