@@ -19,9 +19,11 @@ MACHINES := x86_64 i386
 SHARED_SOURCES := $(sort $(wildcard $(patsubst %,runtime/%/*.c,base format tree cache host)))
 STUB_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard runtime/stub/*.[cS]))
 SHIM_SOURCES := $(sort $(wildcard runtime/shim/*.[cS]))
-TOOL_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard bundler/*.c bundler/*/*.[cS]))
+REDIRECT_SOURCES := $(sort $(wildcard runtime/redirect/*.c))
+TOOL_SOURCES := $(SHARED_SOURCES) runtime/redirect/shebang.c $(sort $(wildcard bundler/*.c bundler/*/*.[cS]))
 TOOL_OBJECTS := $(TOOL_SOURCES:%=$(BUILD)/glibc/%.o)
-EMBEDDED := $(BUILD)/stub $(MACHINES:%=$(BUILD)/shim-%)
+EMBEDDED := $(BUILD)/stub $(MACHINES:%=$(BUILD)/shim-%) $(MACHINES:%=$(BUILD)/redirect-%.so) \
+	bundler/rules/rules.ini
 
 # SANITIZE=1 builds the tool and, against glibc, the stub with ASan and UBSan.
 ifdef SANITIZE
@@ -82,10 +84,19 @@ FLAGS_x86_64 := -m64
 FLAGS_i386 := -m32
 
 $(BUILD)/shim-%: $(SHIM_SOURCES) $(wildcard runtime/shim/*.h) runtime/host/key.h \
-		runtime/format/layout.h | build-packages
+		$(wildcard runtime/format/*.h) | build-packages
 	@mkdir -p $(@D)
 	$(CC) $(COMMON) $(FLAGS_$*) $(FREESTANDING) -Wl,-Bsymbolic,-e,_start -o $@ $(SHIM_SOURCES)
 	@! readelf -r $@ | grep R_ || { echo 'nothing relocates the shim' >&2; false; }
+
+# The redirect library. It links an empty file with the libc's name, to bind no symbol version.
+
+$(BUILD)/redirect-%.so: $(REDIRECT_SOURCES) $(wildcard runtime/redirect/*.h runtime/format/*.h) | build-packages
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS_$*) -shared -nostdlib -Wl,-soname,libc.so.6 -o $@.libc -xc /dev/null
+	$(CC) $(COMMON) $(FLAGS_$*) -O2 -fPIC -fvisibility=hidden -fno-stack-protector -U_FORTIFY_SOURCE \
+		-idirafter /usr/include/x86_64-linux-gnu -nostdlib -shared -s -o $@ $(REDIRECT_SOURCES) \
+		-Wl,--hash-style=both,-z,noseparate-code,-z,norelro,-z,noexecstack,--no-as-needed $@.libc
 
 # Checks
 

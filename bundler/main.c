@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-static const struct verb *const verbs[] = { &verb_pack, &verb_inspect, &verb_verify, &verb_extract,
-					    &verb_cache };
+static const struct verb *const verbs[] = { &verb_pack,	   &verb_inspect, &verb_verify,
+					    &verb_extract, &verb_test,	  &verb_cache };
 
 static void print_help(FILE *to)
 {

@@ -46,6 +46,7 @@ static void add_launch(json_t *root, const struct launch *launch)
 						json_texts(&command->arguments)));
 	json_object_set_new(root, "entries", entries);
 	json_object_set_new(root, "environment", json_texts(&launch->variables));
+	json_object_set_new(root, "host_file_variables", json_texts(&launch->file_variables));
 
 	cleanup_vector string_list names = { 0 };
 	vector_each (library, &launch->host_libraries)

@@ -5,7 +5,8 @@
 #include <string.h>
 
 /* In files.S. */
-extern const struct embedded embedded_file_stub, embedded_file_shim_x86_64, embedded_file_shim_i386;
+extern const struct embedded embedded_file_stub, embedded_file_shim_x86_64, embedded_file_shim_i386,
+	embedded_file_redirect_x86_64, embedded_file_redirect_i386, embedded_file_rules;
 
 struct embedded embedded_stub(void)
 {
@@ -15,6 +16,16 @@ struct embedded embedded_stub(void)
 struct embedded embedded_shim(uint32_t machine)
 {
 	return machine == EM_386 ? embedded_file_shim_i386 : embedded_file_shim_x86_64;
+}
+
+struct embedded embedded_redirect(uint32_t machine)
+{
+	return machine == EM_386 ? embedded_file_redirect_i386 : embedded_file_redirect_x86_64;
+}
+
+struct embedded embedded_rules(void)
+{
+	return embedded_file_rules;
 }
 
 uint64_t embedded_find(struct embedded file, const char *mark)

@@ -12,6 +12,8 @@ struct embedded {
 struct embedded embedded_stub(void);
 /* For a machine that elf_is_supported accepts. */
 struct embedded embedded_shim(uint32_t machine);
+struct embedded embedded_redirect(uint32_t machine);
+struct embedded embedded_rules(void);
 
 /* The offset of a mark that the build has put into the file. */
 uint64_t embedded_find(struct embedded file, const char *mark);

@@ -14,5 +14,8 @@ embedded_file_\name:
 	embed stub, stub
 	embed shim_x86_64, shim-x86_64
 	embed shim_i386, shim-i386
+	embed redirect_x86_64, redirect-x86_64.so
+	embed redirect_i386, redirect-i386.so
+	embed rules, bundler/rules/rules.ini
 
 	.section .note.GNU-stack, "", %progbits

@@ -5,6 +5,7 @@
 #include "runtime/format/bundle.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 
 struct addition {
@@ -24,17 +25,23 @@ static void offer_as_spare(struct plan *plan, const char *path, const struct elf
 }
 
 /* Files for other machines, object files and damaged ones are carried as they are. */
-static int queue_if_elf(struct plan *plan, struct pending how, const struct node *node,
-			struct error *err)
+static int queue_if_code(struct plan *plan, struct pending how, const struct node *node,
+			 struct error *err)
 {
 	const struct elf_facts *elf = resolver_elf(&plan->resolver, node->origin);
 	if (!elf && errno != ENOEXEC)
 		return fail(err, "cannot read %s: %m; make it readable, or --exclude it",
 			    node->origin);
-	if (!elf || elf->defect || !elf_is_supported(elf) ||
-	    (!elf_is_library(elf) && !elf->interpreter))
+	bool may_be_script = !elf && (node->flags & ENTRY_EXECUTABLE) && !how.by_rule;
+	if (!may_be_script && (!elf || elf->defect || !elf_is_supported(elf) ||
+			       (!elf_is_library(elf) && !elf->interpreter)))
 		return 0;
-	if (elf_is_library(elf))
+	cleanup_free char *folder = path_folder(how.name);
+	if (elf && elf_is_library(elf) && !how.by_rule &&
+	    (how.by_name || string_list_has(&plan->added_folders, folder)))
+		vector_push(&plan->added_libraries, how.name);
+	how.skip = NULL;
+	if (elf && elf_is_library(elf))
 		offer_as_spare(plan, how.name, elf);
 	vector_push(&plan->pending, how);
 	return 0;
@@ -50,15 +57,32 @@ static bool is_earlier_output(const struct plan *plan, const char *path, const s
 	return bundle_open(host_path, &bundle, &(struct error){ 0 }) == 0;
 }
 
-static bool is_left_out(const struct plan *plan, const char *path)
+static bool is_left_out(const struct plan *plan, const struct pending *how, const char *path)
 {
+	for (size_t i = 0; how->skip && i < how->skip->count; i++)
+		if (fnmatch(how->skip->items[i], path, FNM_LEADING_DIR) == 0)
+			return true;
 	return placement_exclusion(&plan->contents.placement, path) ||
 	       string_list_has(&plan->resolver.host_libraries, path_name(path));
 }
 
-/* A link in a download could name a private key, so only installed software is followed. */
-static bool may_follow(struct plan *plan, const char *real, const struct stat *status)
+bool additions_is_left_out(struct plan *plan, const struct pending *how, const char *path)
 {
+	cleanup_vector string_list passed = { 0 };
+	const char *real = source_walk(&plan->source, path, &passed);
+	vector_each (item, &passed)
+		if (is_left_out(plan, how, *item))
+			return true;
+	return !real || is_left_out(plan, how, real);
+}
+
+/* A link in a download could name a private key, so only installed software is followed. */
+static bool may_follow(struct plan *plan, const struct pending *how, const char *real,
+		       const struct stat *status)
+{
+	/* Debian moves a runtime's configuration there. */
+	if (how->by_rule && path_under(real, "/etc"))
+		return S_ISREG(status->st_mode) && (status->st_mode & S_IROTH);
 	static const char *const software[] = { "/usr", "/opt",	  "/bin",  "/sbin",
 						"/lib", "/lib32", "/lib64" };
 	for (size_t i = 0; i < COUNT(software); i++)
@@ -70,18 +94,16 @@ static bool may_follow(struct plan *plan, const char *real, const struct stat *s
 static int follow_link(const struct addition *addition, const char *link, struct error *err)
 {
 	struct plan *plan = addition->plan;
-	cleanup_vector string_list passed = { 0 };
-	const char *real = source_walk(&plan->source, link, &passed);
+	const char *real = source_real_path(&plan->source, link);
 	struct stat status;
-	if (!real || is_left_out(plan, real) || source_lstat(&plan->source, real, &status) < 0)
+	if (!real || additions_is_left_out(plan, &addition->how, link) ||
+	    source_lstat(&plan->source, real, &status) < 0)
 		return 0;
-	vector_each (item, &passed)
-		if (is_left_out(plan, *item))
-			return 0;
 
 	bool is_inside = path_under(real, addition->top);
-	if (!is_inside && !may_follow(plan, real, &status)) {
-		vector_push(&plan->outward_links, pool_copy(&plan->contents.pool, link));
+	if (!is_inside && !may_follow(plan, &addition->how, real, &status)) {
+		if (!addition->how.by_rule)
+			vector_push(&plan->outward_links, pool_copy(&plan->contents.pool, link));
 		return 0;
 	}
 	if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
@@ -91,7 +113,10 @@ static int follow_link(const struct addition *addition, const char *link, struct
 		return node ? 0 : -1;
 	struct pending how = addition->how;
 	how.name = pool_copy(&plan->contents.pool, link);
-	return queue_if_elf(plan, how, node, err);
+	/* For programs that follow links by themselves. */
+	if (!is_inside && how.reach != REACH_NONE)
+		redirects_add(&plan->redirects, real, REACH_IF_HOST_LACKS);
+	return queue_if_code(plan, how, node, err);
 }
 
 static int add_folder_contents(const struct addition *addition, const char *folder,
@@ -101,7 +126,7 @@ static int add_child(const struct addition *addition, const char *path, struct e
 {
 	struct plan *plan = addition->plan;
 	struct stat status;
-	if (is_left_out(plan, path))
+	if (is_left_out(plan, &addition->how, path))
 		return 0;
 	if (source_lstat(&plan->source, path, &status) < 0)
 		return fail(err, "cannot read %s: %m; make it readable, or --exclude it", path);
@@ -122,7 +147,7 @@ static int add_child(const struct addition *addition, const char *path, struct e
 		return follow_link(addition, path, err);
 	struct pending how = addition->how;
 	how.name = node->origin;
-	return queue_if_elf(plan, how, node, err);
+	return queue_if_code(plan, how, node, err);
 }
 
 static int add_folder_contents(const struct addition *addition, const char *folder,
@@ -146,8 +171,11 @@ int additions_add_path(struct plan *plan, struct pending how, struct error *err)
 	const struct node *node = contents_add_path(&plan->contents, how.name, how.why, err);
 	if (!node)
 		return -1;
+	bool is_code = node->type == ENTRY_FILE && resolver_elf(&plan->resolver, node->origin);
+	redirects_add(&plan->redirects, how.name,
+		      is_code && how.reach == REACH_ALWAYS ? REACH_TO_RUN : how.reach);
 	if (node->type == ENTRY_FILE)
-		return queue_if_elf(plan, how, node, err);
+		return queue_if_code(plan, how, node, err);
 
 	const char *folder = source_real_path(&plan->source, how.name);
 	if (!folder)
@@ -162,7 +190,7 @@ int additions_add_requested(struct plan *plan, const char *given, struct error *
 {
 	struct pending how = { source_user_path(&plan->source, given),
 			       contents_why(&plan->contents, NULL, "added with --add"),
-			       .by_name = true };
+			       .by_name = true, .reach = REACH_ALWAYS };
 	if (how.name && source_real_path(&plan->source, how.name)) {
 		/* The way from the working directory is the packer's business, not the bundle's. */
 		if (given[0] != '/')

@@ -1,4 +1,4 @@
-/* Adds files and whole folders to a plan, and queues the ELF files among them. */
+/* Adds files and whole folders to a plan, and queues the programs, scripts and libraries. */
 #pragma once
 
 #include "bundler/plan/plan.h"
@@ -8,3 +8,6 @@ int additions_add_path(struct plan *plan, struct pending how, struct error *err)
 
 /* Adds what --add names: a path, or else a library's soname. */
 int additions_add_requested(struct plan *plan, const char *given, struct error *err);
+
+/* Whether --exclude, --host-lib or `how` keeps out this path, or anything on its way. */
+bool additions_is_left_out(struct plan *plan, const struct pending *how, const char *path);

@@ -1,5 +1,6 @@
 #include "bundler/plan/closure.h"
 
+#include "bundler/plan/scripts.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 
@@ -64,26 +65,19 @@ static int adopt_process(struct plan *plan, struct process *process, struct erro
 	return add_lookups(plan, process, 0, why, err);
 }
 
-int closure_add_program(struct plan *plan, const char *real, struct error *err)
-{
-	if (has_process(plan, real))
-		return 0;
-	struct process *process = process_start(&plan->resolver, real);
-	if (process->problems.count)
-		return fail_on_problems(process, NULL, err);
-	return adopt_process(plan, process, err);
-}
-
-static int close_helper(struct plan *plan, struct pending item, const char *real, struct error *err)
+static int close_program(struct plan *plan, struct pending item, const char *real,
+			 struct error *err)
 {
 	if (has_process(plan, real))
 		return 0;
 	struct process *process = process_start(&plan->resolver, real);
 	if (process->problems.count == 0)
 		return adopt_process(plan, process, err);
+	if (item.is_command)
+		return fail_on_problems(process, NULL, err);
 	/* Vendors ship builds for several machines side by side. */
 	bool is_foreign = !process->interpreter && !plan_plugin_host(plan, process->program->elf);
-	if (!is_foreign && !item.optional)
+	if (!is_foreign && !item.by_rule)
 		return fail_on_problems(process, item.name, err);
 	report("warning: %s will not run from the bundle: %s", real,
 	       process->problems.items[0].message);
@@ -109,7 +103,7 @@ static int close_library(struct plan *plan, struct process *process, struct pend
 {
 	size_t lookups = process->lookups.count, objects = process->objects.count;
 	struct object *object = process_open(process, item.name);
-	if (process->problems.count && !item.optional)
+	if (process->problems.count && !item.by_rule)
 		return fail_on_problems(process, item.name, err);
 	if (process->problems.count) {
 		debug("left unresolved: %s", process->problems.items[0].message);
@@ -118,46 +112,61 @@ static int close_library(struct plan *plan, struct process *process, struct pend
 		process->objects.count = objects;
 		return 0;
 	}
+	if (object && !item.by_rule && !strchr(item.name, '/'))
+		vector_push(&plan->added_libraries, object->path);
 	if (object && item.by_name && strchr(item.name, '/'))
 		make_findable(plan, process, item.name, object);
 	return add_lookups(plan, process, lookups, item.why, err);
 }
 
-static int close_item(struct plan *plan, struct pending item, struct error *err)
+static int close_soname(struct plan *plan, struct pending item, struct error *err)
 {
-	const char *real =
-		strchr(item.name, '/') ? source_real_path(&plan->source, item.name) : NULL;
-	const struct elf_facts *elf =
-		real ? resolver_elf(&plan->resolver, real) : plan->processes.items[0]->program->elf;
-	if (!elf)
-		return fail(err, "cannot read %s: %m; check the path", item.name);
-	if (real && !elf_is_library(elf))
-		return close_helper(plan, item, real, err);
-	struct process *process = plan_plugin_host(plan, elf);
+	const struct process *asking = item.process ?: plan->processes.items[0];
+	struct process *process = plan_plugin_host(plan, asking->program->elf);
 	if (process)
 		return close_library(plan, process, item, err);
-	if (real || item.optional)
-		return 0;
-	return fail(err,
-		    "--add %s: a static program has no loader to find it; give the library's path",
-		    item.name);
+	return item.by_rule ? 0 :
+			      fail(err,
+				   "--add %s: a static program has no loader to find it; give the "
+				   "library's path",
+				   item.name);
 }
 
-static bool is_program(struct plan *plan, const struct pending *item)
+/* Returns 1 if it is a library and has to wait. */
+static int close_item(struct plan *plan, struct pending item, bool libraries_too, struct error *err)
 {
-	const char *real =
-		strchr(item->name, '/') ? source_real_path(&plan->source, item->name) : NULL;
-	const struct elf_facts *elf = real ? resolver_elf(&plan->resolver, real) : NULL;
-	return elf && !elf_is_library(elf);
+	if (!strchr(item.name, '/'))
+		return libraries_too ? close_soname(plan, item, err) : 1;
+	const char *real = source_real_path(&plan->source, item.name);
+	if (!real)
+		return fail(err, "cannot read %s: %m; check the path", item.name);
+	const struct elf_facts *elf = resolver_elf(&plan->resolver, real);
+	if (!elf)
+		return scripts_add_interpreter(plan, real, err);
+	if (item.is_command || !elf_is_library(elf))
+		return close_program(plan, item, real, err);
+	if (!libraries_too)
+		return 1;
+	struct process *process = plan_plugin_host(plan, elf);
+	return process ? close_library(plan, process, item, err) : 0;
 }
 
 int closure_complete(struct plan *plan, struct error *err)
 {
-	/* Programs go first, since a library needs a process to be loaded into. */
-	for (int programs = 1; programs >= 0; programs--)
-		vector_each (item, &plan->pending)
-			if (is_program(plan, item) == programs && close_item(plan, *item, err) < 0)
-				return -1;
+	/* Programs go first, since a library needs a process to be loaded into. Scripts add more.
+	 */
+	size_t waiting = 0;
+	for (size_t i = 0; i < plan->pending.count; i++) {
+		struct pending item = plan->pending.items[i];
+		int result = close_item(plan, item, false, err);
+		if (result < 0)
+			return -1;
+		if (result > 0)
+			plan->pending.items[waiting++] = item;
+	}
 	plan->pending.count = 0;
+	for (size_t i = 0; i < waiting; i++)
+		if (close_item(plan, plan->pending.items[i], true, err) < 0)
+			return request_blame(plan->request, plan->pending.items[i].name, err);
 	return 0;
 }

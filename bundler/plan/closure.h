@@ -3,8 +3,5 @@
 
 #include "bundler/plan/plan.h"
 
-/* Starts a process for a program that is in the tree, unless it has one. */
-int closure_add_program(struct plan *plan, const char *real, struct error *err);
-
 /* Works off the plan's pending files. Fails on the first need that cannot be met. */
 int closure_complete(struct plan *plan, struct error *err);

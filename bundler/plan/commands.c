@@ -1,11 +1,13 @@
 #include "bundler/plan/commands.h"
 
+#include "bundler/plan/scripts.h"
+#include "runtime/base/path.h"
 #include "runtime/base/text.h"
 
 #include <errno.h>
 #include <string.h>
 
-static const char *locate(struct source *source, const char *given, struct error *err)
+const char *commands_locate(struct source *source, const char *given, struct error *err)
 {
 	const char *path = strchr(given, '/') ? NULL : source_find_program(source, given);
 	if (path)
@@ -33,10 +35,10 @@ static int check_program(struct plan *plan, const char *path, const char *real, 
 	if (!elf && errno != ENOEXEC)
 		return fail(err, "cannot read %s: %m; make it readable", path);
 	if (!elf)
-		return fail(
-			err,
-			"%s: not an ELF program; name a Linux executable, and give data to --add",
-			path);
+		return fail(err,
+			    "%s: not an ELF program or a #! script; name a Linux executable, and "
+			    "give data to --add",
+			    path);
 	if (elf->machine && !elf_is_supported(elf))
 		return fail(err,
 			    "%s: built for another architecture (%s); holdall packs x86-64 and "
@@ -58,24 +60,124 @@ static int check_program(struct plan *plan, const char *path, const char *real, 
 	return 0;
 }
 
-const char *commands_add(struct plan *plan, const char *name, const char *given,
-			 const string_list *arguments, struct error *err)
+/* Text that is no template. */
+static const char *escape(struct pool *pool, const char *text)
 {
-	const char *path = locate(&plan->source, given, err);
-	const char *real = path ? source_real_path(&plan->source, path) : NULL;
-	if (!real || check_program(plan, path, real, err) < 0)
-		return NULL;
-	struct node *node = contents_add_path(
-		&plan->contents, path, contents_why(&plan->contents, NULL, "the program"), err);
+	const char *opening = strstr(text, "${");
+	if (!opening)
+		return pool_copy(pool, text);
+	return pool_format(pool, "%.*s$${%s", (int)(opening - text), text,
+			   escape(pool, opening + 2));
+}
+
+/* Adds the file at `path`. For a script it goes on to the interpreter, and leaves in the command
+ * the arguments that the kernel would put first. */
+static int add_runnable(struct plan *plan, struct command *command, const char *path,
+			struct why *why, int depth, struct error *err)
+{
+	struct pool *pool = &plan->contents.pool;
+	const char *real = source_real_path(&plan->source, path),
+		   *place = source_real_place(&plan->source, path);
+	struct script script;
+	bool is_script = depth < MAX_SCRIPT_DEPTH && script_read(&plan->source, real, &script);
+	if (!is_script && check_program(plan, path, real, err) < 0)
+		return -1;
+	struct node *node = contents_add_path(&plan->contents, path, why, err);
 	if (!node)
-		return NULL;
+		return -1;
 	/* Downloads often lose this bit. */
 	node->flags |= ENTRY_EXECUTABLE;
+	const char *in_tree = placement_map(&plan->contents.placement, place);
 
-	struct command command = { name, node->path + 1,
-				   .flags = arguments->count ? COMMAND_OWN_ARGV0 : 0 };
+	if (is_script) {
+		const char *interpreter = script_find_program(
+			&plan->source, path, pool_copy(pool, script.shebang.interpreter), err);
+		why = contents_why(&plan->contents, node, "interpreter of %s", node->path);
+		if (!interpreter ||
+		    add_runnable(plan, command, interpreter, why, depth + 1, err) < 0)
+			return -1;
+		for (size_t i = 0; i < script.shebang.argument_count; i++)
+			vector_push(&command->arguments, escape(pool, script.shebang.arguments[i]));
+		vector_push(&command->arguments,
+			    pool_format(pool, "${ROOT}%s", escape(pool, in_tree)));
+	} else {
+		command->program = in_tree + 1;
+		string_list_add_once(&plan->program_names, place);
+	}
+	vector_push(&plan->pending, (struct pending){ real, why, .is_command = true });
+	return 0;
+}
+
+static int add_command(struct plan *plan, const char *name, const char *given,
+		       const string_list *arguments, struct error *err)
+{
+	if (launch_find_command(&plan->launch, name))
+		return fail(err, "two programs are named %s; give --entry another name", name);
+	const char *path = commands_locate(&plan->source, given, err);
+	if (!path)
+		return -1;
+	struct why *why = plan->launch.commands.count ?
+				  contents_why(&plan->contents, NULL, "the entry %s", name) :
+				  contents_why(&plan->contents, NULL, "the program");
+	vector_push(&plan->launch.commands, (struct command){ .name = name });
+	vector_push(&plan->command_paths, path);
+	struct command *command = vector_last(&plan->launch.commands);
+	if (add_runnable(plan, command, path, why, 0, err) < 0)
+		return -1;
 	vector_each (argument, arguments)
-		vector_push(&command.arguments, *argument);
-	vector_push(&plan->launch.commands, command);
-	return real;
+		vector_push(&command->arguments, *argument);
+	command->flags = command->arguments.count ? COMMAND_OWN_ARGV0 : 0;
+	return 0;
+}
+
+int commands_add(struct plan *plan, struct error *err)
+{
+	const struct request *request = plan->request;
+	if (add_command(plan, plan->launch.name, request->program, &request->arguments, err) < 0)
+		return request_blame(request, request->program, err);
+	vector_each (entry, &request->entries) {
+		const char *equals = strchr(*entry, '=');
+		const char *name = pool_keep(&plan->contents.pool,
+					     xstrndup(*entry, (size_t)(equals - *entry)));
+		/* Listing the main program among the entries is a natural thing to do. */
+		const char *path = text_equal(name, plan->launch.name) ?
+					   commands_locate(&plan->source, equals + 1, err) :
+					   NULL;
+		if (path &&
+		    text_equal(source_real_path(&plan->source, path),
+			       source_real_path(&plan->source, plan->command_paths.items[0])))
+			continue;
+		if (add_command(plan, name, equals + 1, &(string_list){ 0 }, err) < 0)
+			return request_blame(request, *entry, err);
+	}
+	return 0;
+}
+
+static void offer_a_shell(struct plan *plan)
+{
+	static const char *const shells[] = { "dash", "ash", "bash" };
+	for (size_t i = 0; i < COUNT(shells); i++)
+		vector_each (process, &plan->processes)
+			if (text_equal(path_name((*process)->program->real), shells[i]))
+				redirects_offer_shell(
+					&plan->redirects,
+					contents_of(&plan->contents, (*process)->program->real));
+}
+
+int commands_introduce(struct plan *plan, struct error *err)
+{
+	if (plan->processes.count == 1 && plan->launch.commands.count == 1)
+		return 0;
+	for (size_t i = 0; i < plan->command_paths.count; i++) {
+		const char *path = plan->command_paths.items[i];
+		redirects_add(&plan->redirects, path, REACH_TO_RUN);
+		const struct node *node =
+			contents_of(&plan->contents, source_real_place(&plan->source, path));
+		if (plan->launch.commands.count > 1 &&
+		    redirects_add_name(&plan->redirects, plan->launch.commands.items[i].name, node,
+				       err) < 0)
+			return -1;
+	}
+	offer_a_shell(plan);
+	return 0;
 }

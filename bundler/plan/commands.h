@@ -3,7 +3,12 @@
 
 #include "bundler/plan/plan.h"
 
-/* Checks the program that the user named, and adds it to the tree and the launch record. Gives
- * the real path of the ELF file that has to be loaded. */
-const char *commands_add(struct plan *plan, const char *name, const char *given,
-			 const string_list *arguments, struct error *err);
+/* The source's path of a program that the user named; null if there is none. */
+const char *commands_locate(struct source *source, const char *given, struct error *err);
+
+/* Checks the main program and each --entry, adds them to the tree and the launch record, and
+ * queues them, the main one first. */
+int commands_add(struct plan *plan, struct error *err);
+
+/* Lets the bundle's programs reach each other, once they are all known. */
+int commands_introduce(struct plan *plan, struct error *err);

@@ -43,6 +43,11 @@ struct why *contents_why(struct contents *contents, const struct node *parent, c
 	return why;
 }
 
+struct why *contents_why_runtime(struct contents *contents)
+{
+	return contents_why(contents, NULL, "part of holdall's runtime");
+}
+
 struct node *contents_at(const struct contents *contents, const char *path)
 {
 	return table_get(&contents->nodes, path);

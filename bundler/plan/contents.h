@@ -26,6 +26,7 @@ struct node {
 	uint8_t type; /* enum entry_type; only the writer makes copies */
 	uint8_t flags; /* enum entry_flag */
 	uint8_t new_search_tag; /* see search_paths_repair */
+	uint32_t time; /* with ENTRY_TIMED */
 	uint64_t size;
 	uint64_t changed_at; /* in nanoseconds, to notice a file that changes under the packer */
 	const void *data; /* of a file that holdall makes */
@@ -55,6 +56,8 @@ void contents_free(struct contents *contents);
 
 NEVER_NULL PRINTF(3) struct why *contents_why(struct contents *contents, const struct node *parent,
 					      const char *format, ...);
+
+NEVER_NULL struct why *contents_why_runtime(struct contents *contents);
 
 /* Each of these returns the node, or null if it fails. The first reason for a node stays. */
 

@@ -2,6 +2,7 @@
 
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
+#include "runtime/redirect/table.h"
 
 static void add_host_library(struct launch *launch, struct host_library library)
 {
@@ -49,9 +50,13 @@ void launch_record_add_vital_files(struct plan *plan)
 {
 	const struct process *process = plan->processes.items[0];
 	const struct node *program = contents_of(&plan->contents, process->program->real);
-	add_vital_file(plan, program->path);
+	struct pool *pool = &plan->contents.pool;
+	add_vital_file(plan, pool_format(pool, "/%s", plan->launch.commands.items[0].program));
 	if (!program->slot)
 		return;
+	add_vital_file(plan, "/" REDIRECT_TABLE);
+	add_vital_file(plan, pool_format(pool, "/" TREE_PRIVATE "/redirect-%s.so",
+					 machine_name(plan->launch.machine)));
 	add_vital_file(plan, program->slot->interpreter->path);
 	add_vital_file(plan, contents_of(&plan->contents, process->interpreter->real)->path);
 	/* By the name that the loader opens, so that a lost link counts too. */

@@ -32,7 +32,8 @@ int placement_init(struct placement *placement, const struct request *request,
 		const char *path = source_user_path(source, given);
 		const char *from = path ? source_real_path(source, path) : NULL;
 		if (!from)
-			return fail(err, "--map %s: %s: %m; check the path", *map, given);
+			return error_set(err, "--map %s: %s: %m; check the path", *map, given),
+			       request_blame(request, *map, err);
 		vector_push(&placement->maps,
 			    (struct path_map){ from, pool_keep(pool, path_normal(equals + 1)) });
 	}

@@ -1,12 +1,13 @@
 #include "bundler/plan/plan.h"
 
 #include "bundler/plan/additions.h"
-#include "bundler/plan/closure.h"
+#include "bundler/plan/bytecode.h"
 #include "bundler/plan/commands.h"
-#include "bundler/plan/glibc.h"
 #include "bundler/plan/launch_record.h"
 #include "bundler/plan/repairs.h"
 #include "bundler/plan/shims.h"
+#include "bundler/plan/tracing.h"
+#include "bundler/rules/rules.h"
 #include "bundler/version.h"
 #include "runtime/base/path.h"
 #include "runtime/format/layout.h"
@@ -32,7 +33,9 @@ static int set_up_resolver(struct plan *plan, struct error *err)
 		const char *path = source_user_path(&plan->source, as_folder);
 		const char *real = path ? source_real_path(&plan->source, path) : NULL;
 		if (!real)
-			return fail(err, "-L %s: %m; name a folder that holds libraries", *given);
+			return error_set(err, "-L %s: %m; name a folder that holds libraries",
+					 *given),
+			       request_blame(plan->request, *given, err);
 		vector_push(&resolver->first_folders, real);
 	}
 	return 0;
@@ -41,24 +44,34 @@ static int set_up_resolver(struct plan *plan, struct error *err)
 static int gather(struct plan *plan, struct error *err)
 {
 	const struct request *request = plan->request;
-	const char *program =
-		commands_add(plan, plan->launch.name, request->program, &request->arguments, err);
-	if (!program)
+	if (commands_add(plan, err) < 0)
 		return -1;
 	/* Before any search, because an added folder may hold what the program needs. */
 	vector_each (addition, &request->additions)
 		if (additions_add_requested(plan, *addition, err) < 0)
-			return -1;
-	if (closure_add_program(plan, program, err) < 0 || closure_complete(plan, err) < 0)
+			return request_blame(request, *addition, err);
+	cleanup_vector string_list traced = { 0 };
+	if (request->trace && tracing_run(plan, &traced, err) < 0)
 		return -1;
-	return glibc_add_companions(plan, err) < 0 ? -1 : closure_complete(plan, err);
+
+	cleanup(rules_free) struct rules *rules = rules_new(plan, err);
+	if (!rules || rules_complete(rules, err) < 0)
+		return -1;
+	if (request->trace &&
+	    (tracing_add(plan, &traced, err) < 0 || rules_complete(rules, err) < 0))
+		return -1;
+	bytecode_keep_valid(&plan->contents);
+	return commands_introduce(plan, err) < 0 ? -1 : redirects_finish(&plan->redirects, err);
 }
 
 static void warn_of_outward_links(struct plan *plan)
 {
 	vector_each (link, &plan->outward_links) {
 		const char *real = source_real_path(&plan->source, *link);
-		if (real && !contents_of(&plan->contents, real))
+		cleanup_vector string_list names = { 0 };
+		cleanup_free char *host_path = real ? source_host_path(&plan->source, real) : NULL;
+		bool is_empty = real && list_folder(host_path, &plan->contents.pool, &names) == 0 && names.count == 0;
+		if (real && !is_empty && !contents_of(&plan->contents, real))
 			report("warning: the link %s leads to %s, which is not packed; --add that "
 			       "if it is needed",
 			       *link, real);
@@ -85,7 +98,7 @@ static int check_output_is_no_input(const struct plan *plan, const char *output,
 int plan_build(struct plan *plan, const struct request *request, const char *output,
 	       struct error *err)
 {
-	*plan = (struct plan){ .request = request };
+	*plan = (struct plan){ .request = request, .redirects = { &plan->contents } };
 	resolver_init(&plan->resolver, &plan->source);
 	stat(output, &plan->output);
 	plan->launch.name = path_name(request->program);
@@ -101,7 +114,7 @@ int plan_build(struct plan *plan, const struct request *request, const char *out
 
 	plan->launch.machine = plan->processes.items[0]->program->elf->machine;
 	launch_record_add_host_libraries(plan);
-	struct why *why = contents_why(&plan->contents, NULL, "part of holdall's runtime");
+	struct why *why = contents_why_runtime(&plan->contents);
 	if (!contents_make_folder(&plan->contents, "/" TREE_PRIVATE, why, err) ||
 	    shims_add(plan, err) < 0 || repairs_add(plan, err) < 0)
 		return -1;
@@ -115,6 +128,10 @@ void plan_free(struct plan *plan)
 	free(plan->pending.items);
 	free(plan->added_folders.items);
 	free(plan->outward_links.items);
+	free(plan->command_paths.items);
+	free(plan->added_libraries.items);
+	free(plan->program_names.items);
+	redirects_free(&plan->redirects);
 	launch_free(&plan->launch);
 	contents_free(&plan->contents);
 	resolver_free(&plan->resolver);

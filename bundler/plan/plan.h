@@ -1,16 +1,22 @@
 /* From a request to all that the writer needs: the tree's contents and the launch record. */
 #pragma once
 
-#include "bundler/plan/contents.h"
+#include "bundler/plan/redirects.h"
 #include "bundler/resolve/process.h"
 #include "runtime/format/launch.h"
 
-/* An ELF file in the tree, or a library's name, whose needs are still to be met. */
+/* A program, script or library in the tree, or a library's name, whose needs are still to be met.
+ */
 struct pending {
 	const char *name; /* a path in the source, or a soname */
 	struct why *why;
 	bool by_name; /* the program may ask for it by its bare name */
-	bool optional; /* leave it unresolved, with no error, if its needs cannot be met */
+	bool by_rule; /* nobody asked for it: needs that cannot be met are no error */
+	bool is_command;
+	enum reach reach;
+	const string_list *skip; /* patterns to leave out while it is added; may be null */
+	const struct process
+		*process; /* whose kind of machine a soname is for; null for the main one */
 };
 
 struct plan {
@@ -19,10 +25,14 @@ struct plan {
 	struct resolver resolver;
 	struct contents contents;
 	struct launch launch;
+	struct redirects redirects;
 
 	VECTOR(struct process *) processes; /* one for each program, the main one first */
 	VECTOR(struct pending) pending;
 	string_list added_folders; /* real paths that --add named */
+	string_list added_libraries; /* that --add named, or that lie right in such a folder */
+	string_list program_names; /* the paths, links too, by which programs were asked for */
+	string_list command_paths; /* one for each of the launch record's commands */
 	string_list outward_links; /* links in added folders that were not followed */
 	struct stat output; /* of the file that the bundle will replace; zeros if there is none */
 };

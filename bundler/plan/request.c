@@ -4,16 +4,19 @@
 #include "runtime/base/text.h"
 #include "runtime/format/layout.h"
 
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
 void request_init(struct request *request)
 {
 	*request = (struct request){ 0 };
-	string_list *lists[] = { &request->additions,	  &request->maps,
-				 &request->exclusions,	  &request->library_folders,
-				 &request->arguments,	  &request->variables,
-				 &request->host_libraries };
+	string_list *lists[] = { &request->additions,	   &request->maps,
+				 &request->exclusions,	   &request->library_folders,
+				 &request->arguments,	   &request->variables,
+				 &request->host_libraries, &request->entries,
+				 &request->trace_arguments };
+	pool_adopt(&request->pool, &request->origins);
 	for (size_t i = 0; i < COUNT(lists); i++)
 		pool_adopt(&request->pool, lists[i]);
 }
@@ -21,6 +24,14 @@ void request_init(struct request *request)
 void request_free(struct request *request)
 {
 	pool_free(&request->pool);
+}
+
+int request_blame(const struct request *request, const char *value, struct error *err)
+{
+	vector_each (origin, &request->origins)
+		if (origin->value == value)
+			return fail_in(err, "%s", origin->place);
+	return -1;
 }
 
 static int require_text(const char *value, struct error *err)
@@ -93,6 +104,13 @@ static int add_host_library(struct request *request, const char *value, struct e
 {
 	if (strchr(value, '/') || strspn(value, ".") == strlen(value))
 		return fail(err, "expected a library's name, such as libmpi.so.40, not a path");
+	static const char *const glibc[] = { "libc.so.6",      "libm.so.6",   "libpthread.so.0",
+					     "libdl.so.2",     "librt.so.1",  "libutil.so.1",
+					     "libresolv.so.2", "libanl.so.1", "libmvec.so.1" };
+	for (size_t i = 0; i < COUNT(glibc); i++)
+		if (text_equal(value, glibc[i]))
+			return fail(err, "glibc works only as a whole, with its own loader; drop "
+					 "the option");
 	string_list_add_once(&request->host_libraries, value);
 	return 0;
 }
@@ -110,16 +128,53 @@ static int set_level(struct request *request, const char *value, struct error *e
 	return fail(err, "no such level; choose fast, default or small");
 }
 
+static int set_program(struct request *request, const char *value, struct error *err)
+{
+	request->program = value;
+	return require_text(value, err);
+}
+
+static int add_entry(struct request *request, const char *value, struct error *err)
+{
+	size_t length = strcspn(value, "=/");
+	if (value[length] != '=' || !value[length + 1] || strspn(value, ".") == length ||
+	    length > NAME_MAX)
+		return fail(err, "expected NAME=PROGRAM, such as ffprobe=/usr/bin/ffprobe");
+	return append(&request->entries, value, err);
+}
+
+static int set_trace(struct request *request, const char *value, struct error *err)
+{
+	request->trace = true;
+	return 0;
+}
+
+static int add_trace_argument(struct request *request, const char *value, struct error *err)
+{
+	vector_push(&request->trace_arguments, value);
+	return 0;
+}
+
 const struct request_option request_options[] = {
-	{ "output", 'o', "FILE", "where to write the bundle (default: ./NAME.holdall)",
+	{ "program", 0, "PROGRAM", VALUE_PATH_OR_NAME, NULL, set_program },
+	{ "output", 'o', "FILE", VALUE_PATH, "where to write the bundle (default: ./NAME.holdall)",
 	  set_output },
-	{ "add", 0, "PATH", "add a file, a folder, or a library by its soname", add_addition },
-	{ "map", 0, "SRC=DEST", "pack what lies under SRC as if it lay under DEST", add_map },
-	{ "exclude", 0, "GLOB", "leave matching paths out", add_exclusion },
-	{ "library-dir", 'L', "DIR", "search here first for libraries", add_library_folder },
-	{ "host-lib", 0, "SONAME", "always take this library from the host", add_host_library },
-	{ "arg", 0, "ARG", "put this before the caller's arguments", add_argument },
-	{ "env", 0, "KEY=VALUE", "set this variable", add_variable },
-	{ "level", 0, "LEVEL", "compression: fast, default or small", set_level },
+	{ "add", 0, "PATH", VALUE_PATH_OR_NAME, "add a file, a folder, or a library by its soname",
+	  add_addition },
+	{ "map", 0, "SRC=DEST", VALUE_PATH, "pack what lies under SRC as if it lay under DEST",
+	  add_map },
+	{ "exclude", 0, "GLOB", VALUE_PATTERN, "leave matching paths out", add_exclusion },
+	{ "library-dir", 'L', "DIR", VALUE_PATH, "search here first for libraries",
+	  add_library_folder },
+	{ "host-lib", 0, "SONAME", VALUE_TEXT, "always take this library from the host",
+	  add_host_library },
+	{ "entry", 0, "NAME=PROGRAM", VALUE_NAMED_PROGRAM,
+	  "one more program, for a link of that name", add_entry },
+	{ "arg", 0, "ARG", VALUE_TEXT, "put this before the caller's arguments", add_argument },
+	{ "env", 0, "KEY=VALUE", VALUE_TEXT, "set this variable", add_variable },
+	{ "trace", 0, NULL, VALUE_TEXT, "run it with the arguments after --, and add what it uses",
+	  set_trace },
+	{ "trace-arg", 0, "ARG", VALUE_TEXT, NULL, add_trace_argument },
+	{ "level", 0, "LEVEL", VALUE_TEXT, "compression: fast, default or small", set_level },
 	{ 0 },
 };

@@ -16,11 +16,27 @@ struct shims {
 	unsigned count;
 };
 
+/* The redirect library's path in the tree, or "" if the bundle does without. */
+static const char *add_redirect_library(struct plan *plan, uint32_t machine, struct error *err)
+{
+	struct contents *contents = &plan->contents;
+	if (!plan->redirects.is_needed)
+		return "";
+	const char *path = pool_format(&contents->pool, "/" TREE_PRIVATE "/redirect-%s.so",
+				       machine_name(machine));
+	struct embedded image = embedded_redirect(machine);
+	if (!contents_at(contents, path) &&
+	    !contents_make_file(contents, path, image.data, image.size,
+				contents_why_runtime(contents), err))
+		return NULL;
+	return path;
+}
+
 static struct node *make_shim(struct plan *plan, const struct process *process, const char *folder,
 			      const struct library_path *path, struct error *err)
 {
 	struct contents *contents = &plan->contents;
-	struct why *why = contents_why(contents, NULL, "part of holdall's runtime");
+	struct why *why = contents_why_runtime(contents);
 	cleanup_vector string_list folders = { 0 };
 	if (path->links.count)
 		vector_push(&folders, pool_format(&contents->pool, "%s/lib", folder));
@@ -36,8 +52,11 @@ static struct node *make_shim(struct plan *plan, const struct process *process, 
 	settings.flags = (process->loader->libc == LIBC_GLIBC ? SHIM_GLIBC : 0) |
 			 (plan->launch.host_libraries.count ? SHIM_HOST_LIBRARIES : 0);
 	cleanup_free char *list = string_list_join(&folders, ":");
-	stpcpy(stpcpy(settings.text, contents_of(contents, process->interpreter->real)->path) + 1,
-	       list);
+	const char *preload = add_redirect_library(plan, process->program->elf->machine, err);
+	if (!preload)
+		return NULL;
+	const char *loader = contents_of(contents, process->interpreter->real)->path;
+	stpcpy(stpcpy(stpcpy(settings.text, loader) + 1, list) + 1, preload);
 
 	struct embedded image = embedded_shim(process->program->elf->machine);
 	struct node *node =

@@ -1,5 +1,6 @@
 #include "bundler/resolve/resolver.h"
 
+#include "runtime/base/path.h"
 #include "runtime/host/ld_cache.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ void resolver_init(struct resolver *resolver, struct source *source)
 void resolver_free(struct resolver *resolver)
 {
 	table_free(&resolver->spares);
+	table_free(&resolver->traced);
 	table_free(&resolver->elf_files);
 	table_free(&resolver->loaders);
 	mapping_close(&resolver->ld_cache);
@@ -71,18 +73,36 @@ const struct loader_facts *resolver_loader(struct resolver *resolver, const char
 	return facts;
 }
 
-void resolver_offer_spare(struct resolver *resolver, const char *name, const char *path)
+static void list_under(struct resolver *resolver, struct table *table, const char *name,
+		       const char *path)
 {
-	string_list *paths = table_get(&resolver->spares, name);
+	string_list *paths = table_get(table, name);
 	if (!paths) {
 		paths = pool_new(&resolver->pool, string_list);
 		pool_adopt(&resolver->pool, paths);
-		table_put(&resolver->spares, pool_copy(&resolver->pool, name), paths);
+		table_put(table, pool_copy(&resolver->pool, name), paths);
 	}
 	string_list_add_once(paths, pool_copy(&resolver->pool, path));
+}
+
+void resolver_offer_spare(struct resolver *resolver, const char *name, const char *path)
+{
+	list_under(resolver, &resolver->spares, name, path);
 }
 
 const string_list *resolver_spares(const struct resolver *resolver, const char *name)
 {
 	return table_get(&resolver->spares, name);
+}
+
+void resolver_note_traced(struct resolver *resolver, const char *path)
+{
+	list_under(resolver, &resolver->traced, path_name(path), path);
+	resolver_offer_spare(resolver, path_name(path), path);
+}
+
+const char *resolver_traced(const struct resolver *resolver, const char *name)
+{
+	const string_list *paths = table_get(&resolver->traced, name);
+	return paths && paths->count == 1 ? paths->items[0] : NULL;
 }

@@ -14,6 +14,7 @@ struct resolver {
 	string_list host_libraries; /* names that are never searched for */
 
 	struct table spares;
+	struct table traced;
 	struct table elf_files;
 	struct table loaders;
 	struct mapping ld_cache;
@@ -35,3 +36,8 @@ const struct loader_facts *resolver_loader(struct resolver *resolver, const char
 void resolver_offer_spare(struct resolver *resolver, const char *name, const char *path);
 /* The paths offered under a name, or null. */
 const string_list *resolver_spares(const struct resolver *resolver, const char *name);
+
+/* Notes a library that a real run loaded. */
+void resolver_note_traced(struct resolver *resolver, const char *path);
+/* Null if the run loaded none of that name, or several. */
+const char *resolver_traced(const struct resolver *resolver, const char *name);

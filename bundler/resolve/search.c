@@ -262,9 +262,15 @@ static bool search_by_name(struct search *search)
 
 void search_run(struct search *search)
 {
-	if (strchr(search->name, '/') ? try_as_path(search) : search_by_name(search))
+	struct resolver *resolver = search->process->resolver;
+	bool is_found = strchr(search->name, '/') ? try_as_path(search) : search_by_name(search);
+	const char *traced = resolver_traced(resolver, search->name);
+	const char *real = traced ? source_real_path(resolver->source, traced) : NULL;
+	if (real && !(is_found && text_equal(real, search->real)))
+		is_found |= try_path(search, traced, FOUND_BY_USER);
+	if (is_found)
 		return;
-	const string_list *spares = resolver_spares(search->process->resolver, search->name);
+	const string_list *spares = resolver_spares(resolver, search->name);
 	for (size_t i = 0; spares && i < spares->count && !search->path; i++)
 		try_path(search, spares->items[i], FOUND_BY_USER);
 }

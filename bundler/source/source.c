@@ -2,6 +2,7 @@
 
 #include "runtime/base/files.h"
 #include "runtime/base/path.h"
+#include "runtime/base/report.h"
 #include "runtime/base/text.h"
 
 #include <errno.h>
@@ -140,6 +141,16 @@ const char *source_user_path(struct source *source, const char *path)
 	return absolute ? pool_keep(&source->pool, absolute) : NULL;
 }
 
+const char *source_host_place(struct source *source, const char *path)
+{
+	return path;
+}
+
+const char *source_plain_path(const char *path)
+{
+	return path;
+}
+
 const char *source_find_program(struct source *source, const char *name)
 {
 	cleanup_vector string_list folders = { 0 };
@@ -150,8 +161,14 @@ const char *source_find_program(struct source *source, const char *name)
 		const char *real = path ? source_real_path(source, path) : NULL;
 		struct stat status;
 		if (real && source_lstat(source, real, &status) == 0 && S_ISREG(status.st_mode) &&
-		    (status.st_mode & 0111))
-			return path;
+		    (status.st_mode & 0111)) {
+			/* pyenv and its kin put scripts there that only work on this machine. */
+			if (!text_ends_with(*folder, "/shims"))
+				return path;
+			report("warning: passing over %s, a version manager's stand-in; name the "
+			       "real program to pack that one",
+			       path);
+		}
 	}
 	return NULL;
 }

@@ -29,5 +29,9 @@ const char *source_real_place(struct source *source, const char *path);
 
 /* The source's path for one that a user gave; null with errno set on failure. */
 const char *source_user_path(struct source *source, const char *path);
+/* The source's path for an absolute one on the host. */
+NEVER_NULL const char *source_host_place(struct source *source, const char *path);
+/* A source path as its owner would write it. */
+const char *source_plain_path(const char *path);
 /* Looks for a program as a shell would; null if there is none. */
 const char *source_find_program(struct source *source, const char *name);

@@ -1,3 +1,4 @@
+#include "bundler/plan/recipe.h"
 #include "bundler/verbs/verb.h"
 #include "bundler/write/writer.h"
 #include "runtime/base/path.h"
@@ -6,24 +7,46 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* getopt's ids for the options that have no letter. */
-enum { FIRST_ID = 256 };
+enum { RECIPE_ID = 256, FIRST_ID };
+
+struct given_option {
+	const struct request_option *option;
+	const char *value;
+};
+
+struct call {
+	const char *recipe;
+	const char *program;
+	VECTOR(struct given_option) options;
+	string_list trace_arguments;
+};
+
+static void call_free(struct call *call)
+{
+	free(call->options.items);
+	free(call->trace_arguments.items);
+}
 
 static void print_help(void)
 {
-	puts("Usage: holdall pack PROGRAM [OPTION...]\n\n"
+	puts("Usage: holdall pack PROGRAM [OPTION...] [-- TRACE-ARG...]\n"
+	     "       holdall pack --recipe FILE [OPTION...]\n\n"
 	     "Packs a program, its libraries and its loader into one executable file. PROGRAM is "
-	     "a\n"
-	     "path, or a name on PATH. It is only read, never run.\n");
+	     "an ELF\n"
+	     "program or a #! script, by its path or its name on PATH. Only --trace runs it.\n");
 	for (const struct request_option *option = request_options; option->name; option++) {
 		cleanup_free char *usage = xformat("%s %s", option->name, option->value_name ?: "");
 		cleanup_free char *letter =
 			option->letter ? xformat("-%c,", option->letter) : xstrdup("");
-		printf("  %3s --%-19s %s\n", letter, usage, option->help);
+		if (option->help)
+			printf("  %3s --%-19s %s\n", letter, usage, option->help);
 	}
-	puts("\nIn --arg and --env, ${ROOT} is the unpacked tree, ${BUNDLE} is the bundle's path, "
+	puts("      --recipe FILE         read the program and options from an INI file\n\n"
+	     "In --arg and --env, ${ROOT} is the unpacked tree, ${BUNDLE} is the bundle's path, "
 	     "and\n"
 	     "any other ${KEY} is the caller's variable.\n\n"
 	     "Example:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version");
@@ -34,37 +57,52 @@ static int option_id(const struct request_option *option)
 	return option->letter ? option->letter : FIRST_ID + (int)(option - request_options);
 }
 
-static int apply_option(struct request *request, int id, struct error *err)
-{
-	const struct request_option *option = request_options;
-	while (option_id(option) != id)
-		option++;
-	if (option->set(request, optarg, err) < 0)
-		return fail_in(err, "--%s '%s'", option->name, optarg);
-	return 0;
-}
-
 /* Returns 1 if it has printed the help. */
-static int read_call(int argc, char **argv, struct request *request, struct error *err)
+static int read_call(int argc, char **argv, struct call *call, struct error *err)
 {
 	cleanup_vector VECTOR(struct option) options = { 0 };
 	for (const struct request_option *option = request_options; option->name; option++)
-		vector_push(&options,
-			    (struct option){ option->name,
-					     option->value_name ? required_argument : no_argument,
-					     NULL, option_id(option) });
+		if (option->help)
+			vector_push(&options,
+				    (struct option){ option->name,
+						     option->value_name ? required_argument :
+									  no_argument,
+						     NULL, option_id(option) });
+	vector_push(&options, (struct option){ "recipe", required_argument, NULL, RECIPE_ID });
 	vector_push(&options, (struct option)HELP_OPTION);
 	vector_push(&options, (struct option){ 0 });
 
+	argc = split_at_dashes(argc, argv, &call->trace_arguments);
 	for (int id; (id = next_option(argc, argv, ":ho:L:", options.items, err)) != OPTIONS_END;) {
 		if (id == 'h')
 			return print_help(), 1;
-		if (id == OPTIONS_WRONG || apply_option(request, id, err) < 0)
+		if (id == OPTIONS_WRONG)
 			return -1;
+		if (id == RECIPE_ID)
+			call->recipe = optarg;
+		for (const struct request_option *option = request_options; option->name; option++)
+			if (option_id(option) == id)
+				vector_push(&call->options,
+					    (struct given_option){ option, optarg });
 	}
-	if (expect_operands(argc, argv, 1, "PROGRAM", err) < 0)
-		return -1;
-	request->program = argv[optind];
+	call->program = call->recipe ? NULL : argv[optind];
+	return expect_operands(argc, argv, !call->recipe, call->recipe ? "--recipe" : "PROGRAM",
+			       err);
+}
+
+static int apply_call(const struct call *call, struct request *request, struct error *err)
+{
+	vector_each (given, &call->options)
+		if (given->option->set(request, given->value, err) < 0)
+			return fail_in(err, "--%s '%s'", given->option->name, given->value);
+	if (call->trace_arguments.count && !request->trace)
+		return fail(err, "the arguments after -- are for --trace; add that, or fix them in "
+				 "the bundle with --arg");
+	if (call->trace_arguments.count)
+		request->trace_arguments.count = 0;
+	vector_each (argument, &call->trace_arguments)
+		vector_push(&request->trace_arguments, *argument);
+	request->program = call->program ?: request->program;
 	return *request->program ? 0 : fail(err, "PROGRAM is empty");
 }
 
@@ -72,12 +110,12 @@ static int pack(const struct request *request, struct error *err)
 {
 	cleanup_free char *default_path = xformat("%s" BUNDLE_SUFFIX, path_name(request->program));
 	const char *path = request->output ?: default_path;
-	/* Past a file size limit, a write should fail and say so. */
-	signal(SIGXFSZ, SIG_IGN);
 
 	cleanup(plan_free) struct plan plan;
 	if (plan_build(&plan, request, path, err) < 0)
 		return -1;
+	/* Past a file size limit, a write should fail and say so. */
+	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, path, err) < 0 || writer_write(&plan, &output, err) < 0 ||
 	    output_commit(&output, err) < 0)
@@ -89,11 +127,17 @@ static int pack(const struct request *request, struct error *err)
 
 static int run(int argc, char **argv, struct error *err)
 {
-	cleanup(request_free) struct request request;
-	request_init(&request);
-	int outcome = read_call(argc, argv, &request, err);
+	cleanup(call_free) struct call call = { 0 };
+	int outcome = read_call(argc, argv, &call, err);
 	if (outcome != 0)
 		return outcome < 0 ? STATUS_WRONG_CALL : STATUS_OK;
+
+	cleanup(request_free) struct request request;
+	request_init(&request);
+	if (call.recipe && recipe_read(&request, call.recipe, err) < 0)
+		return STATUS_FAILED;
+	if (apply_call(&call, &request, err) < 0)
+		return STATUS_WRONG_CALL;
 	return pack(&request, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 

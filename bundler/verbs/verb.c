@@ -19,6 +19,16 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 	return OPTIONS_WRONG;
 }
 
+int split_at_dashes(int argc, char **argv, string_list *rest)
+{
+	int own = 1;
+	while (own < argc && (!text_equal(argv[own], "--") || text_equal(argv[own - 1], "--arg")))
+		own++;
+	for (int i = own + 1; i < argc; i++)
+		vector_push(rest, argv[i]);
+	return own;
+}
+
 int expect_operands(int argc, char **argv, int count, const char *names, struct error *err)
 {
 	if (argc - optind < count)

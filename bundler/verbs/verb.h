@@ -14,7 +14,7 @@ struct verb {
 	int (*run)(int argc, char **argv, struct error *err);
 };
 
-extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_cache;
+extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_test, verb_cache;
 
 /* The id of --help in every verb's options. */
 #define HELP_OPTION                            \
@@ -26,6 +26,9 @@ enum { OPTIONS_END = -1, OPTIONS_WRONG = -2 };
 /* getopt_long with holdall's messages. `letters` starts with a colon, or with "+:" or "-:". */
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
 		struct error *err);
+
+/* Moves what follows "--" to `rest`, and returns how many arguments are left. */
+int split_at_dashes(int argc, char **argv, string_list *rest);
 
 /* Fails unless exactly `count` operands are left; `names` says which, as in "BUNDLE DIR". */
 int expect_operands(int argc, char **argv, int count, const char *names, struct error *err);

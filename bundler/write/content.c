@@ -66,7 +66,7 @@ static int compare_sizes(const void *a, const void *b)
 
 static bool may_be_twins(const struct node *a, const struct node *b)
 {
-	return a->flags == b->flags && !a->slot == !b->slot &&
+	return a->flags == b->flags && a->time == b->time && !a->slot == !b->slot &&
 	       (!a->slot || a->slot->interpreter == b->slot->interpreter);
 }
 

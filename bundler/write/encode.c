@@ -73,6 +73,7 @@ void encode_launch(byte_buffer *out, const struct launch *launch)
 		encode_strings(out, RECORD_ARGUMENT, &command->arguments);
 	}
 	encode_strings(out, RECORD_VARIABLE, &launch->variables);
+	encode_strings(out, RECORD_FILE_VARIABLE, &launch->file_variables);
 	vector_each (library, &launch->host_libraries) {
 		RECORD(out, RECORD_HOST_LIBRARY);
 		put_number(&record, library->machine, 4);
@@ -110,6 +111,8 @@ static void encode_entry(byte_buffer *out, const struct node *node)
 		put_number(&record, node->flags, 1);
 		put_number(&record, node->size, 8);
 		put_digest(&record, node->digest);
+		if (node->flags & ENTRY_TIMED)
+			put_number(&record, node->time, 4);
 	} else if (node->type == ENTRY_LINK) {
 		put_string(&record, node->target);
 	} else if (node->type == ENTRY_COPY) {

@@ -4,6 +4,9 @@
 #include <archive_entry.h>
 #include <string.h>
 
+/* 2000-01-01: tar complains about 0. */
+enum { TAR_TIME = 946684800 };
+
 static const uint8_t zeros[2 * TAR_BLOCK];
 
 struct sink {
@@ -28,7 +31,7 @@ static void describe(struct archive_entry *header, const struct node *node)
 	bool is_plain = types[node->type] == AE_IFREG && !(node->flags & ENTRY_EXECUTABLE);
 	archive_entry_set_pathname(header, node->path + 1);
 	archive_entry_set_mode(header, types[node->type] | (is_plain ? 0644 : 0755));
-	archive_entry_set_mtime(header, ENTRY_TIME, 0);
+	archive_entry_set_mtime(header, (node->flags & ENTRY_TIMED) ? node->time : TAR_TIME, 0);
 	archive_entry_set_size(header, node->type == ENTRY_FILE ? (la_int64_t)node->size : 0);
 	if (node->type == ENTRY_LINK)
 		archive_entry_set_symlink(header, node->target);

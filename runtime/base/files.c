@@ -117,6 +117,20 @@ void mapping_close(struct mapping *mapping)
 	*mapping = (struct mapping){ 0 };
 }
 
+bool file_contains(const char *path, const char *text)
+{
+	/* In pieces that overlap, since a mapping of a huge file would count as memory. */
+	enum { PIECE = 1 << 20 };
+	size_t length = strlen(text);
+	cleanup_fd int fd = open_to_read_at(AT_FDCWD, path);
+	cleanup_free char *piece = xmalloc(PIECE + length);
+	ssize_t size;
+	for (off_t at = 0; (size = pread(fd, piece, PIECE + length, at)) > 0; at += PIECE)
+		if (memmem(piece, (size_t)size, text, length))
+			return true;
+	return false;
+}
+
 static int is_child(const struct dirent *entry)
 {
 	return !text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..");

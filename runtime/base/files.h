@@ -30,6 +30,8 @@ struct mapping {
 };
 int mapping_open(const char *path, struct mapping *mapping);
 void mapping_close(struct mapping *mapping);
+/* False also if it cannot be read. */
+bool file_contains(const char *path, const char *text);
 
 /* The names in a folder, sorted by their bytes and owned by `pool`. */
 int list_folder(const char *path, struct pool *pool, string_list *names);

@@ -14,7 +14,7 @@ NEVER_NULL char *text_printable(const char *text);
 PRINTF(1) void print_line_safely(const char *format, ...);
 
 struct short_text {
-	char text[72];
+	char text[80];
 };
 /* Such as "1.4 MB". */
 struct short_text text_size(uint64_t bytes);

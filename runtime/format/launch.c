@@ -33,6 +33,12 @@ static const char *read_path(struct cursor *fields)
 	return path;
 }
 
+static void read_variable(string_list *list, struct cursor *fields)
+{
+	vector_push(list, cursor_string(fields));
+	fields->failed |= !strchr(*vector_last(list), '=');
+}
+
 static bool read_record(void *target, enum record_tag tag, struct cursor *fields)
 {
 	struct launch *launch = target;
@@ -57,8 +63,9 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 				    cursor_string(fields));
 		return true;
 	case RECORD_VARIABLE:
-		vector_push(&launch->variables, cursor_string(fields));
-		fields->failed |= !strchr(*vector_last(&launch->variables), '=');
+	case RECORD_FILE_VARIABLE:
+		read_variable(tag == RECORD_VARIABLE ? &launch->variables : &launch->file_variables,
+			      fields);
 		return true;
 	case RECORD_HOST_LIBRARY: {
 		struct host_library library = { .machine = cursor_u32(fields) };
@@ -97,6 +104,7 @@ void launch_free(struct launch *launch)
 		free(command->arguments.items);
 	free(launch->commands.items);
 	free(launch->variables.items);
+	free(launch->file_variables.items);
 	free(launch->host_libraries.items);
 	free(launch->own_libraries.items);
 	free(launch->vital_files.items);

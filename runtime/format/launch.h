@@ -13,7 +13,7 @@ struct command {
 	const char *name;
 	const char *program;
 	uint32_t flags;
-	string_list arguments; /* templates: see runtime/stub/template.h */
+	string_list arguments; /* templates: see runtime/format/template.h */
 };
 
 struct host_library {
@@ -34,6 +34,7 @@ struct launch {
 	uint32_t machine;
 	VECTOR(struct command) commands;
 	string_list variables; /* KEY=template */
+	string_list file_variables; /* KEY=PATH:PATH, for the first that exists, if KEY is unset */
 	VECTOR(struct host_library) host_libraries;
 	string_list own_libraries; /* what host libraries must not bring from the host */
 	VECTOR(struct vital_file) vital_files;

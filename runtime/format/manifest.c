@@ -74,6 +74,7 @@ static void read_entry(struct manifest *manifest, enum entry_type type, struct c
 		entry.flags = (uint8_t)cursor_number(fields, 1);
 		entry.size = cursor_u64(fields);
 		entry.digest = (const void *)cursor_take(fields, sizeof *entry.digest).at;
+		entry.time = (entry.flags & ENTRY_TIMED) ? cursor_u32(fields) : 0;
 		fields->failed |=
 			entry.size > ((entry.flags & ENTRY_LARGE) ? 1ULL << 42 : FRAME_MAX_SIZE);
 		manifest->tree_size += entry.size;
@@ -88,6 +89,7 @@ static void read_entry(struct manifest *manifest, enum entry_type type, struct c
 		const struct entry *original = &manifest->entries.items[entry.original];
 		entry.flags = original->flags & (uint8_t)~ENTRY_LARGE;
 		entry.size = original->size;
+		entry.time = original->time;
 		entry.digest = original->digest;
 	}
 	fields->failed |= entry.reason >= manifest->reasons.count;

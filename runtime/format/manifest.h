@@ -20,10 +20,9 @@ enum entry_flag {
 	ENTRY_EXECUTABLE = 1,
 	/* The file has frames of its own. */
 	ENTRY_LARGE = 2,
-	/* Something inside the tree depends on this file's time, which must be ENTRY_TIME. */
-	ENTRY_FIXED_TIME = 4,
+	/* Something inside the tree depends on this file's time. */
+	ENTRY_TIMED = 4,
 };
-#define ENTRY_TIME 946684800
 
 struct entry {
 	const char *path; /* relative to the tree */
@@ -32,6 +31,7 @@ struct entry {
 	uint64_t size;
 	uint32_t original; /* the file that a copy repeats */
 	uint32_t reason;
+	uint32_t time;
 	uint8_t type;
 	uint8_t flags;
 };

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void summary_line(const char *label, const char *format, ...)
 {
@@ -29,6 +30,9 @@ static void print_commands(const struct launch *launch)
 	}
 	vector_each (variable, &launch->variables)
 		summary_line("sets", "%s", *variable);
+	vector_each (variable, &launch->file_variables)
+		summary_line("sets", "%.*s to the host's file, unless the caller has set it",
+			     (int)strcspn(*variable, "="), *variable);
 }
 
 static void print_host_needs(const struct launch *launch)

@@ -1,5 +1,6 @@
 #include "runtime/shim/paths.h"
 
+#include "runtime/format/machine.h"
 #include "runtime/host/key.h"
 
 #include <asm/stat.h>

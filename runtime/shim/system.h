@@ -16,12 +16,6 @@ typedef unsigned long word;
 #define ELF(type) Elf32_##type
 #endif
 
-#if defined(__x86_64__)
-#define MACHINE_NAME "x86_64"
-#elif defined(__i386__)
-#define MACHINE_NAME "i386"
-#endif
-
 /* In entry.S. A result from -4095 to -1 is an error. */
 long system_call(long number, word a, word b, word c, word d, word e, word f);
 #define SYSTEM_CALL(name, ...) SYSTEM_CALL_(__NR_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)

@@ -4,9 +4,9 @@
 #include "runtime/base/path.h"
 #include "runtime/cache/tree.h"
 #include "runtime/format/layout.h"
+#include "runtime/format/template.h"
 #include "runtime/host/host.h"
 #include "runtime/host/libraries.h"
-#include "runtime/stub/template.h"
 #include "runtime/tree/extract.h"
 
 #include <errno.h>
@@ -46,6 +46,17 @@ static void set_variables(const struct call *call, const char *root, struct pool
 			    pool_keep(pool, template_expand(*variable, root, call->self)));
 	vector_each (variable, &expanded)
 		putenv((char *)*variable);
+}
+
+static void set_file_variables(const struct launch *launch, struct pool *pool)
+{
+	vector_each (variable, &launch->file_variables) {
+		cleanup_vector string_list parts = { 0 };
+		pool_split(pool, *variable, "=:", &parts);
+		for (size_t i = 1; i < parts.count && !getenv(parts.items[0]); i++)
+			if (access(parts.items[i], R_OK) == 0)
+				setenv(parts.items[0], parts.items[i], 0);
+	}
 }
 
 /* The kernel names a process after the path that exec is given, so a link with the caller's name
@@ -106,6 +117,7 @@ int call_start(struct call *call, struct error *err)
 	vector_push(&arguments, NULL);
 
 	set_variables(call, root, &pool);
+	set_file_variables(&call->bundle.launch, &pool);
 	if (host_libraries_link(&call->bundle.launch, root, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 	debug("starting %s", program);

@@ -45,7 +45,7 @@ static mode_t final_mode(const struct unpacking *unpacking, const struct entry *
 static struct short_text store_name(const struct entry *entry)
 {
 	struct short_text name = text_hex(entry->digest->bytes, sizeof entry->digest->bytes);
-	sprintf(strchr(name.text, '\0'), ".%u", entry->flags);
+	sprintf(strchr(name.text, '\0'), ".%u.%u", entry->flags, entry->time);
 	return name;
 }
 
@@ -61,8 +61,8 @@ uint64_t tree_space_needed(const struct bundle *bundle, int store_fd)
 
 static int finish_file(int *fd, const struct entry *entry)
 {
-	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = ENTRY_TIME } };
-	if ((entry->flags & ENTRY_FIXED_TIME) && futimens(*fd, times) < 0)
+	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = entry->time } };
+	if ((entry->flags & ENTRY_TIMED) && futimens(*fd, times) < 0)
 		return -1;
 	return close_written(fd);
 }

@@ -1,4 +1,4 @@
-#include "runtime/stub/template.h"
+#include "runtime/format/template.h"
 
 #include "runtime/base/text.h"
 

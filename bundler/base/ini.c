@@ -1,0 +1,56 @@
+#include "bundler/base/ini.h"
+
+#include <ini.h>
+#include <string.h>
+
+enum { MAX_LINE = 64 * 1024 };
+
+struct reading {
+	FILE *file;
+	int line;
+	ini_visitor *visit;
+	void *context;
+	struct error *err;
+	bool failed;
+};
+
+static char *read_line(char *text, int size, void *context)
+{
+	struct reading *reading = context;
+	if (!fgets(text, size, reading->file))
+		return NULL;
+	reading->line++;
+	if (strchr(text, '\n') || feof(reading->file))
+		return text;
+	error_set(reading->err,
+		  "the line is not text, or longer than %d bytes; save the file as UTF-8",
+		  MAX_LINE);
+	reading->failed = true;
+	return NULL;
+}
+
+static int take_pair(void *context, const char *section, const char *key, const char *value)
+{
+	struct reading *reading = context;
+	const struct ini_line line = { reading->line, section, key, value };
+	reading->failed = reading->visit(reading->context, &line, reading->err) < 0;
+	return !reading->failed;
+}
+
+int ini_read(FILE *file, const char *name, bool continues, ini_visitor *visit, void *context,
+	     struct error *err)
+{
+	ini_allow_multiline = continues;
+	/* A value is the user's text, semicolons and all. */
+	ini_allow_inline_comments = false;
+	ini_stop_on_first_error = true;
+	ini_max_line = MAX_LINE;
+
+	struct reading reading = { file, 0, visit, context, err, false };
+	bool is_malformed = ini_parse_stream(read_line, &reading, take_pair, &reading) != 0;
+	if (ferror(file))
+		return fail(err, "cannot read %s: %m; name a file", name);
+	if (is_malformed && !reading.failed)
+		error_set(err, "expected 'key = value' or '[section]'; start a comment with #");
+	return is_malformed || reading.failed ? fail_in(err, "%s:%d", name, reading.line) : 0;
+}

@@ -1,0 +1,16 @@
+/* INI files, read with inih, with each line's number. */
+#pragma once
+
+#include "runtime/base/report.h"
+
+#include <stdio.h>
+
+struct ini_line {
+	int number;
+	const char *section, *key, *value; /* valid only during the call */
+};
+typedef int ini_visitor(void *context, const struct ini_line *line, struct error *err);
+
+/* With `continues`, an indented line repeats the key before it. Errors start with "NAME:LINE". */
+int ini_read(FILE *file, const char *name, bool continues, ini_visitor *visit, void *context,
+	     struct error *err);

@@ -1,0 +1,116 @@
+#include "bundler/plan/recipe.h"
+
+#include "bundler/base/ini.h"
+#include "runtime/base/path.h"
+#include "runtime/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+/* Where a recipe's folder lies in the bundle. */
+#define RECIPE_HOME "/app"
+
+struct recipe {
+	struct request *request;
+	const char *path;
+	const char *folder; /* from the working directory, since relative paths mean the host */
+};
+
+static const char *rebase(const struct recipe *recipe, enum value_kind kind, const char *value)
+{
+	struct pool *pool = &recipe->request->pool;
+	const char *equals = kind == VALUE_NAMED_PROGRAM ? strchr(value, '=') : NULL;
+	const char *path = equals ? equals + 1 : value;
+	const char *joined = pool_format(pool, "%s/%s", recipe->folder, path);
+	bool is_path = kind == VALUE_PATH;
+	if (kind == VALUE_PATH_OR_NAME || kind == VALUE_NAMED_PROGRAM)
+		is_path = strchr(path, '/') || access(joined, F_OK) == 0;
+	if (kind == VALUE_PATTERN)
+		is_path = text_after(path, "./") || text_after(path, "../");
+	if (!is_path || path[0] == '/' || !*path)
+		return pool_copy(pool, value);
+	return pool_format(pool, "%.*s%s", (int)(path - value), value, joined);
+}
+
+static int read_switch(const char *value, struct error *err)
+{
+	static const char *const words[] = { "no", "yes", "false", "true", "off", "on", "0", "1" };
+	for (size_t i = 0; i < COUNT(words); i++)
+		if (strcasecmp(value, words[i]) == 0)
+			return (int)(i % 2);
+	return fail(err, "expected yes or no");
+}
+
+static int fail_on_key(const char *key, struct error *err)
+{
+	cleanup_vector string_list keys = { 0 };
+	for (const struct request_option *option = request_options; option->name; option++)
+		vector_push(&keys, option->name);
+	cleanup_free char *known = string_list_join(&keys, ", ");
+	return fail(err, "unknown key '%s'; the keys are %s", key, known);
+}
+
+static int take_line(void *context, const struct ini_line *line, struct error *err)
+{
+	const struct recipe *recipe = context;
+	struct request *request = recipe->request;
+	const char *section = line->section + strspn(line->section, " \t");
+	if (strncasecmp(section, "bundle", 6) != 0 || section[6 + strspn(section + 6, " \t")])
+		return fail(err, "'%s' is not in the section [bundle]; a recipe has only that one",
+			    line->key);
+
+	const struct request_option *option = request_options;
+	while (option->name && strcasecmp(option->name, line->key) != 0)
+		option++;
+	if (!option->name)
+		return fail_on_key(line->key, err);
+	if (text_equal(option->name, "program") && request->program)
+		return fail(err, "a second program; add further ones with 'entry = NAME=PROGRAM'");
+
+	const char *value = rebase(recipe, option->kind, line->value);
+	int wanted = option->value_name ? 1 : read_switch(value, err);
+	if (wanted < 0 || (wanted && option->set(request, value, err) < 0))
+		return fail_in(err, "%s = %s", line->key, line->value);
+	vector_push(&request->origins,
+		    (struct origin){ value, pool_format(&request->pool, "%s:%d", recipe->path,
+							line->number) });
+	return 0;
+}
+
+static void close_file(FILE **file)
+{
+	if (*file)
+		fclose(*file);
+}
+
+int recipe_read(struct request *request, const char *path, struct error *err)
+{
+	cleanup(close_file) FILE *file = fopen(path, "re");
+	cleanup_free char *given_folder = path_folder(path);
+	cleanup_free char *folder =
+		file ? realpath(*given_folder ? given_folder : ".", NULL) : NULL;
+	cleanup_free char *here = folder ? realpath(".", NULL) : NULL;
+	if (!here)
+		return fail(err, "cannot read the recipe %s: %m; check its path", path);
+
+	cleanup_free char *way = path_relative(here, folder);
+	request->folder = way[0] == '.' && (!way[1] || way[1] == '.') ?
+				  pool_copy(&request->pool, way) :
+				  pool_format(&request->pool, "./%s", way);
+	/* A recipe at the top of an image would otherwise move the whole system. */
+	if (!text_equal(folder, "/"))
+		vector_push(&request->maps,
+			    pool_format(&request->pool, "%s=" RECIPE_HOME, request->folder));
+	if (ini_read(file, path, false, take_line,
+		     &(struct recipe){ request, path, request->folder }, err) < 0)
+		return -1;
+	if (!request->program)
+		return fail(err, "%s names no program; add a line 'program = NAME' under [bundle]",
+			    path);
+	if (request->trace_arguments.count && !request->trace)
+		report("warning: %s has trace-arg, which only counts with 'trace = yes' or --trace",
+		       path);
+	return 0;
+}
