@@ -31,7 +31,7 @@ CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame
 LDFLAGS += -static-libasan -static-libubsan
 endif
 
-.PHONY: all demo test test-full test-sanitized bench lint format clean build-packages
+.PHONY: all demo test test-full test-sanitized sweep bench lint format clean build-packages
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -114,6 +114,10 @@ $(BUILD)/list-libraries: $(BUILD)/glibc/tests/full/list_libraries.c.o $(filter-o
 test-full: all $(BUILD)/list-libraries
 	@scripts/install-packages test
 	@HOLDALL=$(BUILD)/holdall tests/run tests/*.bats tests/full/*.bats
+
+sweep: all
+	@scripts/install-packages test
+	@HOLDALL=$(BUILD)/holdall tests/full/sweep
 
 test-sanitized:
 	@$(MAKE) --no-print-directory SANITIZE=1 BUILD=$(BUILD)/sanitized all

@@ -70,7 +70,8 @@ static void warn_of_outward_links(struct plan *plan)
 		const char *real = source_real_path(&plan->source, *link);
 		cleanup_vector string_list names = { 0 };
 		cleanup_free char *host_path = real ? source_host_path(&plan->source, real) : NULL;
-		bool is_empty = real && list_folder(host_path, &plan->contents.pool, &names) == 0 && names.count == 0;
+		bool is_empty = real && list_folder(host_path, &plan->contents.pool, &names) == 0 &&
+				names.count == 0;
 		if (real && !is_empty && !contents_of(&plan->contents, real))
 			report("warning: the link %s leads to %s, which is not packed; --add that "
 			       "if it is needed",

@@ -68,7 +68,8 @@ static bool suits_content(const struct match *match)
 	cleanup_free char *host_path = source_host_path(&match->plan->source, real ?: match->path);
 	for (enum rule_key key = RULE_CONTAINS; key <= RULE_LACKS; key++)
 		vector_each (text, &words[key])
-			if (file_contains(host_path, *text) != (key == RULE_CONTAINS))
+			if (file_contains(host_path, match_expand(match, *text, false)) !=
+			    (key == RULE_CONTAINS))
 				return false;
 	return true;
 }

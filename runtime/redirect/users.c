@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { ID_SIZE = 12, OWN_BUFFER_SIZE = 64 * 1024 };
 
@@ -25,16 +26,45 @@ static const char *name_text(const char *name)
 	return name && name[strspn(name, "0123456789")] ? name : NULL;
 }
 
+static bool names(const char *key, const char *name, const char *id)
+{
+	return key && (strcmp(key, name) == 0 || strcmp(key, id) == 0);
+}
+
+/* A root with no user database at all still has root, and whoever is running. */
+static char *implied_entry(enum database database, const char *key)
+{
+	if (path_exists(database == PASSWD ? "/etc/passwd" : "/etc/group"))
+		return NULL;
+	char digits[ID_SIZE], group_digits[ID_SIZE];
+	const char *name = getenv("USER") ?: "user", *home = getenv("HOME") ?: "/";
+	const char *group = id_text(getgid(), group_digits);
+	const char *id = database == PASSWD ? id_text(getuid(), digits) : group;
+	if (names(key, "root", "0")) {
+		name = "root";
+		id = group = "0";
+		home = "/root";
+	} else if (!names(key, name, id)) {
+		return NULL;
+	}
+	const char *parts[] = { name, ":x:", id, ":", group, "::", home, ":/bin/sh" };
+	char *line = malloc(strlen(name) + strlen(home) + 4 * ID_SIZE), *end = line;
+	for (size_t i = 0; line && i < (database == PASSWD ? sizeof parts / sizeof *parts : 4); i++)
+		end = stpcpy(end, parts[i]);
+	return line;
+}
+
 typedef int entry_reader(FILE *file, void *entry, char *buffer, size_t size, void *result);
 
 /* Fills the entry as the _r functions do. `failure` is what the libc's own lookup returned. */
 static int ask_host(enum database database, const char *key, int failure, void *entry, char *buffer,
 		    size_t size, void *result)
 {
-	char *answer = failure == ERANGE ?
-			       NULL :
-			       name_services_ask_host(database,
-						      database == PASSWD ? "passwd" : "group", key);
+	if (failure == ERANGE)
+		return failure;
+	char *answer =
+		name_services_ask_host(database, database == PASSWD ? "passwd" : "group", key) ?:
+			implied_entry(database, key);
 	FILE *file = answer ? LIBC(fmemopen)(answer, strlen(answer), "r") : NULL;
 	if (file) {
 		entry_reader *read = database == PASSWD ? NEXT_AS(entry_reader *, fgetpwent_r) :

@@ -129,7 +129,8 @@ compile() {
 	local output=$1 source=$2
 	shift 2
 	mkdir -p "$(dirname "$output")"
-	${CC:-cc} -D_GNU_SOURCE -o "$output" "$FIXTURES/$source" -Wl,--no-as-needed "$@"
+	# Only gcc-multilib gives -m32 the kernel's headers.
+	${CC:-cc} -D_GNU_SOURCE -idirafter /usr/include/x86_64-linux-gnu -o "$output" "$FIXTURES/$source" -Wl,--no-as-needed "$@"
 }
 
 # library PATH FUNCTION TEXT [FLAG...]: FUNCTION returns TEXT; -DNEXT=OTHER appends OTHER's text.
@@ -146,4 +147,11 @@ caller() {
 pack_probe() {
 	compile probe probe.c -g
 	holdall pack ./probe -o bundle "$@"
+}
+
+# Builds, packs and checks a copy of a recipe, so that the checkout stays clean.
+check_recipe() {
+	needs_namespaces
+	cp -r "$REPOSITORY/recipes" "$REPOSITORY/scripts" .
+	HOLDALL=$HOLDALL recipes/try "$1"
 }

@@ -1,0 +1,128 @@
+# Compiled-in paths reach the bundle's copy; programs in a bundle start each other.
+
+load support/common
+
+pack_with_data() {
+	mkdir -p data/sub
+	echo packed >data/sub/file
+	compile app path_user.c -pthread "${FLAGS[@]}"
+	holdall pack ./app --add data -o bundle "$@"
+	echo host >data/sub/file
+	echo host >data/only-on-host
+}
+
+@test "file finds its magic in an empty root" {
+	needs_namespaces
+	holdall pack file --add /usr/share/misc --add /usr/lib/file -o bundle
+	expect_in "$(in_empty_root bundle /bundle)" 'ELF 64-bit'
+}
+
+@test "each way to read a path gives the bundle's copy, under each libc" {
+	for compiler in cc "cc -m32" "cc -m32 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64" "cc -O2 -D_FORTIFY_SOURCE=2 -w" musl-gcc; do
+		rm -rf data
+		CC=$compiler pack_with_data
+		for how in fopen open realpath glob thread; do
+			expect "$(./bundle $how "$PWD/data/sub/file")" packed
+		done
+		expect "$(./bundle fopen "$PWD//data/./sub/../sub/file")" packed
+		expect "$(./bundle list "$PWD/data")" 1
+		rm -r data
+		./bundle stat "$PWD/data/sub/file"
+	done
+}
+
+@test "a bundled folder never falls through, and its neighbours and writes are the host's" {
+	pack_with_data
+	echo neighbour >data-2
+	run -1 ./bundle fopen "$PWD/data/only-on-host"
+	expect "$(./bundle fopen "$PWD/data-2")" neighbour
+	./bundle write "$PWD/data/sub/file"
+	expect "$(cat data/sub/file) $(./bundle fopen "$PWD/data/sub/file")" "written packed"
+}
+
+@test "a mapped path is served under its new name, with the folders above it" {
+	needs_namespaces
+	pack_with_data --map data=/usr/share/tool
+	expect "$(in_empty_root bundle fopen /usr/share/tool/sub/file)" packed
+	in_empty_root bundle stat /usr/share
+	expect "$(./bundle fopen "$PWD/data/sub/file")" host
+}
+
+@test "a host program sees nothing of it" {
+	pack_with_data
+	expect "$(./bundle execlp cat "$PWD/data/sub/file")" host
+	expect "$(env -i "HOLDALL_CACHE=$HOLDALL_CACHE" ./bundle execlp env)" "HOLDALL_CACHE=$HOLDALL_CACHE"
+}
+
+@test "dlopen takes an absolute path to the bundle, and still searches on its caller's behalf" {
+	library plugins/libplugin.so plugin packed
+	library deep/libown.so own own
+	compile probe probe.c '-Wl,-rpath,$ORIGIN/late'
+	holdall pack ./probe --add plugins -o bundle
+	library plugins/libplugin.so plugin host
+	expect "$(./bundle dlopen "$PWD/plugins/libplugin.so" plugin)" packed
+	holdall extract bundle tree
+	mv deep "tree$PWD/late"
+	expect "$(tree/run dlopen libown.so own)" own
+}
+
+@test "system and popen work with no /bin/sh on the host, once a shell is packed" {
+	needs_namespaces
+	expected=$'hello\npopen 3\ngot text\nhello\nsystem 3'
+	for shell in /bin/sh /bin/bash; do
+		pack_with_data --add $shell
+		expect "$(in_empty_root bundle shell 'echo hello; exit 3')" "$expected"
+	done
+	expect "$(./app shell 'echo hello; exit 3')" "$expected"
+}
+
+@test "entries are chosen by link or option, and start each other by path and by name" {
+	needs_namespaces
+	compile tools/probe probe.c
+	printf '#!/bin/sh\nprobe exit 0 && %s && echo "$1"\n' "$PWD/tools/probe" >tools/script
+	pack_with_data --entry probe=tools/probe --entry both=tools/script
+	ln -s bundle probe
+	expect "$(./probe)" probe
+	expect "$(in_empty_root bundle --holdall-entry probe)" probe
+	expect "$(in_empty_root --setenv PATH /nowhere -- bundle execlp probe)" probe
+	expect "$(in_empty_root bundle execlp "$PWD/tools/probe")" probe
+	expect "$(in_empty_root bundle --holdall-entry both done)" $'probe\ndone'
+	expect "$(in_empty_root bundle execlp both again)" $'probe\nagain'
+	expect "$(holdall inspect bundle --json | jq -c '[.entries[].name]')" '["app","probe","both"]'
+	refuses 1 'two programs are named x' holdall pack ./app --entry x=jq --entry x=cat
+	refuses 2 'expected NAME=PROGRAM' holdall pack ./app --entry jq
+}
+
+@test "scripts bring their interpreter: with an option, through env, env -S, and env with a variable" {
+	needs_namespaces
+	for line in '/bin/bash -e' ' /usr/bin/env bash' '/usr/bin/env -S bash -e -u' '/usr/bin/env -S A=1 bash -e'; do
+		printf '#!%s\necho "${0##*/} $- ${A:-} $*"\n' "$line" >script
+		chmod +x script
+		holdall pack ./script -o bundle
+		expect "$(in_empty_root bundle 'a b' c)" "$(./script 'a b' c)"
+	done
+}
+
+@test "a helper script gets the bundle's interpreter, and a host script the host's" {
+	mkdir helpers
+	printf '#!/usr/bin/env bash\nreadlink /proc/$$/exe; :\n' >helpers/by-env
+	printf '#!/bin/bash\nreadlink /proc/$$/exe; :\n' >helpers/by-path
+	chmod +x helpers/*
+	cp -r helpers on-host
+	pack_with_data --add helpers
+	for script in by-env by-path; do
+		expect_in "$(./bundle execlp "$PWD/helpers/$script")" "$HOLDALL_CACHE"
+		expect "$(./bundle execlp "$PWD/on-host/$script")" "$(realpath /bin/bash)"
+	done
+}
+
+@test "a script with a missing interpreter or a carriage return is an error, and as a helper a warning" {
+	mkdir helpers
+	printf '#!/usr/bin/absent\n' >helpers/missing
+	printf '#!/bin/sh\r\necho\r\n' >dos
+	chmod +x helpers/missing
+	refuses 1 'its interpreter /usr/bin/absent is not installed' holdall pack helpers/missing
+	refuses 1 'carriage return' holdall pack ./dos
+	run -0 holdall pack jq --add helpers
+	expect_in "$output" 'warning'
+}
