@@ -86,7 +86,7 @@ pack_with_data() {
 	expect "$(in_empty_root bundle --holdall-entry probe)" probe
 	expect "$(in_empty_root --setenv PATH /nowhere -- bundle execlp probe)" probe
 	expect "$(in_empty_root bundle execlp "$PWD/tools/probe")" probe
-	expect "$(in_empty_root bundle --holdall-entry both done)" $'probe\ndone'
+	expect "$(in_empty_root bundle --holdall-entry both first)" $'probe\nfirst'
 	expect "$(in_empty_root bundle execlp both again)" $'probe\nagain'
 	expect "$(holdall inspect bundle --json | jq -c '[.entries[].name]')" '["app","probe","both"]'
 	refuses 1 'two programs are named x' holdall pack ./app --entry x=jq --entry x=cat
