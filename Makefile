@@ -35,7 +35,10 @@ endif
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-all: $(BUILD)/holdall
+all: $(BUILD)/holdall $(BUILD)/holdall-make-root
+
+$(BUILD)/holdall-make-root: scripts/holdall-make-root
+	install -D $< $@
 
 build-packages:
 	@scripts/install-packages build
@@ -112,7 +115,7 @@ $(BUILD)/list-libraries: $(BUILD)/glibc/tests/full/list_libraries.c.o $(filter-o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES)
 
 test-full: all $(BUILD)/list-libraries
-	@scripts/install-packages test
+	@scripts/install-packages test full
 	@HOLDALL=$(BUILD)/holdall tests/run tests/*.bats tests/full/*.bats
 
 sweep: all

@@ -1,11 +1,12 @@
+#include "bundler/source/source.h"
 #include "bundler/verbs/verb.h"
 #include "bundler/version.h"
 #include "runtime/base/text.h"
 
 #include <stdio.h>
 
-static const struct verb *const verbs[] = { &verb_pack,	   &verb_inspect, &verb_verify,
-					    &verb_extract, &verb_test,	  &verb_cache };
+static const struct verb *const verbs[] = { &verb_pack, &verb_inspect, &verb_verify, &verb_extract,
+					    &verb_test, &verb_doctor,  &verb_cache };
 
 static void print_help(FILE *to)
 {
@@ -27,6 +28,7 @@ static int run_verb(const struct verb *verb, int argc, char **argv)
 	int status = verb->run(argc, argv, &err);
 	if (status == STATUS_WRONG_CALL)
 		error_add_cure(&err, "see 'holdall %s --help'", verb->name);
+	source_tidy_text(err.text);
 	if (status != STATUS_OK && err.text[0])
 		report("%s", err.text);
 	return status;

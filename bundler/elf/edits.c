@@ -11,6 +11,7 @@ struct edits *edits_new(struct pool *pool)
 	edits->pool = pool;
 	pool_adopt(pool, &edits->patches);
 	pool_adopt(pool, &edits->descriptions);
+	pool_adopt(pool, &edits->new_needs);
 	return edits;
 }
 

@@ -13,6 +13,7 @@ struct edits {
 	struct pool *pool;
 	VECTOR(struct patch) patches;
 	string_list descriptions; /* for inspect */
+	string_list new_needs; /* strings of the file that are to become DT_NEEDED entries */
 };
 
 NEVER_NULL struct edits *edits_new(struct pool *pool);

@@ -102,6 +102,73 @@ static void read_interpreter(const struct reading *reading)
 		reading->facts->interpreter = pool_copy(reading->pool, path);
 }
 
+static void read_properties(struct cursor properties, struct elf_facts *facts)
+{
+	while (properties.left) {
+		uint32_t type = cursor_u32(&properties), size = cursor_u32(&properties);
+		struct cursor value = cursor_take(&properties, size);
+		properties = cursor_at(properties, -size % facts->word_size);
+		for (uint32_t levels = type == GNU_PROPERTY_X86_ISA_1_NEEDED ? cursor_u32(&value) :
+									       0,
+			      level = 1;
+		     levels; levels >>= 1)
+			facts->processor_level = (uint8_t)level++;
+	}
+}
+
+static void read_notes(const struct elf_image *image, const GElf_Phdr *segment,
+		       struct elf_facts *facts)
+{
+	Elf_Data *data =
+		elf_getdata_rawchunk(image->elf, (int64_t)segment->p_offset, segment->p_filesz,
+				     segment->p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR);
+	GElf_Nhdr note;
+	for (size_t at = 0, name, content;
+	     data && (at = gelf_getnote(data, at, &note, &name, &content));) {
+		const uint8_t *bytes = data->d_buf;
+		struct cursor fields = { .at = bytes + content, .left = note.n_descsz };
+		if (note.n_namesz != sizeof ELF_NOTE_GNU ||
+		    memcmp(bytes + name, ELF_NOTE_GNU, note.n_namesz) != 0)
+			continue;
+		if (note.n_type == NT_GNU_PROPERTY_TYPE_0)
+			read_properties(fields, facts);
+		if (note.n_type == NT_GNU_ABI_TAG && cursor_u32(&fields) == ELF_NOTE_OS_LINUX)
+			for (int part = 0; part < 3; part++)
+				facts->least_kernel =
+					facts->least_kernel << 8 | (cursor_u32(&fields) & 255);
+	}
+}
+
+static void read_demands(const struct elf_image *image, struct elf_facts *facts)
+{
+	vector_each (segment, &image->segments)
+		if (segment->p_type == PT_NOTE)
+			read_notes(image, segment, facts);
+	const GElf_Phdr *stack = elf_image_segment(image, PT_GNU_STACK);
+	facts->wants_executable_stack = !stack || (stack->p_flags & PF_X);
+	if (stack)
+		facts->stack_flags_at =
+			image->header.e_phoff +
+			(uint64_t)(stack - image->segments.items) * image->header.e_phentsize +
+			(facts->word_size == 8 ? offsetof(Elf64_Phdr, p_flags) :
+						 offsetof(Elf32_Phdr, p_flags));
+	facts->binds_now = (elf_image_tag(image, DT_FLAGS) & DF_BIND_NOW) ||
+			   (elf_image_tag(image, DT_FLAGS_1) & DF_1_NOW);
+}
+
+/* The usual start files bring a tiny .init section and one entry of the array. */
+static bool has_constructors(const struct elf_image *image, size_t word_size)
+{
+	uint64_t init = elf_image_tag(image, DT_INIT),
+		 count = elf_image_tag(image, DT_INIT_ARRAYSZ) / word_size;
+	GElf_Shdr section;
+	for (Elf_Scn *at = NULL;
+	     init && (at = elf_nextscn(image->elf, at)) && gelf_getshdr(at, &section);)
+		if (section.sh_addr == init && section.sh_size < 64)
+			return count != 1;
+	return init || count;
+}
+
 static void read_loading_facts(struct reading *reading)
 {
 	struct elf_image *image = reading->image;
@@ -111,6 +178,8 @@ static void read_loading_facts(struct reading *reading)
 		return;
 	}
 	read_interpreter(reading);
+	read_demands(image, facts);
+	facts->has_constructors = has_constructors(image, facts->word_size);
 	vector_each (entry, &image->dynamic)
 		read_dynamic_entry(reading, entry->d_tag, entry->d_un.d_val);
 	if (facts->runpath)

@@ -25,6 +25,12 @@ struct elf_facts {
 	bool lacks_its_end; /* the section headers are cut off, though all that is loaded is there
 			     */
 	bool no_default_folders;
+	bool binds_now;
+	bool has_constructors; /* beyond what the compiler gives every file; true if in doubt */
+	bool wants_executable_stack;
+	uint64_t stack_flags_at; /* the offset of PT_GNU_STACK's flags */
+	uint32_t least_kernel; /* see struct demands */
+	uint8_t processor_level;
 	const char *interpreter;
 	const char *soname;
 	const char *rpath; /* null if the file has a RUNPATH too: loaders ignore it then */

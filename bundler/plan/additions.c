@@ -191,7 +191,8 @@ int additions_add_requested(struct plan *plan, const char *given, struct error *
 	struct pending how = { source_user_path(&plan->source, given),
 			       contents_why(&plan->contents, NULL, "added with --add"),
 			       .by_name = true, .reach = REACH_ALWAYS };
-	if (how.name && source_real_path(&plan->source, how.name)) {
+	bool is_in_root = plan->source.root && !strchr(given, '/') && strstr(given, ".so");
+	if (!is_in_root && how.name && source_real_path(&plan->source, how.name)) {
 		/* The way from the working directory is the packer's business, not the bundle's. */
 		if (given[0] != '/')
 			how.name = source_real_place(&plan->source, how.name);

@@ -12,6 +12,12 @@ const char *commands_locate(struct source *source, const char *given, struct err
 	const char *path = strchr(given, '/') ? NULL : source_find_program(source, given);
 	if (path)
 		return path;
+	if (source->root && !strchr(given, '/'))
+		return error_set(err,
+				 "%s: not found in the root's program folders; give its path "
+				 "there, or ./%s for a file at hand",
+				 given, given),
+		       NULL;
 	path = source_user_path(source, given);
 	if (path && source_real_path(source, path))
 		return given[0] == '/' ? path : source_real_place(source, path);

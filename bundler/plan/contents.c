@@ -200,7 +200,7 @@ struct node *contents_add_item(struct contents *contents, const char *path,
 			     .type = ENTRY_FOLDER };
 	cleanup_free char *host_path = source_host_path(contents->source, path);
 	if (S_ISLNK(status->st_mode)) {
-		cleanup_free char *text = read_link_at(AT_FDCWD, host_path);
+		cleanup_free char *text = source_read_link(contents->source, path);
 		if (!text)
 			return error_set(err, "%s: %m; check its disk", path), NULL;
 		const char *real = source_real_path(contents->source, path);

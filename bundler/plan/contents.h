@@ -25,7 +25,8 @@ struct node {
 	struct why *why;
 	uint8_t type; /* enum entry_type; only the writer makes copies */
 	uint8_t flags; /* enum entry_flag */
-	uint8_t new_search_tag; /* see search_paths_repair */
+	uint8_t new_search_tag; /* see dynamic_section_repair */
+	bool is_repaired;
 	uint32_t time; /* with ENTRY_TIMED */
 	uint64_t size;
 	uint64_t changed_at; /* in nanoseconds, to notice a file that changes under the packer */

@@ -1,6 +1,6 @@
 #include "bundler/plan/library_path.h"
 
-#include "bundler/elf/search_paths.h"
+#include "bundler/elf/dynamic_section.h"
 #include "bundler/resolve/search.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"

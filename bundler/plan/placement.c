@@ -25,6 +25,11 @@ int placement_init(struct placement *placement, const struct request *request,
 	pool_adopt(pool, &placement->exclusions);
 	/* An extracted tree's launcher has this name, and removable disks are mounted under it. */
 	vector_push(&placement->maps, (struct path_map){ "/" TREE_LAUNCHER, "/." TREE_LAUNCHER });
+	if (source->root) {
+		vector_push(&placement->maps, (struct path_map){ SOURCE_HOST, "/" });
+		vector_push(&placement->maps,
+			    (struct path_map){ SOURCE_HOST "/" TREE_LAUNCHER, "/." TREE_LAUNCHER });
+	}
 
 	vector_each (map, &request->maps) {
 		const char *equals = strrchr(*map, '=');

@@ -4,6 +4,7 @@
 #include "bundler/plan/bytecode.h"
 #include "bundler/plan/commands.h"
 #include "bundler/plan/launch_record.h"
+#include "bundler/plan/old_habits.h"
 #include "bundler/plan/repairs.h"
 #include "bundler/plan/shims.h"
 #include "bundler/plan/tracing.h"
@@ -22,23 +23,20 @@ struct process *plan_plugin_host(const struct plan *plan, const struct elf_facts
 	return NULL;
 }
 
-static int set_up_resolver(struct plan *plan, struct error *err)
+static int open_source(struct plan *plan, struct error *err)
 {
-	struct resolver *resolver = &plan->resolver;
-	resolver->library_path = getenv("LD_LIBRARY_PATH");
-	vector_each (name, &plan->request->host_libraries)
-		vector_push(&resolver->host_libraries, *name);
-	vector_each (given, &plan->request->library_folders) {
-		cleanup_free char *as_folder = xformat("%s/", *given);
-		const char *path = source_user_path(&plan->source, as_folder);
-		const char *real = path ? source_real_path(&plan->source, path) : NULL;
-		if (!real)
-			return error_set(err, "-L %s: %m; name a folder that holds libraries",
-					 *given),
-			       request_blame(plan->request, *given, err);
-		vector_push(&resolver->first_folders, real);
-	}
-	return 0;
+	const struct request *request = plan->request;
+	const char *culprit;
+	if (root_open(&plan->root, &request->sources, &culprit, err) < 0)
+		return request_blame(request, culprit, err);
+	plan->source.root = plan->root.path;
+	resolver_init(&plan->resolver, &plan->source);
+	vector_each (name, &request->host_libraries)
+		vector_push(&plan->resolver.host_libraries, *name);
+	vector_each (given, &request->library_folders)
+		if (resolver_add_folder(&plan->resolver, *given, err) < 0)
+			return request_blame(request, *given, err);
+	return contents_init(&plan->contents, request, &plan->source, err);
 }
 
 static int gather(struct plan *plan, struct error *err)
@@ -81,11 +79,17 @@ static void warn_of_outward_links(struct plan *plan)
 
 static int check_output_is_no_input(const struct plan *plan, const char *output, struct error *err)
 {
+	struct stat status;
+	vector_each (source, &plan->request->sources)
+		if (stat(*source, &status) == 0 && status.st_dev == plan->output.st_dev &&
+		    status.st_ino == plan->output.st_ino)
+			return fail(err,
+				    "%s: the output is the input %s; choose another name with -o",
+				    output, *source);
 	cleanup_vector node_list nodes = { 0 };
 	if (plan->output.st_ino)
 		contents_list(&plan->contents, &nodes);
 	vector_each (node, &nodes) {
-		struct stat status;
 		if ((*node)->origin && (*node)->size == (uint64_t)plan->output.st_size &&
 		    source_lstat(&plan->source, (*node)->origin, &status) == 0 &&
 		    status.st_dev == plan->output.st_dev && status.st_ino == plan->output.st_ino)
@@ -100,15 +104,13 @@ int plan_build(struct plan *plan, const struct request *request, const char *out
 	       struct error *err)
 {
 	*plan = (struct plan){ .request = request, .redirects = { &plan->contents } };
-	resolver_init(&plan->resolver, &plan->source);
 	stat(output, &plan->output);
 	plan->launch.name = path_name(request->program);
 	plan->launch.packer_version = HOLDALL_VERSION;
 	vector_each (variable, &request->variables)
 		vector_push(&plan->launch.variables, *variable);
 
-	if (contents_init(&plan->contents, request, &plan->source, err) < 0 ||
-	    set_up_resolver(plan, err) < 0 || gather(plan, err) < 0 ||
+	if (open_source(plan, err) < 0 || gather(plan, err) < 0 ||
 	    check_output_is_no_input(plan, output, err) < 0)
 		return -1;
 	warn_of_outward_links(plan);
@@ -117,7 +119,8 @@ int plan_build(struct plan *plan, const struct request *request, const char *out
 	launch_record_add_host_libraries(plan);
 	struct why *why = contents_why_runtime(&plan->contents);
 	if (!contents_make_folder(&plan->contents, "/" TREE_PRIVATE, why, err) ||
-	    shims_add(plan, err) < 0 || repairs_add(plan, err) < 0)
+	    old_habits_keep(plan, err) < 0 || shims_add(plan, err) < 0 ||
+	    repairs_add(plan, err) < 0)
 		return -1;
 	launch_record_add_vital_files(plan);
 	return 0;
@@ -137,4 +140,5 @@ void plan_free(struct plan *plan)
 	contents_free(&plan->contents);
 	resolver_free(&plan->resolver);
 	source_free(&plan->source);
+	root_close(&plan->root);
 }

@@ -3,6 +3,7 @@
 
 #include "bundler/plan/redirects.h"
 #include "bundler/resolve/process.h"
+#include "bundler/source/root.h"
 #include "runtime/format/launch.h"
 
 /* A program, script or library in the tree, or a library's name, whose needs are still to be met.
@@ -21,6 +22,7 @@ struct pending {
 
 struct plan {
 	const struct request *request;
+	struct root root;
 	struct source source;
 	struct resolver resolver;
 	struct contents contents;

@@ -1,14 +1,15 @@
 #include "bundler/plan/repairs.h"
 
-#include "bundler/elf/search_paths.h"
+#include "bundler/elf/dynamic_section.h"
 #include "runtime/base/path.h"
 
 static int repair_object(struct plan *plan, const struct process *process,
 			 const struct object *object, struct error *err)
 {
 	struct node *node = contents_of(&plan->contents, object->real);
-	if (!node || node->edits)
+	if (!node || node->is_repaired)
 		return 0;
+	node->is_repaired = true;
 	if (object == process->interpreter) {
 		node->edits = process->loader->closing;
 		return 0;
@@ -17,12 +18,17 @@ static int repair_object(struct plan *plan, const struct process *process,
 	int64_t new_tag = node->new_search_tag == (object->elf->runpath ? DT_RUNPATH : DT_RPATH) ?
 				  0 :
 				  node->new_search_tag;
-	if (!new_tag && !search_paths_need_repair(object->elf, depth))
+	if (!new_tag && !(node->edits && node->edits->new_needs.count) &&
+	    !search_paths_need_repair(object->elf, depth))
 		return 0;
 	cleanup(elf_image_close) struct elf_image image;
 	if (resolver_open_image(&plan->resolver, object->real, &image) < 0)
 		return fail(err, "cannot read %s: %m; check its disk", object->real);
-	search_paths_repair(&image, depth, new_tag, contents_edits(&plan->contents, node));
+	if (!dynamic_section_repair(&image, depth, new_tag, contents_edits(&plan->contents, node)))
+		return fail(err,
+			    "%s: its dynamic section has no room for a repair; link it again with "
+			    "all the libraries that it uses",
+			    object->real);
 	return 0;
 }
 

@@ -11,11 +11,12 @@
 void request_init(struct request *request)
 {
 	*request = (struct request){ 0 };
-	string_list *lists[] = { &request->additions,	   &request->maps,
-				 &request->exclusions,	   &request->library_folders,
-				 &request->arguments,	   &request->variables,
-				 &request->host_libraries, &request->entries,
-				 &request->trace_arguments };
+	string_list *lists[] = {
+		&request->sources,	  &request->additions,	     &request->maps,
+		&request->exclusions,	  &request->library_folders, &request->arguments,
+		&request->variables,	  &request->host_libraries,  &request->entries,
+		&request->trace_arguments
+	};
 	pool_adopt(&request->pool, &request->origins);
 	for (size_t i = 0; i < COUNT(lists); i++)
 		pool_adopt(&request->pool, lists[i]);
@@ -54,6 +55,11 @@ static int set_output(struct request *request, const char *value, struct error *
 static int add_addition(struct request *request, const char *value, struct error *err)
 {
 	return append(&request->additions, value, err);
+}
+
+static int add_source(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->sources, value, err);
 }
 
 static int add_exclusion(struct request *request, const char *value, struct error *err)
@@ -166,6 +172,8 @@ const struct request_option request_options[] = {
 	{ "exclude", 0, "GLOB", VALUE_PATTERN, "leave matching paths out", add_exclusion },
 	{ "library-dir", 'L', "DIR", VALUE_PATH, "search here first for libraries",
 	  add_library_folder },
+	{ "from", 0, "SOURCE", VALUE_PATH, "take files from this folder, archive, package or image",
+	  add_source },
 	{ "host-lib", 0, "SONAME", VALUE_TEXT, "always take this library from the host",
 	  add_host_library },
 	{ "entry", 0, "NAME=PROGRAM", VALUE_NAMED_PROGRAM,

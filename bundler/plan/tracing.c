@@ -2,6 +2,7 @@
 
 #include "bundler/plan/additions.h"
 #include "bundler/plan/commands.h"
+#include "bundler/trace/enter_root.h"
 #include "bundler/trace/judge.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
@@ -29,9 +30,10 @@ static char *expand_for_source(struct plan *plan, const char *text)
 		vector_each (map, &plan->contents.placement.maps) {
 			const char *after =
 				rest ? text_after(text + strlen("${ROOT}"), map->to) : NULL;
-			if (after && after > rest && strchr("/:", *after)) {
+			if (after && after > rest && !text_equal(map->to, "/") &&
+			    strchr("/:", *after)) {
 				rest = after;
-				from = source_plain_path(map->from);
+				from = map->from;
 			}
 		}
 		byte_buffer_append(&unmapped, rest ? from : text, rest ? strlen(from) : 1);
@@ -50,20 +52,24 @@ static int prepare(void *context, struct error *err)
 		putenv(expand_for_source(plan, *variable));
 	cleanup_vector string_list folders = { 0 };
 	vector_each (folder, &plan->resolver.first_folders)
-		vector_push(&folders, source_plain_path(*folder));
+		vector_push(&folders, *folder);
+	vector_each (folder, &plan->resolver.configured_folders)
+		vector_push(&folders, *folder);
 	if (plan->resolver.library_path && *plan->resolver.library_path)
 		vector_push(&folders, plan->resolver.library_path);
 	if (folders.count)
 		putenv(xformat("LD_LIBRARY_PATH=%s", string_list_join(&folders, ":")));
-	return chdir(source_plain_path(run->folder)) < 0 ?
-		       fail(err, "cannot enter %s: %m", run->folder) :
-		       0;
+	else if (plan->source.root)
+		unsetenv("LD_LIBRARY_PATH");
+	if (enter_root(&plan->source, err) < 0)
+		return -1;
+	return chdir(run->folder) < 0 ? fail(err, "cannot enter %s: %m", run->folder) : 0;
 }
 
 static void observe(void *context, const struct trace_event *event)
 {
 	struct run *run = context;
-	usage_note(&run->usage, event->path, event->use);
+	usage_note(&run->usage, path_in_source(&run->plan->source, event->path), event->use);
 }
 
 static void say(const char *what, const string_list *paths)
@@ -110,7 +116,7 @@ int tracing_run(struct plan *plan, string_list *parts, struct error *err)
 		return program ? fail(err, "the working directory is gone; change to another") : -1;
 
 	cleanup_vector string_list arguments = { 0 };
-	vector_push(&arguments, source_plain_path(program));
+	vector_push(&arguments, program);
 	vector_each (argument, &request->arguments)
 		vector_push(&arguments, expand_for_source(plan, *argument));
 	vector_each (argument, &request->trace_arguments)

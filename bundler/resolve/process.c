@@ -23,7 +23,8 @@ static void add_problem(struct process *process, enum problem_kind kind,
 	const char *message =
 		requester ? format(process, "%s (needed by %s): %s", name, requester->real, cause) :
 			    format(process, "%s: %s", name, cause);
-	vector_push(&process->problems, (struct problem){ kind, requester, name, message, cure });
+	vector_push(&process->problems,
+		    (struct problem){ kind, requester, name, message, cure, false });
 }
 
 static struct object *add_object(const struct round *round, const char *path, const char *real,
@@ -133,6 +134,7 @@ static void report_missing(struct process *process, const struct object *request
 			   "install it, name its folder with -L, or leave it to the host with "
 			   "--host-lib %s",
 			   path_name(name)));
+	vector_last(&process->problems)->is_for_other_machine = search->met_other_machine;
 }
 
 static const char *why_unloadable(const struct process *process, const struct elf_facts *elf)
@@ -198,10 +200,11 @@ static void check_versions(struct process *process, const struct object *object)
 		    text_equal(reported, need->library))
 			continue;
 		reported = need->library;
-		add_problem(process, PROBLEM_SYMBOL_VERSION, object, need->library,
-			    format(process, "%s lacks the symbol version %s", provider->path,
-				   need->version),
-			    "name the folder of a newer build with -L");
+		add_problem(
+			process, PROBLEM_SYMBOL_VERSION, object, need->library,
+			format(process, "%s lacks the symbol version %s", provider->path,
+			       need->version),
+			"name the folder of a newer build with -L, or a newer root with --from");
 	}
 }
 
@@ -221,11 +224,11 @@ static void finish_round(const struct round *round)
 			check_versions(process, process->objects.items[i]);
 }
 
-static void load_interpreter(const struct round *round)
+static void load_interpreter(const struct round *round, const char *name)
 {
 	struct process *process = round->process;
 	struct resolver *resolver = process->resolver;
-	const char *name = process->program->elf->interpreter;
+
 	const char *path = name[0] == '/' ? name : source_user_path(resolver->source, name);
 	const char *real = path ? source_real_path(resolver->source, path) : NULL;
 	const struct elf_facts *elf = real ? resolver_elf(resolver, real) : NULL;
@@ -235,13 +238,21 @@ static void load_interpreter(const struct round *round)
 	if (cause)
 		add_problem(process, PROBLEM_MISSING_INTERPRETER, process->program, name, cause,
 			    format(process,
-				   "install the %s C library that the program was built for",
+				   "name a root with the %s libc that it was built for with "
+				   "--from; 'holdall doctor' shows how",
 				   elf_machine_text(process->program->elf)));
 	else
 		process->interpreter = add_object(round, path, real, process->program);
 }
 
 struct process *process_start(struct resolver *resolver, const char *real)
+{
+	const struct elf_facts *elf = must_exist((void *)resolver_elf(resolver, real));
+	return process_start_with(resolver, real, elf->interpreter);
+}
+
+struct process *process_start_with(struct resolver *resolver, const char *real,
+				   const char *interpreter)
 {
 	struct process *process = pool_new(&resolver->pool, struct process);
 	*process = (struct process){ .resolver = resolver, .start_count = SIZE_MAX };
@@ -252,8 +263,8 @@ struct process *process_start(struct resolver *resolver, const char *real)
 
 	const struct round round = { process, .at_start = true };
 	process->program = add_object(&round, real, real, NULL);
-	if (process->program->elf->interpreter)
-		load_interpreter(&round);
+	if (interpreter)
+		load_interpreter(&round, interpreter);
 	if (process->interpreter)
 		finish_round(&round);
 	process->start_count = process->objects.count;

@@ -48,6 +48,7 @@ struct problem {
 	const char *name;
 	const char *message;
 	const char *cure;
+	bool is_for_other_machine; /* a library of that name is there, but for another processor */
 };
 
 struct host_need {
@@ -69,6 +70,9 @@ struct process {
 
 /* Loads a program whose facts `resolver_elf` gives, and all that it needs at start. */
 NEVER_NULL struct process *process_start(struct resolver *resolver, const char *real);
+/* The same with a given loader, or none: so a library can stand as the program. */
+NEVER_NULL struct process *process_start_with(struct resolver *resolver, const char *real,
+					      const char *interpreter);
 
 /* Loads a library by name or path, as dlopen in the started program would. Each call starts from
  * the program alone, since nobody knows which plug-ins will be loaded together. Null if it is not

@@ -1,10 +1,12 @@
 #include "bundler/resolve/resolver.h"
 
+#include "bundler/source/glob.h"
 #include "runtime/base/path.h"
 #include "runtime/host/ld_cache.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 
 static int map_file(const struct resolver *resolver, const char *real, struct mapping *mapping)
 {
@@ -12,11 +14,44 @@ static int map_file(const struct resolver *resolver, const char *real, struct ma
 	return mapping_open(host_path, mapping);
 }
 
+static void read_configured_folders(struct resolver *resolver)
+{
+	cleanup_vector string_list files = { 0 };
+	source_glob(resolver->source, "/etc/ld.so.conf.d/*.conf", &files);
+	source_glob(resolver->source, "/etc/ld.so.conf", &files);
+	vector_each (file, &files) {
+		cleanup_free char *host_path = source_host_path(
+			resolver->source, source_real_path(resolver->source, *file));
+		cleanup_free char *text = read_text_at(AT_FDCWD, host_path, 1 << 16);
+		cleanup_vector string_list lines = { 0 };
+		pool_split(&resolver->pool, text ?: "", "\n", &lines);
+		vector_each (line, &lines)
+			if (**line == '/')
+				string_list_add_once(&resolver->configured_folders, *line);
+	}
+}
+
+int resolver_add_folder(struct resolver *resolver, const char *given, struct error *err)
+{
+	cleanup_free char *as_folder = xformat("%s/", given);
+	const char *path = source_user_path(resolver->source, as_folder);
+	const char *real = path ? source_real_path(resolver->source, path) : NULL;
+	if (!real)
+		return fail(err, "-L %s: %m; name a folder that holds libraries", given);
+	vector_push(&resolver->first_folders, real);
+	return 0;
+}
+
 void resolver_init(struct resolver *resolver, struct source *source)
 {
 	*resolver = (struct resolver){ .source = source };
 	pool_adopt(&resolver->pool, &resolver->first_folders);
 	pool_adopt(&resolver->pool, &resolver->host_libraries);
+	pool_adopt(&resolver->pool, &resolver->configured_folders);
+	if (source->root)
+		read_configured_folders(resolver);
+	else
+		resolver->library_path = getenv("LD_LIBRARY_PATH");
 	const char *cache = source_real_path(source, LD_CACHE_PATH);
 	if (cache)
 		map_file(resolver, cache, &resolver->ld_cache);

@@ -11,6 +11,7 @@ struct resolver {
 	struct source *source;
 	string_list first_folders; /* -L */
 	const char *library_path; /* the packer's LD_LIBRARY_PATH, or null */
+	string_list configured_folders; /* of a root's ld.so.conf, since no ldconfig may have run */
 	string_list host_libraries; /* names that are never searched for */
 
 	struct table spares;
@@ -23,6 +24,8 @@ struct resolver {
 
 void resolver_init(struct resolver *resolver, struct source *source);
 void resolver_free(struct resolver *resolver);
+/* Takes one -L. */
+int resolver_add_folder(struct resolver *resolver, const char *given, struct error *err);
 
 /* Opens a real path as ELF. Returns -1 with errno set, to ENOEXEC if it is no ELF file. */
 int resolver_open_image(const struct resolver *resolver, const char *real, struct elf_image *image);

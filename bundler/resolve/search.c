@@ -1,6 +1,7 @@
 #include "bundler/resolve/search.h"
 
-#include "bundler/elf/search_paths.h"
+#include "bundler/elf/dynamic_section.h"
+#include "bundler/source/glob.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "runtime/host/ld_cache.h"
@@ -76,6 +77,7 @@ static bool try_path(struct search *search, const char *path, enum found_by foun
 	}
 	if (elf && elf->machine && !elf_same_machine(elf, search->process->program->elf) &&
 	    !is_musl(search->process)) {
+		search->met_other_machine = true;
 		pass_over(search, path,
 			  pool_format(&resolver->pool, "is for %s", elf_machine_text(elf)));
 		return false;
@@ -222,6 +224,8 @@ static bool search_as_glibc(struct search *search)
 			return true;
 	return try_listed(search, list_library_path, FOUND_BY_USER) ||
 	       try_own_list(search, requester, requester->elf->runpath) || try_ld_cache(search) ||
+	       try_folders(search, &search->process->resolver->configured_folders,
+			   FOUND_BY_SYSTEM) ||
 	       (!requester->elf->no_default_folders &&
 		try_listed(search, list_default_folders, FOUND_BY_SYSTEM));
 }
@@ -254,10 +258,27 @@ static bool try_as_path(struct search *search)
 	       try_folders(search, &process->resolver->first_folders, FOUND_BY_USER);
 }
 
+/* An install script would have linked one of a root's alternatives, such as blas/libblas.so.3. */
+static bool try_alternatives(struct search *search)
+{
+	struct resolver *resolver = search->process->resolver;
+	cleanup_vector string_list paths = { 0 };
+	vector_each (folder, &search->process->loader->default_folders)
+		if (resolver->source->root && !strpbrk(search->name, "*?[\\"))
+			source_glob(resolver->source,
+				    pool_format(&resolver->pool, "%s/*/%s", *folder, search->name),
+				    &paths);
+	vector_each (path, &paths)
+		if (try_path(search, *path, FOUND_BY_SYSTEM))
+			return true;
+	return false;
+}
+
 static bool search_by_name(struct search *search)
 {
 	return try_folders(search, &search->process->resolver->first_folders, FOUND_BY_USER) ||
-	       (is_musl(search->process) ? search_as_musl(search) : search_as_glibc(search));
+	       (is_musl(search->process) ? search_as_musl(search) : search_as_glibc(search)) ||
+	       try_alternatives(search);
 }
 
 void search_run(struct search *search)

@@ -15,6 +15,7 @@ struct search {
 	const struct elf_facts *elf;
 	enum found_by found_by;
 	string_list sought; /* each place that was tried; the caller frees the vector */
+	bool met_other_machine;
 	const char *passed_over; /* the first candidate that was skipped, and why */
 };
 

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define USUAL_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+#define USUAL_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/games"
 
 enum { MAX_LINKS = 40 };
 
@@ -20,15 +20,48 @@ void source_free(struct source *source)
 	pool_free(&source->pool);
 }
 
+const char *const source_merged_folders[] = { "/bin", "/sbin", "/lib", "/lib32", "/lib64", NULL };
+
+static bool is_on_host(const struct source *source, const char *path)
+{
+	return source->root && !source->hides_host && path_under(path, SOURCE_HOST);
+}
+
 char *source_host_path(const struct source *source, const char *path)
 {
-	return xstrdup(path);
+	if (is_on_host(source, path))
+		return xstrdup(source_plain_path(path));
+	return source->root ? path_join(source->root, path) : xstrdup(path);
+}
+
+static bool is_implied_link(const struct source *source, const char *path)
+{
+	for (size_t i = 0; source->root && !source->hides_host && source_merged_folders[i]; i++)
+		if (text_equal(path, source_merged_folders[i]))
+			return true;
+	return false;
 }
 
 int source_lstat(const struct source *source, const char *path, struct stat *status)
 {
 	cleanup_free char *host_path = source_host_path(source, path);
-	return lstat(host_path, status);
+	int result = lstat(host_path, status);
+	if (result == 0 || !is_implied_link(source, path))
+		return result;
+	*status = (struct stat){ .st_mode = S_IFLNK | 0777 };
+	return 0;
+}
+
+char *source_read_link(const struct source *source, const char *path)
+{
+	cleanup_free char *host_path = source_host_path(source, path);
+	char *target = read_link_at(AT_FDCWD, host_path);
+	if (!target)
+		return is_implied_link(source, path) ? xformat("usr%s", path) : NULL;
+	if (target[0] != '/' || !is_on_host(source, path))
+		return target;
+	cleanup_free char *absolute = target;
+	return path_join(SOURCE_HOST, absolute);
 }
 
 struct walk {
@@ -68,8 +101,7 @@ static int walk_into(struct walk *walk, const char *name)
 	if (++walk->links > MAX_LINKS)
 		return -1;
 	note_passing(walk, next);
-	cleanup_free char *host_path = source_host_path(walk->source, next);
-	cleanup_free char *target = read_link_at(AT_FDCWD, host_path);
+	cleanup_free char *target = source_read_link(walk->source, next);
 	return target ? walk_path(walk, target) : -1;
 }
 
@@ -85,7 +117,9 @@ static int walk_path(struct walk *walk, const char *path)
 			return -1;
 		if (text_equal(name, "..")) {
 			note_passing(walk, walk->here);
-			move_to(walk, path_folder(walk->here));
+			if (!is_on_host(walk->source, walk->here) ||
+			    !text_equal(walk->here, SOURCE_HOST))
+				move_to(walk, path_folder(walk->here));
 		} else if (*name && !text_equal(name, ".") && walk_into(walk, name) < 0) {
 			return -1;
 		}
@@ -138,23 +172,39 @@ const char *source_real_place(struct source *source, const char *path)
 const char *source_user_path(struct source *source, const char *path)
 {
 	char *absolute = path_absolute(path);
-	return absolute ? pool_keep(&source->pool, absolute) : NULL;
+	if (!absolute)
+		return NULL;
+	pool_keep(&source->pool, absolute);
+	return path[0] == '/' ? absolute : source_host_place(source, absolute);
 }
 
 const char *source_host_place(struct source *source, const char *path)
 {
-	return path;
+	return source->root ? pool_keep(&source->pool, path_join(SOURCE_HOST, path)) : path;
 }
 
 const char *source_plain_path(const char *path)
 {
-	return path;
+	const char *rest = path_under(path, SOURCE_HOST);
+	if (!rest)
+		return path;
+	return *rest ? rest : "/";
+}
+
+void source_tidy_text(char *text)
+{
+	while ((text = strstr(text, SOURCE_HOST "/")))
+		memmove(text, text + strlen(SOURCE_HOST), strlen(text + strlen(SOURCE_HOST)) + 1);
 }
 
 const char *source_find_program(struct source *source, const char *name)
 {
 	cleanup_vector string_list folders = { 0 };
-	pool_split(&source->pool, getenv("PATH") ?: USUAL_PATH, ":", &folders);
+	pool_split(&source->pool,
+		   source->root	  ? USUAL_PATH :
+		   getenv("PATH") ?:
+				    USUAL_PATH,
+		   ":", &folders);
 	vector_each (folder, &folders) {
 		cleanup_free char *given = path_join(*folder, name);
 		const char *path = source_user_path(source, given);

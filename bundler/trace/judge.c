@@ -1,6 +1,7 @@
 #include "bundler/trace/judge.h"
 
 #include "bundler/rules/host_paths.h"
+#include "bundler/trace/enter_root.h"
 #include "runtime/base/files.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
@@ -76,8 +77,10 @@ void judge_note_arguments(struct judge *judge, const char *folder, const string_
 		const char *equals = strchr(*argument, '=');
 		const char *texts[] = { *argument, equals ? equals + 1 : "" };
 		for (size_t i = 0; i < COUNT(texts); i++) {
-			cleanup_free char *path = texts[i][0] == '/' ? xstrdup(texts[i]) :
-								       path_join(folder, texts[i]);
+			cleanup_free char *path =
+				texts[i][0] == '/' ?
+					xstrdup(path_in_source(judge->source, texts[i])) :
+					path_join(folder, texts[i]);
 			const char *real = *texts[i] ? source_real_path(judge->source, path) : NULL;
 			if (real)
 				vector_push(&judge->arguments, real);
@@ -172,7 +175,7 @@ enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 	/* A search along PATH looks at programs that it never runs. */
 	if (file->use == USE_LOOKED && (is_elf || (status.st_mode & 0111 && strstr(plain, "bin/"))))
 		return VERDICT_NOISE;
-	if (file->use == USE_RUN || (is_elf && !string_list_has(&judge->arguments, file->real)))
+	if (file->use == USE_RUN || table_get(&usage->loaded, file->real))
 		return VERDICT_PART;
 	return judge_data(judge, file);
 }

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/audit.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 
 enum { NONE = -1 };
@@ -73,6 +74,13 @@ static char *read_path(pid_t thread, const struct known_call *known, const uint6
 bool file_call_decode(pid_t thread, uint32_t audit_arch, uint64_t number,
 		      const uint64_t arguments[6], struct file_call *call)
 {
+	enum { MMAP_X86_64 = 9, MMAP2_I386 = 192, PROTECTION_AT = 2, FD_AT = 4 };
+	if (number == (audit_arch == AUDIT_ARCH_I386 ? MMAP2_I386 : MMAP_X86_64) &&
+	    (arguments[PROTECTION_AT] & PROT_EXEC)) {
+		cleanup_free char *link = xformat("/proc/%d/fd/%d", thread, (int)arguments[FD_AT]);
+		*call = (struct file_call){ read_link_at(AT_FDCWD, link), USE_LOADED };
+		return call->path;
+	}
 	for (const struct known_call *known = known_calls; known < known_calls + COUNT(known_calls);
 	     known++) {
 		if ((int64_t)number !=

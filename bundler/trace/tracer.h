@@ -9,6 +9,7 @@ enum use {
 	USE_READ,
 	USE_RUN,
 	USE_WROTE,
+	USE_LOADED, /* mapped as code; the path is the real one, not the one that was opened */
 };
 
 struct trace_event {

@@ -4,6 +4,10 @@
 
 void usage_note(struct usage *usage, const char *path, enum use use)
 {
+	if (use == USE_LOADED) {
+		table_put(&usage->loaded, pool_copy(&usage->pool, path), usage);
+		return;
+	}
 	struct used_file *file = table_get(&usage->by_path, path);
 	if (!file) {
 		file = pool_new(&usage->pool, struct used_file);
@@ -37,6 +41,7 @@ void usage_free(struct usage *usage)
 {
 	table_free(&usage->by_path);
 	table_free(&usage->written);
+	table_free(&usage->loaded);
 	free(usage->files.items);
 	pool_free(&usage->pool);
 }

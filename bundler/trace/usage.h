@@ -14,6 +14,7 @@ struct used_file {
 struct usage {
 	struct table by_path;
 	struct table written;
+	struct table loaded; /* both by real path */
 	VECTOR(struct used_file *) files;
 	struct pool pool;
 };

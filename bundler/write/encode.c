@@ -57,6 +57,14 @@ static void encode_identity(byte_buffer *out, const struct launch *launch)
 	put_string(&record, launch->packer_version);
 }
 
+static void encode_demands(byte_buffer *out, const struct demands *demands)
+{
+	RECORD(out, RECORD_DEMANDS);
+	put_number(&record, demands->flags, 4);
+	put_number(&record, demands->kernel, 4);
+	put_number(&record, demands->processor_level, 4);
+}
+
 static void encode_command(byte_buffer *out, const struct command *command)
 {
 	RECORD(out, RECORD_COMMAND);
@@ -68,6 +76,7 @@ static void encode_command(byte_buffer *out, const struct command *command)
 void encode_launch(byte_buffer *out, const struct launch *launch)
 {
 	encode_identity(out, launch);
+	encode_demands(out, &launch->demands);
 	vector_each (command, &launch->commands) {
 		encode_command(out, command);
 		encode_strings(out, RECORD_ARGUMENT, &command->arguments);

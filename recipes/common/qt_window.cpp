@@ -1,4 +1,4 @@
-// A window with a line of text, for Qt 4, 5 and 6.
+// A window with a line of text, for Qt 5 and 6.
 #include <QApplication>
 #include <QLabel>
 

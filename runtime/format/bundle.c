@@ -110,6 +110,12 @@ bool bundle_is_launcher(const struct bundle *bundle)
 	return bundle->trailer.payload_size == 0;
 }
 
+bool bundle_has_stub(const char *path)
+{
+	/* From the notices, which every stub carries. */
+	return file_contains(path, "holdall's stub, which contains");
+}
+
 static int parse_manifest(struct bundle *bundle, struct cursor packed, struct error *err)
 {
 	packed = cursor_at(packed, SKIPPABLE_HEADER_SIZE);

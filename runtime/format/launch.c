@@ -75,6 +75,11 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		vector_push(&launch->host_libraries, library);
 		return true;
 	}
+	case RECORD_DEMANDS:
+		launch->demands.flags = cursor_u32(fields);
+		launch->demands.kernel = cursor_u32(fields);
+		launch->demands.processor_level = cursor_u32(fields);
+		return true;
 	case RECORD_OWN_LIBRARY:
 		vector_push(&launch->own_libraries, cursor_string(fields));
 		return true;

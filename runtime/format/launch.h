@@ -28,9 +28,23 @@ struct vital_file {
 	uint64_t size;
 };
 
+enum demand_flag {
+	DEMAND_VSYSCALL = 1,
+	DEMAND_VSYSCALL_PERHAPS = 2, /* the libc uses the page, but the program is not known to */
+	DEMAND_SMALL_INODES = 4,
+};
+
+/* What the main program asks of the kernel and the processor. */
+struct demands {
+	uint32_t flags;
+	uint32_t kernel; /* a byte for each part of the version */
+	uint32_t processor_level; /* 3 for x86-64-v3 */
+};
+
 struct launch {
 	const char *name;
 	const char *packer_version;
+	struct demands demands;
 	uint32_t machine;
 	VECTOR(struct command) commands;
 	string_list variables; /* KEY=template */

@@ -110,7 +110,7 @@ static int link_library(struct search *search, const char *name, const struct fo
 	cleanup(found_free) struct found found = { 0 };
 	if (!try_folders(search, getenv("LD_LIBRARY_PATH"), "", name, &found)) {
 		find_on_host(search, name, requester, &found);
-		if (update_link(search, name, found.path, err) < 0)
+		if (search->root && update_link(search, name, found.path, err) < 0)
 			return -1;
 	}
 	debug("host library %s: %s", name, found.path ?: "not found");

@@ -4,5 +4,6 @@
 
 #include "runtime/format/launch.h"
 
-/* Brings the links for the tree at `root` up to date with the host. */
+/* Brings the links for the tree at `root` up to date with the host. With a null root it only
+ * checks that the host has what is needed. */
 int host_libraries_link(const struct launch *launch, const char *root, struct error *err);

@@ -75,6 +75,8 @@ static uint32_t find_by_gnu_hash(const struct symbols *symbols, const char *name
 
 static uint32_t find_in(const struct symbols *symbols, const char *name)
 {
+	if (!symbols->table || !symbols->names)
+		return 0;
 	if (symbols->gnu_hash)
 		return find_by_gnu_hash(symbols, name);
 	for (uint32_t index = 1; symbols->old_hash && index < symbols->old_hash[1]; index++)

@@ -37,7 +37,7 @@ bool path_is_program(const char *path)
 
 static long open_directly(const char *path)
 {
-	return syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_LARGEFILE);
+	return syscall(SYS_openat, AT_FDCWD, path, O_CLOEXEC | O_NONBLOCK | O_LARGEFILE);
 }
 
 size_t read_start(const char *path, char *text, size_t size)

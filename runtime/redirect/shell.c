@@ -16,8 +16,8 @@ enum { MAX_STREAMS = 1024, SHELL_FAILED = 127 << 8 };
 
 /* A stream's place is taken by setting `child`. */
 static struct {
-	pid_t child;
 	FILE *stream;
+	pid_t child;
 	int fd;
 } streams[MAX_STREAMS];
 

@@ -6,6 +6,7 @@
 #include "runtime/cache/tree.h"
 #include "runtime/format/summary.h"
 #include "runtime/format/verify.h"
+#include "runtime/host/checkup.h"
 #include "runtime/tree/extract.h"
 
 #include <stdio.h>
@@ -17,7 +18,8 @@
 extern const char stub_notices[];
 
 typedef enum option_outcome option_handler(struct call *call, const char *value, struct error *err);
-static option_handler show_help, show_info, show_notices, verify, clean, extract, choose_entry;
+static option_handler show_help, show_info, show_notices, verify, doctor, clean, extract,
+	choose_entry;
 
 static const struct {
 	const char *name;
@@ -28,6 +30,7 @@ static const struct {
 	{ "help", NULL, show_help, "show this text" },
 	{ "info", NULL, show_info, "show what is inside and where it is unpacked" },
 	{ "verify", NULL, verify, "check every byte against its SHA-256" },
+	{ "doctor", NULL, doctor, "say whether it can start on this host, and if not, why" },
 	{ "extract", "DIR", extract, "write a tree that DIR/run starts" },
 	{ "clean", NULL, clean, "remove the unpacked files from the cache" },
 	{ "entry", "NAME", choose_entry, "start that one of the bundle's programs" },
@@ -130,6 +133,17 @@ static enum option_outcome verify(struct call *call, const char *value, struct e
 		return OPTIONS_FAILED;
 	print_line_safely("%s: intact", call->self);
 	return OPTIONS_DONE;
+}
+
+static enum option_outcome doctor(struct call *call, const char *value, struct error *err)
+{
+	cleanup(findings_free) struct findings findings = { 0 };
+	checkup_bundle(call->self, &findings);
+	findings_print(&findings);
+	fflush(stdout);
+	return findings_first_error(&findings) ?
+		       fail(err, "it cannot start here; see the cures above") :
+		       OPTIONS_DONE;
 }
 
 static enum option_outcome extract(struct call *call, const char *value, struct error *err)

@@ -5,10 +5,12 @@
 #include "runtime/cache/tree.h"
 #include "runtime/format/layout.h"
 #include "runtime/format/template.h"
+#include "runtime/host/checkup.h"
 #include "runtime/host/host.h"
 #include "runtime/host/libraries.h"
 #include "runtime/tree/extract.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -83,6 +85,10 @@ static void exec_by_name(const struct call *call, const char *root, const char *
 static int explain_exec_failure(const struct call *call, struct error *err)
 {
 	const char *path = call->command->program;
+	if (errno == ENOEXEC && call->bundle.launch.machine == EM_386) {
+		error_set(err, NO_I386_MESSAGE "; " NO_I386_CURE);
+		return EXIT_BUNDLE_FAILED;
+	}
 	if (errno == E2BIG)
 		error_set(err, "cannot start /%s: %m; pass fewer arguments or variables", path);
 	else if (bundle_is_launcher(&call->bundle))
@@ -98,10 +104,23 @@ static int explain_exec_failure(const struct call *call, struct error *err)
 	return err->code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
+static int check_host(const struct call *call, struct error *err)
+{
+	const struct launch *launch = &call->bundle.launch;
+	cleanup(findings_free) struct findings findings = { 0 };
+	checkup_demands(&launch->demands, false, &findings);
+	const struct finding *error = findings_first_error(&findings);
+	if (error)
+		return fail(err, "%s; %s", error->message, error->cure);
+	vector_each (finding, &findings.list)
+		report("warning: %s: %s; %s", call->self, finding->message, finding->cure);
+	return 0;
+}
+
 int call_start(struct call *call, struct error *err)
 {
 	cleanup_free char *root = NULL;
-	if (call_prepare_tree(call, &root, err) < 0)
+	if (check_host(call, err) < 0 || call_prepare_tree(call, &root, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 
 	cleanup(pool_free) struct pool pool = { 0 };

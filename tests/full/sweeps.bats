@@ -12,3 +12,17 @@ load ../support/common
 	run -0 "$REPOSITORY/tests/full/sweep"
 	printf '# %s\n' "${lines[@]}" >&3
 }
+
+@test "doctor finds an error in /usr/bin only where the program cannot start" {
+	total=0 broken=0
+	for file in /usr/bin/*; do
+		[ -f "$file" ] || continue
+		total=$((total + 1))
+		holdall doctor "$file" >report && continue
+		broken=$((broken + 1))
+		echo "# $(grep -m1 ^error report)" >&3
+		run bwrap --ro-bind / / --unshare-net timeout 10 "$file" --version
+		[ "$status" -ne 0 ]
+	done
+	echo "# doctor finds an error in $broken of $total files" >&3
+}

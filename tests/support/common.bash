@@ -155,3 +155,11 @@ check_recipe() {
 	cp -r "$REPOSITORY/recipes" "$REPOSITORY/scripts" .
 	HOLDALL=$HOLDALL recipes/try "$1"
 }
+
+# findings STATUS ARG...: doctor exits so; prints its errors and warnings as "severity code".
+findings() {
+	local json status=0
+	json=$(holdall doctor --json "${@:2}") || status=$?
+	[ "$status" = "$1" ] || echo "doctor exited with $status"
+	jq -r '[.findings[] | select(.severity != "info") | "\(.severity) \(.code)"] | unique | join(", ")' <<<"$json"
+}

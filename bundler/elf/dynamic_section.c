@@ -1,4 +1,4 @@
-#include "bundler/elf/search_paths.h"
+#include "bundler/elf/dynamic_section.h"
 
 #include "runtime/base/cursor.h"
 #include "runtime/base/path.h"
@@ -130,23 +130,56 @@ static bool repair_entry(const struct repairing *repairing, int64_t new_tag, GEl
 	return true;
 }
 
-void search_paths_repair(struct elf_image *image, size_t depth, int64_t new_tag,
-			 struct edits *edits)
+typedef VECTOR(GElf_Dyn) dynamic_section;
+
+/* GNU ld leaves spare entries. Other linkers do not, but no loader reads these. */
+static bool make_room(dynamic_section *section, size_t capacity)
 {
+	static const int64_t unread[] = { DT_SYMENT, DT_RELACOUNT, DT_RELCOUNT, DT_VERNEEDNUM,
+					  DT_VERDEFNUM };
+	for (size_t i = 0; i < COUNT(unread) && section->count >= capacity; i++)
+		vector_each (entry, section)
+			if (entry->d_tag == unread[i])
+				memmove(entry, entry + 1,
+					(size_t)(section->items + --section->count - entry) *
+						sizeof *entry);
+	return section->count < capacity;
+}
+
+static bool add_need(const struct elf_image *image, dynamic_section *section, size_t capacity,
+		     const char *name)
+{
+	const char *found = memmem(image->strings, image->strings_size, name, strlen(name) + 1);
+	if (!found || !make_room(section, capacity))
+		return false;
+	vector_push(section, (GElf_Dyn){ DT_NEEDED, { (uint64_t)(found - image->strings) } });
+	return true;
+}
+
+bool dynamic_section_repair(struct elf_image *image, size_t depth, int64_t new_tag,
+			    struct edits *edits)
+{
+	const GElf_Phdr *segment = elf_image_segment(image, PT_DYNAMIC);
+	if (!segment || !image->strings)
+		return false;
 	struct repairing repairing = { image, depth, edits };
 	size_t word = image->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
-	cleanup_free uint8_t *section = xcalloc(image->dynamic.count, 2 * word);
-	uint8_t *out = section;
+	cleanup_vector dynamic_section section = { 0 };
 	vector_each (original, &image->dynamic) {
 		GElf_Dyn entry = *original;
-		if (!repair_entry(&repairing, new_tag, &entry))
-			continue;
-		store_number(out, (uint64_t)entry.d_tag, word);
-		store_number(out + word, entry.d_un.d_val, word);
-		out += 2 * word;
+		if (repair_entry(&repairing, new_tag, &entry))
+			vector_push(&section, entry);
 	}
-	const GElf_Phdr *segment = elf_image_segment(image, PT_DYNAMIC);
-	if (segment)
-		edits_patch(edits, segment->p_offset, section, image->dynamic.count * 2 * word);
+	vector_each (name, &edits->new_needs)
+		if (!add_need(image, &section, segment->p_filesz / (2 * word) - 1, *name))
+			return false;
+
+	cleanup_free uint8_t *bytes = xcalloc(1, segment->p_filesz);
+	for (size_t i = 0; i < section.count; i++) {
+		store_number(bytes + 2 * word * i, (uint64_t)section.items[i].d_tag, word);
+		store_number(bytes + 2 * word * i + word, section.items[i].d_un.d_val, word);
+	}
+	edits_patch(edits, segment->p_offset, bytes, segment->p_filesz);
 	elf_each_version_source(image, repair_version_source, &repairing);
+	return true;
 }

@@ -1,4 +1,4 @@
-/* The repair that keeps a file's own search paths and path-valued needs inside the tree. */
+/* Repairs a file's dynamic section, above all so that its own paths stay inside the tree. */
 #pragma once
 
 #include "bundler/elf/edits.h"
@@ -13,6 +13,7 @@ bool search_path_stays_inside(const char *path, size_t depth);
 bool search_paths_need_repair(const struct elf_facts *elf, size_t depth);
 
 /* An RPATH comes before the library path, and a RUNPATH after it. Where the tree holds two
- * libraries of one name, a file's list may have to change sides: `new_tag` is then not 0. */
-void search_paths_repair(struct elf_image *image, size_t depth, int64_t new_tag,
-			 struct edits *edits);
+ * libraries of one name, a file's list may have to change sides: `new_tag` is then not 0.
+ * The edits' new needs are added too; it returns false if there is no room for them. */
+bool dynamic_section_repair(struct elf_image *image, size_t depth, int64_t new_tag,
+			    struct edits *edits);

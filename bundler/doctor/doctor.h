@@ -1,0 +1,27 @@
+/* Says why a program, library, script or bundle will not start. Nothing is run. */
+#pragma once
+
+#include "bundler/resolve/process.h"
+#include "runtime/host/checkup.h"
+
+struct examination {
+	struct resolver *resolver;
+	struct findings *findings;
+	const char *given; /* the file, as the user named it */
+	const char *options; /* the user's -L and --from, for the commands in a cure */
+};
+
+/* `path` is in the resolver's source. Fails only if the file cannot be read. */
+int doctor_examine(const struct examination *examination, const char *path, struct error *err);
+
+/* In libraries.c: the findings about a process that has its loader. */
+void doctor_examine_libraries(const struct examination *examination, const struct process *process);
+
+/* In cures.c. The results live as long as the findings. */
+const char *cure_pack_line(const struct examination *examination, const struct elf_facts *elf,
+			   const char *options);
+/* Builds a root with the file's libraries from a Debian release, and packs against that. */
+const char *cure_with_root(const struct examination *examination, const struct elf_facts *elf,
+			   const char *release);
+/* A word that a shell reads as `text`. */
+const char *shell_word(struct pool *pool, const char *text);

@@ -1,0 +1,23 @@
+/* Which symbols the files that a program loads at start fail to get from their own needs. */
+#pragma once
+
+#include "bundler/resolve/process.h"
+
+struct loose_symbol {
+	const char *name;
+	const struct object *user;
+	const struct object
+		*provider; /* a library that the user does not list; null if there is none */
+	bool order_matters; /* the user, the provider or one of its needs has a constructor */
+	/* Listing the provider would load it earlier, and some symbol would then bind elsewhere. */
+	bool would_rebind;
+};
+typedef VECTOR(struct loose_symbol) loose_symbol_list;
+
+/* Gives each symbol that nothing defines, and one symbol for each provider that a library uses
+ * without listing it. Providers whose order cannot matter or cannot be changed are left out: the
+ * program, the libc, and a library that needs its user. */
+void bindings_find_loose(const struct process *process, loose_symbol_list *loose);
+
+/* Whether the file is one of glibc's or musl's own. */
+bool is_part_of_libc(const struct object *object);

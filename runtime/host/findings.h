@@ -1,0 +1,27 @@
+/* What a doctor has to say. All zeros is the empty list. */
+#pragma once
+
+#include "runtime/base/memory.h"
+
+enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct finding {
+	const char *code; /* scripts depend on these; docs/legacy.md lists them */
+	enum severity severity;
+	char *message;
+	char *cure;
+};
+
+struct findings {
+	VECTOR(struct finding) list;
+	struct pool pool;
+};
+
+void findings_add(struct findings *findings, const char *code, enum severity severity,
+		  const char *message, const char *cure);
+/* Null if there is none. */
+const struct finding *findings_first_error(const struct findings *findings);
+void findings_print(const struct findings *findings);
+void findings_free(struct findings *findings);
+
+const char *severity_name(enum severity severity);
