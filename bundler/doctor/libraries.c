@@ -182,8 +182,8 @@ static void explain_underlinking(const struct examination *examination,
 	if (!symbol->order_matters) {
 		findings_add(examination->findings, "underlinked", SEVERITY_INFO,
 			     format(examination,
-				    "%s uses %s of %s without listing that library; neither has a "
-				    "constructor, so it does no harm here",
+				    "%s uses %s of %s without listing that library; no constructor "
+"depends on it, so it does no harm here",
 				    symbol->user->path, symbol->name, symbol->provider->path),
 			     "");
 		return;

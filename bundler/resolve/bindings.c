@@ -118,6 +118,25 @@ static bool would_rebind(const struct survey *survey, size_t user, size_t provid
 	return false;
 }
 
+/* Before main, only a constructor can reach the provider: the user's own, or that of a library
+ * which calls the user while the provider's side is not ready. */
+static bool order_matters(const struct survey *survey, size_t user, size_t provider)
+{
+	bool may_call_early = false, may_be_unready = false;
+	for (size_t i = 1; i < survey->count; i++) {
+		const struct object *object = survey->process->objects.items[i];
+		if (!object->elf->has_constructors || is_part_of_libc(object))
+			continue;
+		if (i == user)
+			return true;
+		vector_each (need, &object->needs)
+			may_call_early |= index_of(survey, *need) == user;
+		may_be_unready |= survey->reaches[provider * survey->count + i] &&
+				  !survey->reaches[user * survey->count + i];
+	}
+	return may_call_early && may_be_unready;
+}
+
 static void judge_import(struct survey *survey, const struct import *import,
 			 loose_symbol_list *loose)
 {
@@ -133,12 +152,8 @@ static void judge_import(struct survey *survey, const struct import *import,
 		    survey->reaches[provider * survey->count + import->user])
 			return;
 		symbol.provider = objects[provider];
-		symbol.order_matters = symbol.user->elf->has_constructors;
-		for (size_t i = 0; i < survey->count; i++)
-			if (survey->reaches[provider * survey->count + i] && !reached[i] &&
-			    !is_part_of_libc(objects[i]))
-				symbol.order_matters |= objects[i]->elf->has_constructors;
-		symbol.would_rebind = would_rebind(survey, import->user, provider);
+		symbol.order_matters = order_matters(survey, import->user, provider);
+symbol.would_rebind = would_rebind(survey, import->user, provider);
 		/* From here on it counts as listed, so that no later finding closes a circle. */
 		for (size_t from = 0; from < survey->count; from++)
 			if (survey->reaches[from * survey->count + import->user])

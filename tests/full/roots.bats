@@ -12,15 +12,16 @@ needs_conda() {
 
 # Packs tests/fixtures/NAME.c, built for the glibc of ./sysroot, as ./NAME.
 pack_old() {
-	compile "$1.bin" "$1.c" --sysroot=sysroot -Bsysroot/usr/lib64 -Lsysroot/{usr/,}lib64 -idirafter /usr/include -pthread -ldl "${@:2}"
+	compile "$1.bin" "$1.c" -DOLD_GLIBC --sysroot=sysroot -Bsysroot/usr/lib64 -Lsysroot/{usr/,}lib64 -idirafter /usr/include -pthread -ldl "${@:2}"
 	holdall pack "./$1.bin" --from sysroot -L . -o "$1" "${OPTIONS[@]}"
 }
 
 check_old_glibc() {
 	needs_conda
 	needs_namespaces
-	micromamba create -q -y -p "$PWD/prefix" --override-channels -c conda-forge --no-deps "sysroot_linux-64=$1"
+	micromamba create -q -y -p "$PWD/prefix" --override-channels -c conda-forge --no-deps "sysroot_linux-64=$1" libgcc-ng=7
 	ln -s prefix/*/sysroot .
+	cp prefix/lib/libgcc_s.so.1 .
 	compile libconstructor.so constructor.c -shared -fPIC --sysroot=sysroot -Bsysroot/usr/lib64 -Lsysroot/{usr/,}lib64
 	pack_old probe -L. -lconstructor
 	expect_in "$(./probe cat /proc/self/maps)" "/libc-$1"

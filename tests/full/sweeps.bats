@@ -21,8 +21,7 @@ load ../support/common
 		holdall doctor "$file" >report && continue
 		broken=$((broken + 1))
 		echo "# $(grep -m1 ^error report)" >&3
-		run bwrap --ro-bind / / --unshare-net timeout 10 "$file" --version
-		[ "$status" -ne 0 ]
+		run -0 bash -c '! "$@"' - bwrap --ro-bind / / --unshare-net timeout 10 "$file" --version
 	done
 	echo "# doctor finds an error in $broken of $total files" >&3
 }
