@@ -16,14 +16,15 @@ COMMON := $(LANGUAGE) $(WARNINGS) '-ffile-prefix-map=$(CURDIR)=.'
 LIBRARIES := -lelf -larchive -lzstd -lnettle -ljansson -linih -pthread
 MACHINES := x86_64 i386
 
-SHARED_SOURCES := $(sort $(wildcard $(patsubst %,runtime/%/*.c,base format tree cache host)))
+SHARED_SOURCES := $(sort $(wildcard $(patsubst %,runtime/%/*.c,base format tree cache host gpu)))
 STUB_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard runtime/stub/*.[cS]))
 SHIM_SOURCES := $(sort $(wildcard runtime/shim/*.[cS]))
 REDIRECT_SOURCES := $(sort $(wildcard runtime/redirect/*.c))
-TOOL_SOURCES := $(SHARED_SOURCES) runtime/redirect/shebang.c $(sort $(wildcard bundler/*.c bundler/*/*.[cS]))
+TOOL_SOURCES := $(SHARED_SOURCES) runtime/redirect/shebang.c runtime/probe/ask.c \
+	$(sort $(wildcard bundler/*.c bundler/*/*.[cS]))
 TOOL_OBJECTS := $(TOOL_SOURCES:%=$(BUILD)/glibc/%.o)
 EMBEDDED := $(BUILD)/stub $(MACHINES:%=$(BUILD)/shim-%) $(MACHINES:%=$(BUILD)/redirect-%.so) \
-	bundler/rules/rules.ini
+	$(BUILD)/probe-x86_64 bundler/rules/rules.ini
 
 # SANITIZE=1 builds the tool and, against glibc, the stub with ASan and UBSan.
 ifdef SANITIZE
@@ -31,7 +32,7 @@ CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame
 LDFLAGS += -static-libasan -static-libubsan
 endif
 
-.PHONY: all demo test test-full test-sanitized sweep bench lint format clean build-packages
+.PHONY: all demo test test-full test-sanitized gpu-kit test-gpu sweep bench lint format clean build-packages
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -101,6 +102,18 @@ $(BUILD)/redirect-%.so: $(REDIRECT_SOURCES) $(wildcard runtime/redirect/*.h runt
 		-idirafter /usr/include/x86_64-linux-gnu -nostdlib -shared -s -o $@ $(REDIRECT_SOURCES) \
 		-Wl,--hash-style=both,-z,noseparate-code,-z,norelro,-z,noexecstack,--no-as-needed $@.libc
 
+# The CUDA probe binds no symbol version either: its stand-in for libc defines what it imports.
+
+$(BUILD)/probe-%: $(wildcard runtime/probe/*) | build-packages
+	@mkdir -p $@.parts
+	$(CC) $(COMMON) $(FLAGS_$*) -Os -fPIE -fno-stack-protector -U_FORTIFY_SOURCE -r -o $@.parts/probe.o \
+		$(filter %.c,$^)
+	for name in libc.so.6 libdl.so.2 libpthread.so.0; do \
+		nm -uj $@.parts/probe.o | sed '/^_GLOBAL/d; s/.*/void &(void) {}/' | $(CC) $(FLAGS_$*) -w -fno-builtin \
+			-shared -nostdlib -Wl,-soname,$$name -o $@.parts/$$name -xc -; done
+	$(CC) $(FLAGS_$*) -pie -nostdlib -s -o $@ $@.parts/probe.o \
+		-Wl,--hash-style=both,-z,noseparate-code,-z,noexecstack,--no-as-needed $@.parts/lib*
+
 # Checks
 
 demo: all
@@ -117,6 +130,17 @@ $(BUILD)/list-libraries: $(BUILD)/glibc/tests/full/list_libraries.c.o $(filter-o
 test-full: all $(BUILD)/list-libraries
 	@scripts/install-packages test full
 	@HOLDALL=$(BUILD)/holdall tests/run tests/*.bats tests/full/*.bats
+
+# A kit made on one distribution can be carried to a GPU host of another, which then builds nothing.
+GPU_KIT ?= $(BUILD)/gpu-kit
+
+gpu-kit: all
+	@scripts/install-packages test full
+	@HOLDALL=$(BUILD)/holdall tests/gpu/make-kit $(GPU_KIT)
+
+test-gpu:
+	@test -d $(GPU_KIT) || $(MAKE) --no-print-directory gpu-kit
+	@tests/gpu/run $(GPU_KIT)
 
 sweep: all
 	@scripts/install-packages test

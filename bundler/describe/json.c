@@ -54,6 +54,30 @@ static void add_launch(json_t *root, const struct launch *launch)
 	json_object_set_new(root, "host_libraries", json_texts(&names));
 }
 
+static json_t *json_cuda_version(const struct cuda_file *file)
+{
+	return file && file->version ? json_string(cuda_version_text(file->version).text) : json_null();
+}
+
+static void add_drivers(json_t *root, const struct launch *launch)
+{
+	json_t *kinds = json_array(), *files = json_array();
+	for (uint32_t kind = 1; kind < DRIVER_ALL; kind <<= 1)
+		if (launch->drivers.kinds & kind)
+			json_array_append_new(kinds, json_string(driver_kind_name(kind)));
+	json_object_set_new(root, "drivers", kinds);
+	vector_each (file, &launch->cuda_files) {
+		json_t *sass = json_array(), *ptx = json_array();
+		vector_each (target, &file->targets)
+			json_array_append_new(target->is_ptx ? ptx : sass, json_string(cuda_target_text(*target).text));
+		json_array_append_new(files, json_pack("{so so so so}", "path", json_path(file->path), "version", json_cuda_version(file), "sass", sass, "ptx", ptx));
+	}
+	json_t *cuda = json_pack("{so sb so}", "version", json_cuda_version(cuda_newest_file(&launch->cuda_files, false)),
+				 "required", launch->drivers.requires_gpu, "files", files);
+	json_object_set(root, "cuda", (launch->drivers.kinds & DRIVER_CUDA) ? cuda : json_null());
+	json_decref(cuda);
+}
+
 static void add_manifest(json_t *root, const struct manifest *manifest)
 {
 	json_t *files = json_array(), *links = json_array(), *repairs = json_array();
@@ -92,6 +116,7 @@ json_t *json_of_bundle(const struct bundle *bundle)
 		"unpacked_size", (json_int_t)bundle->manifest.tree_size, "payload", "offset",
 		(json_int_t)trailer->stub_size, "size", (json_int_t)trailer->payload_size));
 	add_launch(root, &bundle->launch);
+	add_drivers(root, &bundle->launch);
 	add_manifest(root, &bundle->manifest);
 	return root;
 }

@@ -69,6 +69,7 @@ static void examine_elf(const struct examination *examination, const char *real,
 	struct demands demands = demands_of(process);
 	checkup_demands(&demands, true, examination->findings);
 	checkup_machine(elf->machine, examination->findings);
+	doctor_examine_gpu(examination, process);
 }
 
 static int examine(const struct examination *examination, const char *path, int depth,
@@ -91,6 +92,12 @@ static int examine_script(const struct examination *examination, const char *rea
 			return -1;
 	}
 	return 0;
+}
+
+static void examine_bundle(const struct examination *examination, const char *host_path)
+{
+	checkup_bundle(host_path, examination->findings);
+	doctor_examine_bundles_gpu(examination, host_path);
 }
 
 static void examine_other(const struct examination *examination, const char *real,
@@ -121,7 +128,7 @@ static int examine(const struct examination *examination, const char *path, int 
 	struct script script;
 	struct stat status;
 	if (elf && !elf->interpreter && !elf->needs.count && bundle_has_stub(host_path))
-		checkup_bundle(host_path, examination->findings);
+		examine_bundle(examination, host_path);
 	else if (elf)
 		examine_elf(examination, real, elf);
 	else if (depth == MAX_SCRIPT_DEPTH || !script_read(resolver->source, real, &script))

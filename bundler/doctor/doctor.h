@@ -17,6 +17,9 @@ int doctor_examine(const struct examination *examination, const char *path, stru
 /* In libraries.c: the findings about a process that has its loader. */
 void doctor_examine_libraries(const struct examination *examination, const struct process *process);
 
+/* In gpu.c: whether this host can run the GPU code of a process, or of a bundle. */
+void doctor_examine_gpu(const struct examination *examination, const struct process *process);
+void doctor_examine_bundles_gpu(const struct examination *examination, const char *host_path);
 /* In cures.c. The results live as long as the findings. */
 const char *cure_pack_line(const struct examination *examination, const struct elf_facts *elf,
 			   const char *options);

@@ -121,3 +121,14 @@ void elf_image_close(struct elf_image *image)
 	free(image->segments.items);
 	free(image->dynamic.items);
 }
+
+bool elf_image_section(const struct elf_image *image, const char *name, GElf_Shdr *section)
+{
+	size_t names;
+	if (!image->elf || elf_getshdrstrndx(image->elf, &names) < 0)
+		return false;
+	for (Elf_Scn *at = NULL; (at = elf_nextscn(image->elf, at)) && gelf_getshdr(at, section);)
+		if (section->sh_type == SHT_PROGBITS && strcmp(elf_strptr(image->elf, names, section->sh_name) ?: "", name) == 0)
+			return section->sh_offset <= image->size && section->sh_size <= image->size - section->sh_offset;
+	return false;
+}

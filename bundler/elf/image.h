@@ -24,6 +24,8 @@ void elf_image_open(int fd, struct elf_image *image);
 void elf_image_close(struct elf_image *image);
 
 const GElf_Phdr *elf_image_segment(const struct elf_image *image, uint32_t type);
+/* For what only sections tell. False if the file has none of that name with content. */
+bool elf_image_section(const struct elf_image *image, const char *name, GElf_Shdr *section);
 /* The value of the last entry with that tag, or 0. */
 uint64_t elf_image_tag(const struct elf_image *image, int64_t tag);
 /* A string of the dynamic string table; "" and a defect if there is none there. */

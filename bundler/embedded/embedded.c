@@ -6,7 +6,7 @@
 
 /* In files.S. */
 extern const struct embedded embedded_file_stub, embedded_file_shim_x86_64, embedded_file_shim_i386,
-	embedded_file_redirect_x86_64, embedded_file_redirect_i386, embedded_file_rules;
+	embedded_file_redirect_x86_64, embedded_file_redirect_i386, embedded_file_probe_x86_64, embedded_file_rules;
 
 struct embedded embedded_stub(void)
 {
@@ -21,6 +21,11 @@ struct embedded embedded_shim(uint32_t machine)
 struct embedded embedded_redirect(uint32_t machine)
 {
 	return machine == EM_386 ? embedded_file_redirect_i386 : embedded_file_redirect_x86_64;
+}
+
+struct embedded embedded_probe(uint32_t machine)
+{
+	return machine == EM_386 ? (struct embedded){ 0 } : embedded_file_probe_x86_64;
 }
 
 struct embedded embedded_rules(void)

@@ -13,6 +13,8 @@ struct embedded embedded_stub(void);
 /* For a machine that elf_is_supported accepts. */
 struct embedded embedded_shim(uint32_t machine);
 struct embedded embedded_redirect(uint32_t machine);
+/* Empty for a machine that CUDA has left. */
+struct embedded embedded_probe(uint32_t machine);
 struct embedded embedded_rules(void);
 
 /* The offset of a mark that the build has put into the file. */

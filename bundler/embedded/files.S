@@ -16,6 +16,7 @@ embedded_file_\name:
 	embed shim_i386, shim-i386
 	embed redirect_x86_64, redirect-x86_64.so
 	embed redirect_i386, redirect-i386.so
+	embed probe_x86_64, probe-x86_64
 	embed rules, bundler/rules/rules.ini
 
 	.section .note.GNU-stack, "", %progbits

@@ -3,6 +3,7 @@
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "runtime/format/bundle.h"
+#include "runtime/host/driver_names.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -57,8 +58,12 @@ static bool is_earlier_output(const struct plan *plan, const char *path, const s
 	return bundle_open(host_path, &bundle, &(struct error){ 0 }) == 0;
 }
 
-static bool is_left_out(const struct plan *plan, const struct pending *how, const char *path)
+static bool is_left_out(struct plan *plan, const struct pending *how, const char *path)
 {
+	if (strstr(path, ".so") && (driver_kind_of(path) || is_link_stub(path))) {
+		plan->met_drivers |= driver_kind_of(path);
+		return true;
+	}
 	for (size_t i = 0; how->skip && i < how->skip->count; i++)
 		if (fnmatch(how->skip->items[i], path, FNM_LEADING_DIR) == 0)
 			return true;
@@ -196,7 +201,13 @@ int additions_add_requested(struct plan *plan, const char *given, struct error *
 		/* The way from the working directory is the packer's business, not the bundle's. */
 		if (given[0] != '/')
 			how.name = source_real_place(&plan->source, how.name);
-		return additions_add_path(plan, how, err);
+		const char *real = source_real_path(&plan->source, how.name);
+		uint32_t kind = driver_kind_of(how.name) | driver_kind_of(real);
+		if (!kind && !is_link_stub(real))
+			return additions_add_path(plan, how, err);
+		plan->met_drivers |= kind;
+		report("warning: left out %s: drivers come from the host, and link stubs do nothing", given);
+		return 0;
 	}
 	if (strchr(given, '/') || !strstr(given, ".so"))
 		return fail(err, "--add %s: %m; name a file, a folder or a library's soname",

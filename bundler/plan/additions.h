@@ -9,5 +9,6 @@ int additions_add_path(struct plan *plan, struct pending how, struct error *err)
 /* Adds what --add names: a path, or else a library's soname. */
 int additions_add_requested(struct plan *plan, const char *given, struct error *err);
 
-/* Whether --exclude, --host-lib or `how` keeps out this path, or anything on its way. */
+/* Whether this path, or anything on its way, is a driver or is kept out by --exclude, --host-lib
+ * or `how`. */
 bool additions_is_left_out(struct plan *plan, const struct pending *how, const char *path);

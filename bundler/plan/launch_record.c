@@ -3,6 +3,7 @@
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "runtime/redirect/table.h"
+#include "runtime/host/driver_names.h"
 
 static void add_host_library(struct launch *launch, struct host_library library)
 {
@@ -10,6 +11,25 @@ static void add_host_library(struct launch *launch, struct host_library library)
 		if (known->machine == library.machine && text_equal(known->name, library.name))
 			return;
 	vector_push(&launch->host_libraries, library);
+}
+
+static void add_own_library(struct plan *plan, const char *name, const struct object *object, bool found_by_rpath)
+{
+	const struct node *node = contents_of(&plan->contents, object->real);
+	struct own_library *known = (struct own_library *)launch_find_own_library(&plan->launch, name);
+	if (known)
+		known->found_by_rpath |= found_by_rpath;
+	else if (node)
+		vector_push(&plan->launch.own_libraries, (struct own_library){ name, node->path + 1, found_by_rpath });
+}
+
+static void add_own_libraries(struct plan *plan, const struct process *process)
+{
+	add_own_library(plan, path_name(process->interpreter->path), process->interpreter, false);
+	vector_each (lookup, &process->lookups)
+		if (lookup->requester || lookup->name == path_name(lookup->name))
+			add_own_library(plan, path_name(lookup->name), lookup->object,
+					lookup->found_by == FOUND_BY_ORIGIN && lookup->requester && !lookup->requester->elf->runpath);
 }
 
 void launch_record_add_host_libraries(struct plan *plan)
@@ -29,14 +49,14 @@ void launch_record_add_host_libraries(struct plan *plan)
 						 (struct host_library){ *name, machine, false });
 	}
 
-	const struct process *first =
-		plan_plugin_host(plan, plan->processes.items[0]->program->elf);
-	if (!first || launch->host_libraries.count == 0)
-		return;
-	string_list_add_once(&launch->own_libraries, path_name(first->interpreter->path));
-	vector_each (lookup, &first->lookups)
-		if (lookup->requester || lookup->name == path_name(lookup->name))
-			string_list_add_once(&launch->own_libraries, path_name(lookup->name));
+	if (launch->drivers.kinds & DRIVER_CUDA)
+		add_host_library(launch, (struct host_library){ CUDA_DRIVER, launch->drivers.machine, false });
+	const struct process *first = plan_plugin_host(plan, plan->processes.items[0]->program->elf);
+	vector_each (process, &plan->processes)
+		if (launch->drivers.kinds && plan_loads_drivers(plan, *process))
+			add_own_libraries(plan, *process);
+	if (first && plan_takes_from_host(plan))
+		add_own_libraries(plan, first);
 }
 
 static void add_vital_file(struct plan *plan, const char *path)

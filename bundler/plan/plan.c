@@ -23,6 +23,18 @@ struct process *plan_plugin_host(const struct plan *plan, const struct elf_facts
 	return NULL;
 }
 
+bool plan_takes_from_host(const struct plan *plan)
+{
+	return plan->request->host_libraries.count || plan->launch.drivers.kinds;
+}
+
+bool plan_loads_drivers(const struct plan *plan, const struct process *process)
+{
+	const struct elf_facts *elf = process->program->elf;
+	return process->interpreter && elf->machine == plan->launch.drivers.machine && process->loader->libc == LIBC_GLIBC &&
+	       text_equal(process->interpreter->real, plan_plugin_host(plan, elf)->interpreter->real);
+}
+
 static int open_source(struct plan *plan, struct error *err)
 {
 	const struct request *request = plan->request;

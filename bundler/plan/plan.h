@@ -36,6 +36,7 @@ struct plan {
 	string_list program_names; /* the paths, links too, by which programs were asked for */
 	string_list command_paths; /* one for each of the launch record's commands */
 	string_list outward_links; /* links in added folders that were not followed */
+	uint32_t met_drivers; /* the kinds of driver that were left out of a trace or an addition */
 	struct stat output; /* of the file that the bundle will replace; zeros if there is none */
 };
 
@@ -46,3 +47,7 @@ void plan_free(struct plan *plan);
 
 /* The process into which plug-ins for that kind of machine are loaded, or null. */
 struct process *plan_plugin_host(const struct plan *plan, const struct elf_facts *elf);
+/* Whether it may load libraries from the host: drivers, or those of --host-lib. */
+bool plan_takes_from_host(const struct plan *plan);
+/* Whether this process shares its loader, and so its libraries, with the host's drivers. */
+bool plan_loads_drivers(const struct plan *plan, const struct process *process);

@@ -3,6 +3,7 @@
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "runtime/format/layout.h"
+#include "runtime/host/driver_names.h"
 
 #include <limits.h>
 #include <string.h>
@@ -110,12 +111,8 @@ static int add_host_library(struct request *request, const char *value, struct e
 {
 	if (strchr(value, '/') || strspn(value, ".") == strlen(value))
 		return fail(err, "expected a library's name, such as libmpi.so.40, not a path");
-	static const char *const glibc[] = { "libc.so.6",      "libm.so.6",   "libpthread.so.0",
-					     "libdl.so.2",     "librt.so.1",  "libutil.so.1",
-					     "libresolv.so.2", "libanl.so.1", "libmvec.so.1" };
-	for (size_t i = 0; i < COUNT(glibc); i++)
-		if (text_equal(value, glibc[i]))
-			return fail(err, "glibc works only as a whole, with its own loader; drop "
+	if (path_matches_any(value, glibc_parts))
+return fail(err, "glibc works only as a whole, with its own loader; drop "
 					 "the option");
 	string_list_add_once(&request->host_libraries, value);
 	return 0;
@@ -155,6 +152,12 @@ static int set_trace(struct request *request, const char *value, struct error *e
 	return 0;
 }
 
+static int set_require_gpu(struct request *request, const char *value, struct error *err)
+{
+	request->require_gpu = true;
+	return 0;
+}
+
 static int add_trace_argument(struct request *request, const char *value, struct error *err)
 {
 	vector_push(&request->trace_arguments, value);
@@ -183,6 +186,7 @@ const struct request_option request_options[] = {
 	{ "trace", 0, NULL, VALUE_TEXT, "run it with the arguments after --, and add what it uses",
 	  set_trace },
 	{ "trace-arg", 0, "ARG", VALUE_TEXT, NULL, add_trace_argument },
+	{ "require-gpu", 0, NULL, VALUE_TEXT, "refuse to start without a usable NVIDIA GPU", set_require_gpu },
 	{ "level", 0, "LEVEL", VALUE_TEXT, "compression: fast, default or small", set_level },
 	{ 0 },
 };

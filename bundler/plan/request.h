@@ -24,6 +24,7 @@ struct request {
 	string_list variables; /* KEY=VALUE */
 	string_list host_libraries;
 	string_list entries; /* NAME=PROGRAM */
+	bool require_gpu;
 	bool trace;
 	string_list trace_arguments;
 	enum level level;

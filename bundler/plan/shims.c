@@ -4,6 +4,7 @@
 #include "bundler/embedded/embedded.h"
 #include "bundler/plan/library_path.h"
 #include "runtime/shim/settings.h"
+#include "bundler/plan/gpu.h"
 
 #include <string.h>
 
@@ -50,7 +51,8 @@ static struct node *make_shim(struct plan *plan, const struct process *process, 
 
 	struct shim_settings settings = { .mark = SHIM_MARK };
 	settings.flags = (process->loader->libc == LIBC_GLIBC ? SHIM_GLIBC : 0) |
-			 (plan->launch.host_libraries.count ? SHIM_HOST_LIBRARIES : 0);
+			 (plan_takes_from_host(plan) ? SHIM_HOST_LIBRARIES : 0) |
+(plan_loads_drivers(plan, process) ? SHIM_DRIVERS : 0);
 	cleanup_free char *list = string_list_join(&folders, ":");
 	const char *preload = add_redirect_library(plan, process->program->elf->machine, err);
 	if (!preload)
@@ -115,7 +117,7 @@ static int attach_shim(struct shims *shims, const struct process *process, struc
 		return fail(err, "%s changed while it was packed; pack again", program->origin);
 	program->slot = pool_new(&plan->contents.pool, struct node_slot);
 	*program->slot = (struct node_slot){ interpreter_slot_find(&image), shim };
-	return 0;
+	return plan_loads_drivers(plan, process) ? gpu_add_probe(plan, shim, err) : 0;
 }
 
 int shims_add(struct plan *plan, struct error *err)

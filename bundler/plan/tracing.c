@@ -7,6 +7,7 @@
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "runtime/format/template.h"
+#include "runtime/host/driver_names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,15 +89,22 @@ static void sort_out(struct run *run, struct judge *judge, string_list *parts)
 	struct plan *plan = run->plan;
 	string_list left_out[VERDICT_COUNT] = { 0 };
 	usage_resolve(&run->usage, &plan->source);
+	cleanup_vector string_list drivers_needs = { 0 };
 	vector_each (file, &run->usage.files) {
 		enum verdict verdict = judge_file(judge, &run->usage, *file);
 		const char *path = pool_copy(&plan->contents.pool, (*file)->path);
+		const struct elf_facts *elf = verdict == VERDICT_PART || verdict == VERDICT_DRIVER ? resolver_elf(&plan->resolver, (*file)->real) : NULL;
+		/* What is first loaded after a driver that needs it, such as LLVM, is the driver's. */
+		if (elf && string_list_has(&drivers_needs, path_name(path)))
+			verdict = VERDICT_DRIVER;
 		vector_push(verdict == VERDICT_PART ? parts : &left_out[verdict], path);
-		const struct elf_facts *elf = verdict == VERDICT_PART ?
-						      resolver_elf(&plan->resolver, (*file)->real) :
-						      NULL;
-		if (elf && elf_is_library(elf))
+		if (elf && verdict == VERDICT_DRIVER) {
+			plan->met_drivers |= driver_kind_of(path);
+			vector_each (need, &elf->needs)
+				string_list_add_once(&drivers_needs, need->name);
+		} else if (elf && elf_is_library(elf)) {
 			resolver_note_traced(&plan->resolver, path);
+		}
 	}
 	for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
 		if (verdict_name(verdict))

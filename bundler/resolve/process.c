@@ -3,6 +3,7 @@
 #include "bundler/resolve/search.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
+#include "runtime/host/driver_names.h"
 
 #include <errno.h>
 #include <string.h>
@@ -100,7 +101,7 @@ void process_add_lookup(struct process *process, const char *name, const char *p
 static bool take_from_host(const struct round *round, const char *name)
 {
 	struct process *process = round->process;
-	if (!string_list_has(&process->resolver->host_libraries, name))
+	if (!string_list_has(&process->resolver->host_libraries, name) && !driver_kind_of(name))
 		return false;
 	vector_each (need, &process->host_needs)
 		if (text_equal(need->name, name))

@@ -5,6 +5,7 @@
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "runtime/host/ld_cache.h"
+#include "runtime/host/driver_names.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -70,6 +71,10 @@ static bool try_path(struct search *search, const char *path, enum found_by foun
 	const char *real = path ? source_real_path(resolver->source, path) : NULL;
 	if (!real)
 		return false;
+	if (is_link_stub(real)) {
+		pass_over(search, path, "is only a stub for linking");
+		return false;
+	}
 	const struct elf_facts *elf = resolver_elf(resolver, real);
 	if (!elf && errno == EACCES) {
 		pass_over(search, path, "is not readable");

@@ -3,6 +3,7 @@
 #include "bundler/rules/match.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
+#include "bundler/plan/gpu.h"
 
 #include <string.h>
 
@@ -154,6 +155,9 @@ static int take_actions(struct acting *acting, struct error *err)
 		return -1;
 	vector_each (word, &match->rule->words[RULE_HIDE])
 		redirects_hide(&acting->plan->redirects, match_expand(match, *word, false));
+	for (uint32_t kind = 1; kind < DRIVER_ALL; kind <<= 1)
+		if (string_list_has(&match->rule->words[RULE_DRIVER], driver_kind_name(kind)))
+			gpu_want_drivers(acting->plan, match->process, kind);
 	find_certificates(acting);
 	prefer_host(acting);
 	add_arguments(acting);

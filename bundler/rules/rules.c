@@ -5,6 +5,7 @@
 #include "bundler/rules/match.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
+#include "bundler/plan/gpu.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ struct rules {
 	struct table seen_paths;
 	struct table seen_imports;
 	struct table met_imports; /* rules whose `imports` some file has, by name */
-	VECTOR(struct match) waiting; /* for their imports */
+	VECTOR(struct match) waiting; /* until they are due */
 };
 
 struct rules *rules_new(struct plan *plan, struct error *err)
@@ -54,7 +55,7 @@ static bool suits_only(const struct match *match, const char *word)
 {
 	const struct process *process = match->process;
 	if (text_equal(word, "with-host-libraries"))
-		return match->plan->resolver.host_libraries.count > 0;
+		return true; /* see is_due */
 	return text_equal(match->path, process->program->real) &&
 	       text_equal(word, process->interpreter ? "dynamic-programs" : "static-programs");
 }
@@ -112,6 +113,7 @@ static void consider_process(struct rules *rules, const struct process *process)
 	vector_each (object, &process->objects) {
 		if (!consider(rules, process, source_real_place(&plan->source, (*object)->path)))
 			continue;
+		gpu_note_object(plan, process, *object);
 		cleanup(elf_image_close) struct elf_image image;
 		if (resolver_open_image(&plan->resolver, (*object)->real, &image) == 0)
 			elf_each_symbol(&image, note_import, rules);
@@ -123,14 +125,20 @@ static void consider_process(struct rules *rules, const struct process *process)
 	}
 }
 
+/* Some conditions are about the whole bundle, and may come true later. */
+static bool is_due(const struct rules *rules, const struct rule *rule)
+{
+	return (!rule->words[RULE_IMPORTS].count || table_get(&rules->met_imports, rule->name)) &&
+	       (!string_list_has(&rule->words[RULE_ONLY], "with-host-libraries") || plan_takes_from_host(rules->plan));
+}
+
 /* Returns how many rules it has applied. */
 static int apply_waiting(struct rules *rules, struct error *err)
 {
 	size_t kept = 0;
 	int applied = 0;
 	vector_each (match, &rules->waiting) {
-		if (match->rule->words[RULE_IMPORTS].count &&
-		    !table_get(&rules->met_imports, match->rule->name))
+		if (!is_due(rules, match->rule))
 			rules->waiting.items[kept++] = *match;
 		else if (applied++, match_act(match, err) < 0)
 			return -1;
@@ -147,7 +155,7 @@ int rules_complete(struct rules *rules, struct error *err)
 			return -1;
 		vector_each (process, &rules->plan->processes)
 			consider_process(rules, *process);
-		applied = apply_waiting(rules, err);
+		applied = gpu_note_needs(rules->plan, err) < 0 ? -1 : apply_waiting(rules, err);
 	} while (applied > 0);
 	return applied;
 }

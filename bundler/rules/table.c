@@ -23,6 +23,7 @@ static const char *const key_names[RULE_KEY_COUNT] = {
 	[RULE_CERTIFICATES] = "certificates",
 	[RULE_PREFER_HOST] = "prefer-host",
 	[RULE_LINK_ADDED_LIBRARIES] = "link-added-libraries",
+	[RULE_DRIVER] = "driver",
 	[RULE_ARG] = "arg",
 	[RULE_EXPECT] = "expect",
 };

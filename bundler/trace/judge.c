@@ -5,15 +5,17 @@
 #include "runtime/base/files.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
+#include "runtime/host/driver_names.h"
 
 #include <elf.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Each pattern also covers all that lies under what it matches. */
 static const char *const devices[] = { "/dev", "/proc", "/sys", "/run/udev", NULL };
+static const char *const driver_data[] = { "*/share/glvnd", "*/share/vulkan", "*/share/egl", "*/share/drirc.d", "*/share/libdrm",
+	"*/share/nvidia", "*/share/pocl", "/usr/lib/wsl", "/run/opengl-driver*", "*/bin/nvidia-modprobe", "*/bin/nvidia-smi", NULL };
 static const char *const secrets[] = {
 	"/etc/shadow*",
 	"/etc/gshadow*",
@@ -55,20 +57,13 @@ const char *verdict_name(enum verdict verdict)
 {
 	static const char *const names[VERDICT_COUNT] = {
 		[VERDICT_DEVICE] = "devices and kernel files",
+		[VERDICT_DRIVER] = "the host's drivers",
 		[VERDICT_HOST_SETTING] = "the host's settings",
 		[VERDICT_SECRET] = "secrets",
 		[VERDICT_USERS] = "your own files",
 		[VERDICT_WRITTEN] = "files that the run wrote",
 	};
 	return names[verdict];
-}
-
-static bool is_any(const char *path, const char *const *patterns)
-{
-	for (; *patterns; patterns++)
-		if (fnmatch(*patterns, path, FNM_LEADING_DIR) == 0)
-			return true;
-	return false;
 }
 
 void judge_note_arguments(struct judge *judge, const char *folder, const string_list *arguments)
@@ -136,13 +131,13 @@ static enum verdict judge_data(const struct judge *judge, const struct used_file
 		    (text_equal(file->real, *argument) ||
 		     !is_in_programs_folder(judge, file->real)))
 			return VERDICT_USERS;
-	if (is_any(plain, software) || is_in_programs_folder(judge, file->real))
+	if (path_matches_any(plain, software) || is_in_programs_folder(judge, file->real))
 		return VERDICT_PART;
 	if (is_under_home(judge, file->real))
 		return !strstr(plain, "/.") && file_contains(judge->program_file, plain) ?
 			       VERDICT_PART :
 			       VERDICT_USERS;
-	return is_compiled_in(judge, plain) || !is_any(plain, user_areas) ? VERDICT_PART :
+	return is_compiled_in(judge, plain) || !path_matches_any(plain, user_areas) ? VERDICT_PART :
 									    VERDICT_USERS;
 }
 
@@ -150,26 +145,28 @@ enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 			const struct used_file *file)
 {
 	const char *given = source_plain_path(file->path);
-	if (file->use != USE_MISSED && file->use != USE_LOOKED && is_any(given, devices))
+	if (file->use != USE_MISSED && file->use != USE_LOOKED && path_matches_any(given, devices))
 		return VERDICT_DEVICE;
 	struct stat status;
-	if (file->use == USE_MISSED || !file->real || is_any(given, devices) ||
+	if (file->use == USE_MISSED || !file->real || path_matches_any(given, devices) ||
 	    source_lstat(judge->source, file->real, &status) < 0 || S_ISDIR(status.st_mode))
 		return VERDICT_NOISE;
 	const char *plain = source_plain_path(file->real);
-	if (!S_ISREG(status.st_mode) || is_any(plain, devices))
+	if (!S_ISREG(status.st_mode) || path_matches_any(plain, devices))
 		return VERDICT_DEVICE;
+	if (driver_kind_of(given) || driver_kind_of(plain) || is_link_stub(plain) || path_matches_any(given, driver_data))
+		return VERDICT_DRIVER;
 	if (table_get(&usage->written, file->real))
 		return VERDICT_WRITTEN;
 
 	cleanup_free char *host_path = source_host_path(judge->source, file->real);
 	cleanup_free char *start = read_text_at(AT_FDCWD, host_path, 256);
 	bool is_elf = start && text_after(start, ELFMAG);
-	if (!start || is_any(given, secrets) || is_any(plain, secrets) ||
+	if (!start || path_matches_any(given, secrets) || path_matches_any(plain, secrets) ||
 	    (!is_elf && is_secret(judge, start, &status)))
 		return VERDICT_SECRET;
-	if (is_any(given, host_settings) || is_any(plain, host_settings) ||
-	    (is_any(plain, more_host_settings) && !is_any(plain, user_areas) &&
+	if (path_matches_any(given, host_settings) || path_matches_any(plain, host_settings) ||
+	    (path_matches_any(plain, more_host_settings) && !path_matches_any(plain, user_areas) &&
 	     !is_in_programs_folder(judge, file->real)))
 		return VERDICT_HOST_SETTING;
 	/* A search along PATH looks at programs that it never runs. */

@@ -7,6 +7,7 @@ enum verdict {
 	VERDICT_PART, /* of the program */
 	VERDICT_NOISE, /* not worth a word: a folder, or a file that is gone */
 	VERDICT_DEVICE,
+	VERDICT_DRIVER,
 	VERDICT_HOST_SETTING,
 	VERDICT_SECRET,
 	VERDICT_USERS,

@@ -73,6 +73,29 @@ static void encode_command(byte_buffer *out, const struct command *command)
 	put_string(&record, command->program);
 }
 
+static void encode_drivers(byte_buffer *out, const struct drivers *drivers)
+{
+	RECORD(out, RECORD_DRIVERS);
+	put_number(&record, drivers->machine, 4);
+	put_number(&record, drivers->kinds, 4);
+	put_number(&record, drivers->has_probe, 1);
+	put_number(&record, drivers->requires_gpu, 1);
+}
+
+static void encode_cuda_file(byte_buffer *out, const struct cuda_file *file)
+{
+	RECORD(out, RECORD_CUDA_FILE);
+	put_number(&record, file->is_vital, 1);
+	put_number(&record, file->version, 4);
+	put_string(&record, file->path);
+	put_number(&record, file->targets.count, 2);
+	vector_each (target, &file->targets) {
+		put_number(&record, target->is_ptx, 1);
+		put_number(&record, (uint8_t)target->suffix, 1);
+		put_number(&record, target->capability, 2);
+	}
+}
+
 void encode_launch(byte_buffer *out, const struct launch *launch)
 {
 	encode_identity(out, launch);
@@ -89,7 +112,16 @@ void encode_launch(byte_buffer *out, const struct launch *launch)
 		put_number(&record, library->needed_at_start, 1);
 		put_string(&record, library->name);
 	}
-	encode_strings(out, RECORD_OWN_LIBRARY, &launch->own_libraries);
+	vector_each (library, &launch->own_libraries) {
+		RECORD(out, RECORD_OWN_LIBRARY);
+		put_string(&record, library->name);
+		put_string(&record, library->path);
+		put_number(&record, library->found_by_rpath, 1);
+	}
+	if (launch->drivers.kinds)
+		encode_drivers(out, &launch->drivers);
+	vector_each (file, &launch->cuda_files)
+		encode_cuda_file(out, file);
 	vector_each (file, &launch->vital_files) {
 		RECORD(out, RECORD_VITAL_FILE);
 		put_number(&record, file->size, 8);

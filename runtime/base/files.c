@@ -117,18 +117,23 @@ void mapping_close(struct mapping *mapping)
 	*mapping = (struct mapping){ 0 };
 }
 
-bool file_contains(const char *path, const char *text)
+bool file_range_contains(int fd, uint64_t offset, uint64_t size, const char *text)
 {
 	/* In pieces that overlap, since a mapping of a huge file would count as memory. */
-	enum { PIECE = 1 << 20 };
+	enum { PIECE = 120 << 10 };
 	size_t length = strlen(text);
-	cleanup_fd int fd = open_to_read_at(AT_FDCWD, path);
 	cleanup_free char *piece = xmalloc(PIECE + length);
-	ssize_t size;
-	for (off_t at = 0; (size = pread(fd, piece, PIECE + length, at)) > 0; at += PIECE)
-		if (memmem(piece, (size_t)size, text, length))
+	ssize_t got;
+	for (uint64_t at = 0; at < size && (got = pread(fd, piece, PIECE + length, (off_t)(offset + at))) > 0; at += PIECE)
+		if (memmem(piece, (size_t)got, text, length))
 			return true;
 	return false;
+}
+
+bool file_contains(const char *path, const char *text)
+{
+	cleanup_fd int fd = open_to_read_at(AT_FDCWD, path);
+	return file_range_contains(fd, 0, UINT64_MAX, text);
 }
 
 static int is_child(const struct dirent *entry)
@@ -196,4 +201,17 @@ int replace_link(const char *target, const char *path)
 		return 0;
 	cleanup_free char *temporary = unique_name(path);
 	return symlink(target, temporary) < 0 ? -1 : rename(temporary, path);
+}
+
+int replace_file(const char *path, const void *data, size_t size, mode_t mode)
+{
+	cleanup_free char *draft = unique_name(path);
+	cleanup_fd int fd = create_at(AT_FDCWD, draft, mode);
+	if (fd >= 0 && fchmod(fd, mode) == 0 && write_exactly(fd, data, size, 0) == 0 &&
+	    close_written(&fd) == 0 && rename(draft, path) == 0)
+		return 0;
+	int cause = errno;
+	unlink(draft);
+	errno = cause;
+	return -1;
 }

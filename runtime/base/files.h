@@ -32,6 +32,8 @@ int mapping_open(const char *path, struct mapping *mapping);
 void mapping_close(struct mapping *mapping);
 /* False also if it cannot be read. */
 bool file_contains(const char *path, const char *text);
+/* It may look a little past the range. */
+bool file_range_contains(int fd, uint64_t offset, uint64_t size, const char *text);
 
 /* The names in a folder, sorted by their bytes and owned by `pool`. */
 int list_folder(const char *path, struct pool *pool, string_list *names);
@@ -43,3 +45,5 @@ int remove_tree(const char *path);
 NEVER_NULL char *unique_name(const char *path);
 /* Makes `path` a link to `target` in one step, unless it is that already. */
 int replace_link(const char *target, const char *path);
+/* Gives `path` this content in one step. */
+int replace_file(const char *path, const void *data, size_t size, mode_t mode);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <unistd.h>
+#include <fnmatch.h>
 
 const char *path_name(const char *path)
 {
@@ -112,4 +113,12 @@ bool path_link_stays_inside(const char *target, size_t depth)
 bool path_suits_loader(const char *path)
 {
 	return !strpbrk(path, ":;$ \t\n\v\f\r");
+}
+
+bool path_matches_any(const char *path, const char *const *patterns)
+{
+	for (; *patterns; patterns++)
+		if (fnmatch(*patterns, path, FNM_LEADING_DIR) == 0)
+			return true;
+	return false;
 }

@@ -22,3 +22,6 @@ size_t path_depth(const char *path);
 bool path_link_stays_inside(const char *target, size_t depth);
 /* Whether a loader reads `path` as one folder; they split at or expand some characters. */
 bool path_suits_loader(const char *path);
+/* Whether one of the shell patterns, in a list that ends with a null, matches the path or a folder
+ * above it. A star crosses slashes. */
+bool path_matches_any(const char *path, const char *const *patterns);

@@ -39,15 +39,74 @@ static void read_variable(string_list *list, struct cursor *fields)
 	fields->failed |= !strchr(*vector_last(list), '=');
 }
 
+static uint32_t read_machine(struct cursor *fields)
+{
+	uint32_t machine = cursor_u32(fields);
+	fields->failed |= !machine_name(machine);
+	return machine;
+}
+
+static struct cuda_file read_cuda_file(struct cursor *fields)
+{
+	struct cuda_file file = { .is_vital = cursor_number(fields, 1) };
+	file.version = cursor_u32(fields);
+	file.path = read_path(fields);
+	for (uint64_t left = cursor_number(fields, 2); left && !fields->failed; left--) {
+		struct cuda_target target = { .is_ptx = cursor_number(fields, 1) };
+		target.suffix = (char)cursor_number(fields, 1);
+		target.capability = (uint16_t)cursor_number(fields, 2);
+		fields->failed |= !strchr("af", target.suffix);
+		vector_push(&file.targets, target);
+	}
+	return file;
+}
+
+/* The records on what the bundle wants of its host. */
+static bool read_host_record(struct launch *launch, enum record_tag tag, struct cursor *fields)
+{
+	switch (tag) {
+	case RECORD_HOST_LIBRARY: {
+		struct host_library library = { .machine = read_machine(fields) };
+		library.needed_at_start = cursor_number(fields, 1);
+		library.name = read_name(fields);
+		vector_push(&launch->host_libraries, library);
+		return true;
+	}
+	case RECORD_OWN_LIBRARY: {
+		struct own_library library = { .name = read_name(fields) };
+		library.path = read_path(fields);
+		library.found_by_rpath = cursor_number(fields, 1);
+		vector_push(&launch->own_libraries, library);
+		return true;
+	}
+	case RECORD_DEMANDS:
+		launch->demands.flags = cursor_u32(fields);
+		launch->demands.kernel = cursor_u32(fields);
+		launch->demands.processor_level = cursor_u32(fields);
+		return true;
+	case RECORD_DRIVERS:
+		launch->drivers.machine = read_machine(fields);
+		launch->drivers.kinds = cursor_u32(fields) & DRIVER_ALL;
+		launch->drivers.has_probe = cursor_number(fields, 1);
+		launch->drivers.requires_gpu = cursor_number(fields, 1);
+		return true;
+	case RECORD_CUDA_FILE:
+		vector_push(&launch->cuda_files, read_cuda_file(fields));
+		return true;
+	default:
+		return false;
+	}
+}
+
 static bool read_record(void *target, enum record_tag tag, struct cursor *fields)
 {
 	struct launch *launch = target;
 	switch (tag) {
 	case RECORD_BUNDLE:
-		launch->machine = cursor_u32(fields);
+		launch->machine = read_machine(fields);
 		launch->name = read_name(fields);
 		launch->packer_version = cursor_string(fields);
-		fields->failed |= !machine_name(launch->machine);
+		
 		return true;
 	case RECORD_COMMAND: {
 		struct command command = { .flags = cursor_u32(fields) };
@@ -67,22 +126,6 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		read_variable(tag == RECORD_VARIABLE ? &launch->variables : &launch->file_variables,
 			      fields);
 		return true;
-	case RECORD_HOST_LIBRARY: {
-		struct host_library library = { .machine = cursor_u32(fields) };
-		library.needed_at_start = cursor_number(fields, 1);
-		library.name = read_name(fields);
-		fields->failed |= !machine_name(library.machine);
-		vector_push(&launch->host_libraries, library);
-		return true;
-	}
-	case RECORD_DEMANDS:
-		launch->demands.flags = cursor_u32(fields);
-		launch->demands.kernel = cursor_u32(fields);
-		launch->demands.processor_level = cursor_u32(fields);
-		return true;
-	case RECORD_OWN_LIBRARY:
-		vector_push(&launch->own_libraries, cursor_string(fields));
-		return true;
 	case RECORD_VITAL_FILE: {
 		struct vital_file file = { .size = cursor_u64(fields) };
 		file.path = read_path(fields);
@@ -90,7 +133,7 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		return true;
 	}
 	default:
-		return false;
+		return read_host_record(launch, tag, fields);
 	}
 }
 
@@ -113,6 +156,7 @@ void launch_free(struct launch *launch)
 	free(launch->host_libraries.items);
 	free(launch->own_libraries.items);
 	free(launch->vital_files.items);
+	cuda_files_free(&launch->cuda_files);
 	*launch = (struct launch){ 0 };
 }
 
@@ -122,4 +166,18 @@ const struct command *launch_find_command(const struct launch *launch, const cha
 		if (text_equal(command->name, name))
 			return command;
 	return NULL;
+}
+
+const struct own_library *launch_find_own_library(const struct launch *launch, const char *name)
+{
+	vector_each (library, &launch->own_libraries)
+		if (text_equal(library->name, name))
+			return library;
+	return NULL;
+}
+
+const char *driver_kind_name(uint32_t kind)
+{
+	static const char *const names[] = { "cuda", "opengl", "vulkan", "opencl", "video" };
+	return names[__builtin_ctz(kind)];
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/format/records.h"
+#include "runtime/format/cuda_code.h"
 
 enum command_flag {
 	/* argv[0] is the program's own path, not the name that the bundle was called by. */
@@ -41,6 +42,30 @@ struct demands {
 	uint32_t processor_level; /* 3 for x86-64-v3 */
 };
 
+/* A library of the bundle that the host's libraries must share. */
+struct own_library {
+	const char *name;
+	const char *path;
+	bool found_by_rpath; /* so that no library path can put another in its place */
+};
+
+enum driver_kind {
+	DRIVER_CUDA = 1,
+	DRIVER_OPENGL = 2,
+	DRIVER_VULKAN = 4,
+	DRIVER_OPENCL = 8,
+	DRIVER_VIDEO = 16,
+	DRIVER_ALL = 31,
+};
+
+/* The host's device drivers that the bundle may load. */
+struct drivers {
+	uint32_t machine;
+	uint32_t kinds;
+	bool has_probe;
+	bool requires_gpu;
+};
+
 struct launch {
 	const char *name;
 	const char *packer_version;
@@ -50,7 +75,9 @@ struct launch {
 	string_list variables; /* KEY=template */
 	string_list file_variables; /* KEY=PATH:PATH, for the first that exists, if KEY is unset */
 	VECTOR(struct host_library) host_libraries;
-	string_list own_libraries; /* what host libraries must not bring from the host */
+	VECTOR(struct own_library) own_libraries;
+	struct drivers drivers;
+	cuda_file_list cuda_files;
 	VECTOR(struct vital_file) vital_files;
 };
 
@@ -60,5 +87,8 @@ void launch_free(struct launch *launch);
 /* Null if there is none of that name. */
 const struct command *launch_find_command(const struct launch *launch, const char *name);
 
+const struct own_library *launch_find_own_library(const struct launch *launch, const char *name);
+/* Such as "cuda", for one `enum driver_kind`. */
+const char *driver_kind_name(uint32_t kind);
 /* Such as "x86_64"; null for a machine that holdall does not pack. */
 const char *machine_name(uint32_t machine);

@@ -6,6 +6,14 @@
 #define TREE_LOCK TREE_PRIVATE "/lock"
 /* What depends on the host, in a folder for each host. In a cached tree it is a link. */
 #define TREE_HOSTS TREE_PRIVATE "/hosts"
+/* In a host's folder: what is known of its drivers, and in that a link to the libraries that take
+ * the place of the bundle's. Those hold the loader, if glibc is among them, and links named "0",
+ * "1" and so on to what must be preloaded to beat an RPATH. */
+#define HOST_DRIVERS "drivers"
+#define HOST_OVERRIDES "first"
+#define OVERRIDES_LOADER "loader"
+/* Asks the CUDA driver what it can do. */
+#define TREE_PROBE TREE_PRIVATE "/cuda-probe"
 /* Only in an extracted tree: the launcher, and the root that the programs now name. */
 #define TREE_LAUNCHER "run"
 #define TREE_LOCATION TREE_PRIVATE "/location"

@@ -96,6 +96,6 @@ void checkup_bundle(const char *path, struct findings *findings)
 			     "");
 	checkup_demands(&bundle.launch.demands, true, findings);
 	checkup_machine(bundle.launch.machine, findings);
-	if (host_libraries_link(&bundle.launch, NULL, &err) < 0)
+	if (host_libraries_link(&bundle.launch, NULL, NULL, &err) < 0)
 		add_error(findings, "missing-library", &err);
 }

@@ -27,6 +27,12 @@ const struct finding *findings_first_error(const struct findings *findings)
 	return NULL;
 }
 
+int findings_fail(const struct findings *findings, struct error *err)
+{
+	const struct finding *error = findings_first_error(findings);
+	return error ? fail(err, "%s [%s]; %s", error->message, error->code, error->cure) : 0;
+}
+
 void findings_print(const struct findings *findings)
 {
 	vector_each (finding, &findings->list) {

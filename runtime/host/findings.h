@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/base/memory.h"
+#include "runtime/base/report.h"
 
 enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
 
@@ -21,6 +22,8 @@ void findings_add(struct findings *findings, const char *code, enum severity sev
 		  const char *message, const char *cure);
 /* Null if there is none. */
 const struct finding *findings_first_error(const struct findings *findings);
+/* Fails with the first error and its cure, if there is one. */
+int findings_fail(const struct findings *findings, struct error *err);
 void findings_print(const struct findings *findings);
 void findings_free(struct findings *findings);
 

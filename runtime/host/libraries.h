@@ -2,8 +2,12 @@
  * what it needs, as a link in this host's folder. The folders they lie in stay hidden. */
 #pragma once
 
+#include "runtime/base/report.h"
 #include "runtime/format/launch.h"
+#include "runtime/host/finder.h"
 
-/* Brings the links for the tree at `root` up to date with the host. With a null root it only
- * checks that the host has what is needed. */
-int host_libraries_link(const struct launch *launch, const char *root, struct error *err);
+/* Brings the links of --host-lib for the tree at `root` up to date, and tells `stamp`, which may be
+ * null, what they lead to. With a null root it only checks that the host has what is needed. */
+int host_libraries_link(const struct launch *launch, const char *root, struct stamp *stamp, struct error *err);
+/* Links one name to `library`, or to nothing. */
+int host_library_link(const char *root, uint32_t machine, const char *name, const struct library *library, struct error *err);

@@ -71,7 +71,7 @@ static void introduce_charsets(void)
 	const char *folder = SETTING(REDIRECT_CHARSETS, buffer);
 	int saved = errno;
 	lock();
-	if (!done && folder && lend(&loan, "GCONV_PATH", folder)) {
+	if (!done && folder && !libc_is_the_hosts() && lend(&loan, "GCONV_PATH", folder)) {
 		iconv_t converter = LIBC(iconv_open)("UTF-8", "WCHAR_T");
 		take_back(&loan);
 		if (converter != (iconv_t)-1)

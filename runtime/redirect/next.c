@@ -1,6 +1,7 @@
 /* Finds symbols without dlsym, which old glibcs keep in another library, and which allocates,
  * clears dlerror, and before glibc 2.36 gives a function's oldest version. */
 #include "runtime/redirect/redirect.h"
+#include "runtime/format/layout.h"
 
 #include <link.h>
 #include <stdint.h>
@@ -110,4 +111,12 @@ void *next_definition(const char *name, void **cache)
 	}
 	__atomic_store_n(cache, found, __ATOMIC_RELAXED);
 	return found ?: (void *)missing_function;
+}
+
+bool libc_is_the_hosts(void)
+{
+	for (const struct link_map *map = own_map(); map; map = map->l_next)
+		if (strstr(map->l_name, "/" TREE_HOSTS "/") && strstr(map->l_name, "/libc.so.6"))
+			return true;
+	return false;
 }

@@ -31,6 +31,8 @@ void *next_definition(const char *name, void **cache);
 
 /* This library's own path. */
 const char *own_path(void);
+/* Whether a driver has brought a newer glibc, into which the bundle's modules do not fit. */
+bool libc_is_the_hosts(void);
 
 enum purpose { TO_READ, TO_RUN };
 

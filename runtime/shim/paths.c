@@ -77,10 +77,7 @@ const char *path_in_tree(const char *relative)
 	return path;
 }
 
-const char *loader_path(void)
-{
-	return path_in_tree(setting(0));
-}
+
 
 /* A wrapper inside the bundle may name the bundle's own folders, and means them to come first. */
 static void add_callers_folders_in_tree(const char *list)
@@ -95,8 +92,23 @@ static void add_callers_folders_in_tree(const char *list)
 	}
 }
 
-static void add_host_folder(void)
+/* This host's folder beside the tree, and the folder of libraries that take the place of the
+ * bundle's. Either may be null. */
+static const char *host_folder, *overrides;
+
+static const char *join(const char *folder, const char *name)
 {
+	const char *path = begin(folder);
+	add_character('/');
+	add_until(name, '\0');
+	add_character('\0');
+	return path;
+}
+
+void paths_find_host_folders(void)
+{
+	if (!(shim_settings.flags & SHIM_HOST_LIBRARIES))
+		return;
 	static struct new_utsname system;
 #ifdef __NR_fstatat64
 	static struct stat64 root;
@@ -108,38 +120,80 @@ static void add_host_folder(void)
 	SYSTEM_CALL(uname, &system);
 	char key[HOST_KEY_SIZE];
 	host_key_make(key, system.nodename, (uint32_t)root.st_dev, (uint32_t)root.st_ino);
-	add_until(shim_settings.root, '\0');
-	add_until("/" TREE_HOSTS "/", '\0');
-	add_until(key, '\0');
-	add_until("/" MACHINE_NAME ":", '\0');
+	host_folder = join(path_in_tree("/" TREE_HOSTS), key);
+	if (!(shim_settings.flags & SHIM_DRIVERS))
+		return;
+	/* The link may change, but what it leads to never does. */
+	static char name[64];
+	const char *drivers = join(host_folder, HOST_DRIVERS);
+	if (SYSTEM_CALL(readlinkat, AT_FDCWD, join(drivers, HOST_OVERRIDES), name, sizeof name - 1) > 0)
+		overrides = join(drivers, name);
 }
 
-/* The caller's value follows the bundle's and is not dropped: profilers inject through it. */
-static void add_callers_list(const char *callers)
+static const char *find_override(const char *name)
 {
-	if (callers && *callers) {
-		add_until(callers, '\0');
+	const char *path = overrides ? join(overrides, name) : NULL;
+	return path && SYSTEM_CALL(faccessat, AT_FDCWD, path, 0) == 0 ? path : NULL;
+}
+
+const char *loader_path(void)
+{
+	return find_override(OVERRIDES_LOADER) ?: path_in_tree(setting(0));
+}
+
+static void add_list(const char *list)
+{
+	if (list && *list) {
+		add_until(list, '\0');
 		add_character(':');
 	}
 }
 
+/* The CUDA toolkit's link stubs would hide the host's driver. */
+static void add_callers_folders_but_stubs(const char *list)
+{
+	while (*list) {
+		size_t start = arena_used;
+		list = add_until(list, ':');
+		add_character(':');
+		add_character('\0');
+		arena_used--;
+		for (size_t at = start; at < arena_used; at++)
+			if (after_prefix(arena + at, "/stubs:") || after_prefix(arena + at, "/stubs/:"))
+				arena_used = start;
+	}
+}
+
+/* The caller's values follow the bundle's and are not dropped: profilers inject through them. */
 const char *library_path_variable(const char *callers)
 {
 	const char *variable = begin("LD_LIBRARY_PATH=");
+	add_list(overrides);
 	add_callers_folders_in_tree(callers ? callers : "");
 	add_tree_list(setting(1));
-	add_callers_list(callers);
-	if (shim_settings.flags & SHIM_HOST_LIBRARIES)
-		add_host_folder();
+	if (shim_settings.flags & SHIM_DRIVERS)
+		add_callers_folders_but_stubs(callers ? callers : "");
+	else
+		add_list(callers);
+	if (host_folder) {
+		add_until(host_folder, '\0');
+		add_until("/" MACHINE_NAME ":", '\0');
+	}
 	return end_list(variable);
 }
 
 const char *preload_variable(const char *callers)
 {
-	if (!*setting(2))
+	const char *forced[10];
+	size_t count = 0;
+	while (count < 10 && (forced[count] = find_override((char[]){ (char)('0' + count), 0 })))
+		count++;
+	if (!*setting(2) && !count)
 		return NULL;
 	const char *variable = begin("LD_PRELOAD=");
 	add_tree_list(setting(2));
-	add_callers_list(callers);
+	add_list(callers);
+	for (size_t i = 0; i < count; i++)
+		add_list(forced[i]);
 	return end_list(variable);
 }

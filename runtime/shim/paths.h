@@ -10,6 +10,8 @@ extern const struct shim_settings shim_settings;
 const char *after_prefix(const char *text, const char *prefix);
 
 const char *path_in_tree(const char *relative);
+/* Call it once, before the rest. */
+void paths_find_host_folders(void);
 const char *loader_path(void);
 /* "LD_LIBRARY_PATH=...". `callers` is the caller's value, or null. */
 const char *library_path_variable(const char *callers);

@@ -10,6 +10,7 @@
 enum shim_flag {
 	SHIM_GLIBC = 1,
 	SHIM_HOST_LIBRARIES = 2,
+	SHIM_DRIVERS = 4,
 };
 
 struct shim_settings {

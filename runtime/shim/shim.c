@@ -141,6 +141,7 @@ word shim_start(word *stack)
 	state.gap = to;
 
 	mark_tree_in_use();
+	paths_find_host_folders();
 	state.loader_path = loader_path();
 	loader_map(state.loader_path, *find_auxiliary(auxiliary, AT_PAGESZ), &state.loader);
 	if (shim_settings.flags & SHIM_GLIBC)

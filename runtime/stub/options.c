@@ -8,6 +8,7 @@
 #include "runtime/format/verify.h"
 #include "runtime/host/checkup.h"
 #include "runtime/tree/extract.h"
+#include "runtime/gpu/drivers.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -135,10 +136,25 @@ static enum option_outcome verify(struct call *call, const char *value, struct e
 	return OPTIONS_DONE;
 }
 
+/* The probe needs the tree, and the links that let it load the driver. */
+static int examine_gpu(struct call *call, struct findings *findings, struct error *err)
+{
+	const struct launch *launch = &call->bundle.launch;
+	cleanup_free char *root = NULL;
+	cleanup(stamp_free) struct stamp stamp = { 0 };
+	if (launch->drivers.has_probe && (call_prepare_tree(call, &root, err) < 0 || drivers_prepare(launch, root, GPU_NO_CHECK, &stamp, err) < 0))
+		return -1;
+	struct prober prober = prober_of_tree(root);
+	drivers_examine(&launch->drivers, &launch->cuda_files, root ? &prober : NULL, findings);
+	return 0;
+}
+
 static enum option_outcome doctor(struct call *call, const char *value, struct error *err)
 {
 	cleanup(findings_free) struct findings findings = { 0 };
 	checkup_bundle(call->self, &findings);
+	if (!findings_first_error(&findings) && examine_gpu(call, &findings, err) < 0)
+		return OPTIONS_FAILED;
 	findings_print(&findings);
 	fflush(stdout);
 	return findings_first_error(&findings) ?

@@ -9,6 +9,7 @@
 #include "runtime/host/host.h"
 #include "runtime/host/libraries.h"
 #include "runtime/tree/extract.h"
+#include "runtime/gpu/drivers.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -109,9 +110,8 @@ static int check_host(const struct call *call, struct error *err)
 	const struct launch *launch = &call->bundle.launch;
 	cleanup(findings_free) struct findings findings = { 0 };
 	checkup_demands(&launch->demands, false, &findings);
-	const struct finding *error = findings_first_error(&findings);
-	if (error)
-		return fail(err, "%s; %s", error->message, error->cure);
+	if (findings_fail(&findings, err) < 0)
+		return -1;
 	vector_each (finding, &findings.list)
 		report("warning: %s: %s; %s", call->self, finding->message, finding->cure);
 	return 0;
@@ -137,7 +137,9 @@ int call_start(struct call *call, struct error *err)
 
 	set_variables(call, root, &pool);
 	set_file_variables(&call->bundle.launch, &pool);
-	if (host_libraries_link(&call->bundle.launch, root, err) < 0)
+	cleanup(stamp_free) struct stamp stamp = { 0 };
+	if (drivers_prepare(&call->bundle.launch, root, GPU_CHECK, &stamp, err) < 0 ||
+	    host_libraries_link(&call->bundle.launch, root, NULL, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 	debug("starting %s", program);
 	exec_by_name(call, root, program, (char **)arguments.items, &pool);

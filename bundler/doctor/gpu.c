@@ -1,0 +1,43 @@
+#include "bundler/doctor/doctor.h"
+
+#include "bundler/resolve/cuda.h"
+#include "runtime/format/bundle.h"
+#include "runtime/format/machine.h"
+#include "runtime/gpu/drivers.h"
+
+#include <unistd.h>
+
+/* holdall can load the driver itself, and so need not run a bundle's probe. */
+static void become_probe(const char *root, const char *driver)
+{
+	probe_driver(driver, STDOUT_FILENO);
+}
+
+static void examine(const struct drivers *drivers, const cuda_file_list *files, struct findings *findings)
+{
+	const struct prober prober = { .become = become_probe };
+	bool can_ask = drivers->kinds && text_equal(machine_name(drivers->machine), MACHINE_NAME);
+	drivers_examine(drivers, files, can_ask ? &prober : NULL, findings);
+}
+
+void doctor_examine_gpu(const struct examination *examination, const struct process *process)
+{
+	cleanup(cuda_files_free) cuda_file_list files = { 0 };
+	vector_each (object, &process->objects) {
+		struct cuda_file file;
+		if (cuda_describe(examination->resolver, *object, &file)) {
+			file.path = (*object)->real;
+			vector_push(&files, file);
+		}
+	}
+	struct drivers drivers = { process->program->elf->machine, DRIVER_CUDA, .requires_gpu = cuda_is_linked(process) };
+	if (files.count || drivers.requires_gpu)
+		examine(&drivers, &files, examination->findings);
+}
+
+void doctor_examine_bundles_gpu(const struct examination *examination, const char *host_path)
+{
+	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
+	if (bundle_open(host_path, &bundle, &(struct error){ 0 }) == 0)
+		examine(&bundle.launch.drivers, &bundle.launch.cuda_files, examination->findings);
+}

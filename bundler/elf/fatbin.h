@@ -1,0 +1,11 @@
+/* Reads the GPU code that nvcc puts into a file. NVIDIA does not document the entries, so a
+ * surprise ends the reading and leaves the rest unknown. */
+#pragma once
+
+#include "bundler/elf/image.h"
+#include "runtime/format/cuda_code.h"
+
+/* Fills in the version and the targets. False if the file has no fat binary. */
+bool fatbin_read(const struct elf_image *image, struct cuda_file *file);
+/* The same for the section's bytes, wherever they lie. */
+void fatbin_read_range(int fd, uint64_t offset, uint64_t size, struct cuda_file *file);

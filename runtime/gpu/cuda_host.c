@@ -1,0 +1,94 @@
+#include "runtime/gpu/cuda_host.h"
+
+#include "runtime/base/path.h"
+#include "runtime/base/report.h"
+#include "runtime/format/layout.h"
+#include "runtime/gpu/cuda_verdict.h"
+#include "runtime/host/driver_names.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define TOOLKITS "/usr/local"
+
+static void become_probe(const char *root, const char *driver)
+{
+	/* A profiler is after the program, not the probe. */
+	unsetenv("LD_PRELOAD");
+	unsetenv("CUDA_INJECTION64_PATH");
+	/* A relative path is never redirected into the tree. */
+	setenv(PROBE_DRIVER_VARIABLE, driver + (driver[0] == '/' && chdir("/") == 0), 1);
+	cleanup_free char *program = path_join(root, TREE_PROBE);
+	execl(program, "cuda-probe", (char *)NULL);
+}
+
+struct prober prober_of_tree(const char *root)
+{
+	return (struct prober){ become_probe, root };
+}
+
+static void ask(const struct prober *prober, const struct library *driver, struct cuda_report *report)
+{
+	int ends[2] = { -1, -1 };
+	fflush(stdout);
+	pid_t child = pipe2(ends, O_CLOEXEC) < 0 ? -1 : fork();
+	if (child == 0) {
+		dup2(ends[1], STDOUT_FILENO);
+		prober->become(prober->root, driver->path);
+		_exit(1);
+	}
+	close_indirect(&ends[1]);
+	FILE *answer = fdopen(ends[0], "r");
+	if (!answer || fread(report, sizeof *report, 1, answer) != 1 || (uint32_t)report->device_count > REPORT_MOST_DEVICES)
+		*report = (struct cuda_report){ .failure = "it crashed or hung when it was asked" };
+	if (answer)
+		fclose(answer);
+	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+		continue;
+	report->failure[sizeof report->failure - 1] = '\0';
+	debug("asked %s: CUDA %d, cuInit gives %d, %d devices %s", driver->path, report->version, report->init_result, report->device_count, report->failure);
+}
+
+static void list_compatible_drivers(struct finder *finder, string_list *paths)
+{
+	cleanup_vector string_list names = { 0 };
+	if (finder->stamp)
+		stamp_watch(finder->stamp, TOOLKITS);
+	list_folder(TOOLKITS, &finder->pool, &names);
+	vector_each (name, &names) {
+		if (!text_after(*name, "cuda"))
+			continue;
+		const char *path = pool_format(&finder->pool, TOOLKITS "/%s/compat/" CUDA_DRIVER, *name);
+		if (finder->stamp)
+			stamp_watch(finder->stamp, path);
+		if (finder_open(finder, path))
+			vector_push(paths, path);
+	}
+}
+
+void cuda_host_find(struct finder *finder, const cuda_file_list *files, const struct prober *prober, bool must_ask, struct cuda_host *host)
+{
+	*host = (struct cuda_host){ .driver = finder_find(finder, CUDA_DRIVER, NULL) };
+	cleanup_vector string_list others = { 0 };
+	if (host->driver && files->count)
+		list_compatible_drivers(finder, &others);
+	if (!host->driver || !prober || (!must_ask && others.count == 0))
+		return;
+	host->was_asked = true;
+	ask(prober, host->driver, &host->report);
+	if (!cuda_driver_is_too_old(files, &host->report))
+		return;
+	vector_each (path, &others) {
+		struct cuda_host other = { finder_open(finder, *path), true, true, .report = { .version = 0 } };
+		ask(prober, other.driver, &other.report);
+		if (other.report.device_count > 0 && !cuda_driver_is_too_old(files, &other.report)) {
+			*host = other;
+			return;
+		}
+	}
+}

@@ -1,0 +1,19 @@
+/* Finds the libraries through which a program enters the host's drivers. */
+#pragma once
+
+#include "runtime/host/finder.h"
+
+struct driver_file {
+	const char *name; /* that it is opened by; null if by its path */
+	const struct library *library;
+	bool is_entry; /* what it needs must be there too */
+};
+
+typedef VECTOR(struct driver_file) driver_file_list;
+
+/* Appends what the host has for these `enum driver_kind`s. The finder must have a stamp. */
+void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *files);
+/* Appends NVIDIA's libraries in the folder of this one. */
+void drivers_list_neighbours(struct finder *finder, const struct library *library, driver_file_list *files);
+/* The variables that change what is found; the list ends with a null. */
+extern const char *const driver_variables[];

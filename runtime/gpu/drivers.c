@@ -1,0 +1,131 @@
+#include "runtime/gpu/drivers.h"
+
+#include "runtime/base/hash.h"
+#include "runtime/base/path.h"
+#include "runtime/format/layout.h"
+#include "runtime/gpu/cuda_verdict.h"
+#include "runtime/gpu/discover.h"
+#include "runtime/gpu/needs.h"
+#include "runtime/host/host.h"
+#include "runtime/host/libraries.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* One for each way of calling, so that callers with different variables do not undo each other. */
+static char *stamp_path(const char *folder, enum gpu_check check)
+{
+	cleanup_vector byte_buffer call = { 0 };
+	for (const char *const *name = driver_variables; *name; name++) {
+		const char *value = getenv(*name) ?: "\n";
+		byte_buffer_append(&call, value, strlen(value) + 1);
+	}
+	return xformat("%s/%u-%u-%016" PRIx64, folder, check, getuid(), checksum(call.items, call.count));
+}
+
+static int link_drivers(struct driver_needs *needs, struct error *err)
+{
+	struct finder *finder = needs->finder;
+	cleanup_vector driver_file_list files = { 0 };
+	drivers_discover(finder, needs->launch->drivers.kinds, &files);
+	vector_each (file, &files) {
+		debug("driver: %s", file->library->path);
+		stamp_use(finder->stamp, file->library->path);
+		if ((file->name && host_library_link(needs->root, finder->machine, file->name, file->library, err) < 0) ||
+		    (file->is_entry && driver_needs_meet(needs, file->library, err) < 0))
+			return -1;
+	}
+	return 0;
+}
+
+static int use_overrides(struct driver_needs *needs, const char *folder, struct error *err)
+{
+	struct stamp *stamp = needs->finder->stamp;
+	char *name = overrides_build(folder, &needs->overrides);
+	if (name)
+		stamp->result = pool_keep(&stamp->pool, name);
+	return name && overrides_choose(folder, name) == 0 ? 0 :
+		fail(err, "cannot write to %s: %m; free some space, or set HOLDALL_CACHE", folder);
+}
+
+static int take_compatible_driver(struct driver_needs *needs, const struct library *driver, struct error *err)
+{
+	cleanup_vector driver_file_list files = { 0 };
+	drivers_list_neighbours(needs->finder, driver, &files);
+	vector_each (file, &files) {
+		stamp_use(needs->finder->stamp, file->library->path);
+		vector_push(&needs->overrides, (struct override){ .name = file->name, file->library });
+	}
+	return driver_needs_meet(needs, driver, err);
+}
+
+static int check_cuda(struct driver_needs *needs, const char *folder, struct error *err)
+{
+	const struct launch *launch = needs->launch;
+	/* A reboot, a new module or other permissions all show here. */
+	stamp_watch(needs->finder->stamp, "/dev/nvidiactl");
+	stamp_watch(needs->finder->stamp, "/dev/nvidia0");
+	stamp_watch(needs->finder->stamp, "/dev/dxg");
+	/* The probe may need the host's glibc as much as the program does. */
+	if (needs->overrides.count && use_overrides(needs, folder, err) < 0)
+		return -1;
+	struct prober prober = prober_of_tree(needs->root);
+	struct cuda_host host;
+	cuda_host_find(needs->finder, &launch->cuda_files, launch->drivers.has_probe ? &prober : NULL, launch->drivers.requires_gpu, &host);
+	if (host.is_forward_compatible && take_compatible_driver(needs, host.driver, err) < 0)
+		return -1;
+	cleanup(findings_free) struct findings findings = { 0 };
+	if (launch->drivers.requires_gpu)
+		cuda_verdict(&launch->cuda_files, &host, SEVERITY_ERROR, &findings);
+	return findings_fail(&findings, err);
+}
+
+static int refresh(const struct launch *launch, const char *root, enum gpu_check check, struct stamp *stamp, struct error *err)
+{
+	cleanup_free char *name = path_join(host_key().text, HOST_DRIVERS);
+	cleanup_free char *folder = host_folder_create(root, name);
+	if (!folder)
+		return fail(err, "cannot record where the host keeps its drivers: %m; make %s writable", root);
+	cleanup(finder_free) struct finder finder;
+	finder_init(&finder, launch->drivers.machine, stamp);
+	cleanup(driver_needs_free) struct driver_needs needs = { launch, root, &finder, .followed = { 0 } };
+	if (link_drivers(&needs, err) < 0 ||
+	    (check == GPU_CHECK && (launch->drivers.kinds & DRIVER_CUDA) && check_cuda(&needs, folder, err) < 0) ||
+	    use_overrides(&needs, folder, err) < 0)
+		return -1;
+	/* Another caller may change the links, or a cleaner remove them. */
+	stamp_watch(stamp, pool_format(&stamp->pool, "%s/../%s", folder, machine_name(finder.machine)));
+	if (*stamp->result)
+		stamp_watch(stamp, pool_format(&stamp->pool, "%s/%s", folder, stamp->result));
+	cleanup_free char *file = stamp_path(folder, check);
+	stamp_save(stamp, file);
+	return 0;
+}
+
+int drivers_prepare(const struct launch *launch, const char *root, enum gpu_check check, struct stamp *stamp, struct error *err)
+{
+	if (!launch->drivers.kinds)
+		return 0;
+	cleanup_free char *folder = xformat("%s/" TREE_HOSTS "/%s/" HOST_DRIVERS, root, host_key().text);
+	cleanup_free char *file = stamp_path(folder, check);
+	if ((stamp_load(stamp, file) && overrides_choose(folder, stamp->result) == 0) || refresh(launch, root, check, stamp, err) == 0)
+		return 0;
+	if (launch->drivers.requires_gpu)
+		return -1;
+	report("warning: %s", err->text);
+	return 0;
+}
+
+void drivers_examine(const struct drivers *drivers, const cuda_file_list *files, const struct prober *prober, struct findings *findings)
+{
+	if (!(drivers->kinds & DRIVER_CUDA))
+		return;
+	cleanup(finder_free) struct finder finder;
+	finder_init(&finder, drivers->machine, NULL);
+	struct cuda_host host;
+	cuda_host_find(&finder, files, prober, true, &host);
+	/* A program that only knows the driver's name, as ffmpeg does, is well without it. */
+	cuda_verdict(files, &host, drivers->requires_gpu || files->count ? SEVERITY_ERROR : SEVERITY_INFO, findings);
+}

@@ -1,0 +1,18 @@
+/* Gets the host's device drivers ready for a bundle. The work is remembered until the host's
+ * files or the caller's variables change. */
+#pragma once
+
+#include "runtime/base/report.h"
+#include "runtime/format/launch.h"
+#include "runtime/gpu/cuda_host.h"
+#include "runtime/host/findings.h"
+
+enum gpu_check {
+	GPU_CHECK, /* fail if the bundle requires a GPU and cannot use this host's */
+	GPU_NO_CHECK, /* and run nothing from the tree */
+};
+
+/* `stamp` must be empty, and is told which of the host's files the drivers are. */
+int drivers_prepare(const struct launch *launch, const char *root, enum gpu_check check, struct stamp *stamp, struct error *err);
+/* Says whether this host can run these files' GPU code. `prober` may be null. */
+void drivers_examine(const struct drivers *drivers, const cuda_file_list *files, const struct prober *prober, struct findings *findings);

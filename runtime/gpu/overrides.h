@@ -1,0 +1,21 @@
+/* The host's libraries that take the place of the bundle's: those that a driver needs in a newer
+ * build, and a forward-compatible CUDA driver. The shim puts their folder first. */
+#pragma once
+
+#include "runtime/host/finder.h"
+
+struct override {
+	const char *name;
+	const struct library *library;
+	bool is_preloaded;
+	/* The parts of glibc must stay in step even if the host upgrades them under a running program. */
+	bool is_copied;
+};
+
+typedef VECTOR(struct override) override_list;
+
+/* Makes sure that `folder` holds this set, and gives the set's name: "" for the empty one, and
+ * null, with errno set, on failure. */
+char *overrides_build(const char *folder, const override_list *overrides);
+/* Makes that set the one that programs start with. */
+int overrides_choose(const char *folder, const char *name);

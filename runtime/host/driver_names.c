@@ -1,0 +1,52 @@
+#include "runtime/host/driver_names.h"
+
+#include "runtime/base/path.h"
+#include "runtime/format/launch.h"
+
+#include <fnmatch.h>
+
+/* Whole names: libcudart and libnvvm are the toolkit's. */
+static const char *const nvidia[] = { "libcuda.so*", "libcudadebugger.so*", "libnvidia-*.so*", "libnvcuvid.so*",
+	"libnvoptix.so*", "lib*_nvidia.so*", "libdxcore.so", "libnvrm_*.so", "libnvos.so", NULL };
+
+const char *const glibc_parts[] = { "libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1",
+	"libutil.so.1", "libresolv.so.2", "libanl.so.1", "libmvec.so.1", "libnsl.so.1", "libnss_files.so.2",
+	"libnss_dns.so.2", "libBrokenLocale.so.1", NULL };
+
+bool is_nvidia_driver(const char *name)
+{
+	return path_matches_any(name, nvidia);
+}
+
+uint32_t driver_kind_of(const char *path)
+{
+	static const struct {
+		const char *pattern;
+		uint32_t kind;
+	} drivers[] = {
+		{ "libGLX_*.so*", DRIVER_OPENGL },
+		{ "libEGL_*.so*", DRIVER_OPENGL },
+		{ "*_dri.so", DRIVER_OPENGL },
+		{ "*_gbm.so", DRIVER_OPENGL },
+		{ "libgallium*.so", DRIVER_OPENGL },
+		{ "libvulkan_*.so", DRIVER_VULKAN },
+		{ "libVkLayer_MESA_*.so", DRIVER_VULKAN },
+		{ "libpocl*.so*", DRIVER_OPENCL },
+		{ "lib[MR]*OpenCL.so*", DRIVER_OPENCL },
+		{ "libigdrcl.so", DRIVER_OPENCL },
+		{ "libamdocl64.so*", DRIVER_OPENCL },
+		{ "*_drv_video.so", DRIVER_VIDEO },
+		{ "libvdpau_*.so*", DRIVER_VIDEO },
+	};
+	const char *name = path_name(path);
+	for (size_t i = 0; i < COUNT(drivers); i++)
+		if (fnmatch(drivers[i].pattern, name, 0) == 0)
+			return drivers[i].kind;
+	return is_nvidia_driver(name) ? DRIVER_CUDA : 0;
+}
+
+bool is_link_stub(const char *path)
+{
+	static const char *const stubs[] = { "*/stubs/libcu*.so*", "*/stubs/libn[vp]*.so*", NULL };
+	return path_matches_any(path, stubs);
+}

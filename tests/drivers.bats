@@ -1,0 +1,76 @@
+# Graphics and compute drivers, as mocks. tests/full/graphics.bats has Mesa and PoCL.
+
+load support/common
+load support/gpu
+
+# pack_user LOADER [FLAG...]: a bundle of the probe fixture that links a neutral loader.
+pack_user() {
+	library "lib/$1" neutral loader
+	compile app probe.c "lib/$1" "${@:2}"
+	LD_LIBRARY_PATH=${SEARCH-$PWD/lib} holdall pack ./app -o bundle
+}
+
+@test "each kind of manifest leads to its driver and to what that needs" {
+	needs_namespaces
+	library host/libllvm.so.1 compile ', compiled'
+	library host/libunrelated.so.1 greet unrelated
+	for name in libvulkan_mock.so libEGL_mock.so.0 libGLX_mock.so.0 libmockcl.so; do
+		library "host/$name" greet "$name" -DNEXT=compile host/libllvm.so.1
+	done
+	mkdir -p share/{vulkan/icd.d,glvnd/egl_vendor.d} etc/OpenCL/vendors
+	printf '{"ICD": {\n"library_path" : "libvulkan_mock.so"}}' >share/vulkan/icd.d/mock.json
+	printf '{"ICD": {"library_path":"libEGL_mock.so.0"}}' >share/glvnd/egl_vendor.d/mock.json
+	printf 'libmockcl.so\r\n' >etc/OpenCL/vendors/mock.icd
+	host=(host=/usr/lib64 share=/usr/share etc=/etc)
+	for pair in libvulkan.so.1:libvulkan_mock.so libEGL.so.1:libEGL_mock.so.0 libGLX.so.0:libGLX_mock.so.0 libOpenCL.so.1:libmockcl.so; do
+		pack_user "${pair%:*}"
+		expect_in "$(on_host "${host[@]}" -- bundle dlopen "${pair#*:}" greet)" "${pair#*:}"
+		run -1 on_host "${host[@]}" -- bundle dlopen libunrelated.so.1 greet
+	done
+	run -1 on_host "${host[@]}" -- bundle dlopen libvulkan_mock.so greet
+}
+
+# shared_library FOLDER VERSION-SCRIPT [FLAG...]: libshared.so.1, whose `old` gives its folder.
+shared_library() {
+	echo "$2" >versions
+	library "$1/libshared.so.1" old "$1" ${2:+-Wl,--version-script=versions} "${@:3}"
+}
+
+who_wins() {
+	LD_LIBRARY_PATH=$PWD/host ./bundle dlopen libshared.so.1 old
+}
+
+@test "the host's build of a shared library wins only if a driver needs it" {
+	compile new.o library.c -c -fPIC -DNAME=new '-DTEXT="new"'
+	shared_library lib 'V1 { old; };'
+	shared_library host 'V1 { old; }; V2 { new; } V1;' new.o
+	pack_user libGLX.so.0 lib/libshared.so.1
+	library host/libGLX_mock.so.0 greet driver -DNEXT=old host/libshared.so.1
+	expect "$(who_wins)" lib
+	library host/libGLX_mock.so.0 greet driver -DNEXT=new host/libshared.so.1
+	expect "$(who_wins)" host
+	expect "$(./bundle dlopen libshared.so.1 old)" lib
+
+	# Also against an RPATH, which beats every library path.
+	# shellcheck disable=SC2016
+	SEARCH='' pack_user libGLX.so.0 lib/libshared.so.1 '-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib'
+	expect "$(who_wins)" host
+
+	# But never if the bundle would lose something.
+	shared_library lib 'V1 { old; }; V3 { } V1;'
+	pack_user libGLX.so.0 lib/libshared.so.1
+	expect "$(who_wins)" lib
+}
+
+@test "a library with no symbol versions is judged by its symbols" {
+	compile new.o library.c -c -fPIC -DNAME=new '-DTEXT="new"'
+	shared_library lib ''
+	shared_library host '' new.o
+	pack_user libGLX.so.0 lib/libshared.so.1
+	for style in gnu sysv; do
+		library host/libGLX_mock.so.0 greet driver -DNEXT=old host/libshared.so.1 -Wl,--hash-style=$style
+		expect "$(who_wins)" lib
+		library host/libGLX_mock.so.0 greet driver -DNEXT=new host/libshared.so.1 -Wl,--hash-style=$style
+		expect "$(who_wins)" host
+	done
+}

@@ -1,0 +1,60 @@
+# This machine's Mesa and PoCL, under programs from an older Debian.
+
+load ../support/common
+
+setup_file() {
+	export OLD=$BATS_FILE_TMPDIR/bullseye
+	"$REPOSITORY/scripts/holdall-make-root" bullseye amd64 "$OLD" mesa-utils mesa-utils-extra vulkan-tools clinfo libc-bin
+}
+
+# pack_old PROGRAM: the bundle holds no driver, though the root has its own Mesa.
+pack_old() {
+	holdall pack "$1" --from "$OLD" -o bundle
+	expect "$(files_of bundle | grep -cE 'mesa|LLVM|pocl')" 0
+	expect_in "$(files_of bundle)" libc-2.31.so
+}
+
+start_display() {
+	Xvfb -displayfd 5 -nolisten tcp 5>display 3>&- >/dev/null 2>&1 &
+	wait_for test -s display
+	DISPLAY=:$(cat display)
+	export DISPLAY
+}
+
+@test "OpenGL through GLX, with the host's glibc as a whole" {
+	pack_old glxinfo
+	start_display
+	run -0 env HOLDALL_DEBUG=1 ./bundle -B
+	expect_in "$output" 'needs a newer glibc'
+	expect_in "$output" 'OpenGL renderer string: llvmpipe'
+}
+
+@test "OpenGL through EGL" {
+	pack_old eglinfo
+	start_display
+	run ./bundle
+	expect_in "$output" 'EGL vendor string: Mesa Project'
+}
+
+@test "Vulkan, with the host's libstdc++" {
+	pack_old vulkaninfo
+	run -0 env HOLDALL_DEBUG=1 ./bundle
+	expect_in "$output" 'needs a newer libstdc++.so.6'
+	expect_in "$output" llvmpipe
+}
+
+@test "OpenCL builds a kernel with PoCL" {
+	pack_old clinfo
+	run -0 env "POCL_CACHE_DIR=$PWD/pocl" ./bundle
+	expect_in "$output" 'Portable Computing Language'
+	grep -E 'Preferred work group size multiple \(kernel\) +[0-9]+$' <<<"$output"
+}
+
+@test "with the host's glibc the bundle stays closed, and iconv works" {
+	holdall pack iconv --from "$OLD" --add libOpenCL.so.1 -o bundle
+	expect "$(printf '\x93\xfa' | ./bundle -f SHIFT_JIS -t UTF-8)" 日
+	run -0 env LD_PRELOAD=libjq.so.1 ./bundle /proc/self/maps -f LATIN1 -t UTF-8
+	expect_in "$output" "'libjq.so.1' from LD_PRELOAD cannot be preloaded"
+	expect_in "$output" /loader
+	expect_not_in "$output" libc-2.31
+}
