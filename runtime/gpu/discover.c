@@ -49,7 +49,8 @@ static void add_entry(const struct discovery *discovery, const char *name)
 	struct finder *finder = discovery->finder;
 	bool is_path = strchr(name, '/');
 	add_file(discovery->files, (struct driver_file){ is_path ? NULL : pool_copy(&finder->pool, name),
-		is_path ? finder_open(finder, name) : finder_find(finder, name, NULL), true });
+		is_path ? finder_open(finder, name) : finder_find(finder, name, NULL), true,
+.wants_own_path = discovery->api->kind == DRIVER_OPENCL && !is_nvidia_driver(name) });
 }
 
 /* An OpenCL manifest is one line. The others are JSON, of which only one string matters. */
@@ -104,18 +105,6 @@ static void visit_under(const struct discovery *discovery, const string_list *ba
 	}
 }
 
-/* PoCL looks for its modules beside the path that it was opened by, which is a link's. */
-static void add_modules_beside_links(const struct discovery *discovery)
-{
-	struct finder *finder = discovery->finder;
-	vector_each (folder, &finder->system_folders) {
-		struct library *modules = pool_new(&finder->pool, struct library);
-		modules->path = pool_keep(&finder->pool, path_join(*folder, discovery->api->modules));
-		if (access(modules->path, F_OK) == 0)
-			add_file(discovery->files, (struct driver_file){ discovery->api->modules, modules, false });
-	}
-}
-
 static void discover_api(const struct discovery *discovery)
 {
 	struct pool *pool = &discovery->finder->pool;
@@ -124,8 +113,7 @@ static void discover_api(const struct discovery *discovery)
 		getenv("XDG_CONFIG_DIRS") ?: "/etc/xdg", getenv("XDG_DATA_DIRS") ?: "/usr/local/etc"), ":", &bases);
 	visit_under(discovery, &bases, discovery->api->manifests);
 	visit_under(discovery, &discovery->finder->system_folders, discovery->api->modules);
-	if (discovery->api->kind == DRIVER_OPENCL)
-		add_modules_beside_links(discovery);
+	
 	pool_split(pool, discovery->api->variables, ":", &variables);
 	vector_each (variable, &variables)
 		if (getenv(*variable))
@@ -144,7 +132,7 @@ void drivers_list_neighbours(struct finder *finder, const struct library *librar
 		struct library *found = is_nvidia_driver(*name) ? finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name))) : NULL;
 		if (found)
 			found->is_callers = library->is_callers;
-		add_file(files, (struct driver_file){ *name, found, false });
+		add_file(files, (struct driver_file){ *name, found, .is_entry = false });
 	}
 }
 
@@ -167,7 +155,7 @@ void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *f
 		bool is_entry = ((kinds & DRIVER_CUDA) && path_matches_any(*name, cuda_entries)) ||
 				((kinds & DRIVER_OPENGL) && text_after(*name, "libGLX_") && text_ends_with(*name, ".so.0"));
 		if (is_entry || is_nvidia_driver(*name))
-			add_file(files, (struct driver_file){ *name, finder_find(finder, *name, NULL), is_entry });
+			add_file(files, (struct driver_file){ *name, finder_find(finder, *name, NULL), .is_entry = is_entry });
 	}
 	for (size_t i = 0; i < COUNT(apis); i++)
 		if (kinds & apis[i].kind)

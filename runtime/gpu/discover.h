@@ -7,6 +7,7 @@ struct driver_file {
 	const char *name; /* that it is opened by; null if by its path */
 	const struct library *library;
 	bool is_entry; /* what it needs must be there too */
+	bool wants_own_path; /* it finds its compiler and headers from there, as PoCL does */
 };
 
 typedef VECTOR(struct driver_file) driver_file_list;

@@ -8,6 +8,7 @@
 #include "runtime/gpu/needs.h"
 #include "runtime/host/host.h"
 #include "runtime/host/libraries.h"
+#include "runtime/gpu/forwarder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,6 +26,17 @@ static char *stamp_path(const char *folder, enum gpu_check check)
 	return xformat("%s/%u-%u-%016" PRIx64, folder, check, getuid(), checksum(call.items, call.count));
 }
 
+static int make_visible(struct driver_needs *needs, const struct driver_file *file, struct error *err)
+{
+	uint32_t machine = needs->finder->machine;
+	if (!file->wants_own_path || file->library->is_callers)
+		return host_library_link(needs->root, machine, file->name, file->library, err);
+	vector_push(&needs->forwarded, file->name);
+	cleanup_free char *path = host_library_path(needs->root, machine, file->name);
+	return path && forwarder_write(path, machine, file->library->path) == 0 ? 0 :
+		fail(err, "cannot record where the host keeps %s: %m; make %s writable", file->name, needs->root);
+}
+
 static int link_drivers(struct driver_needs *needs, struct error *err)
 {
 	struct finder *finder = needs->finder;
@@ -33,7 +45,7 @@ static int link_drivers(struct driver_needs *needs, struct error *err)
 	vector_each (file, &files) {
 		debug("driver: %s", file->library->path);
 		stamp_use(finder->stamp, file->library->path);
-		if ((file->name && host_library_link(needs->root, finder->machine, file->name, file->library, err) < 0) ||
+		if ((file->name && make_visible(needs, file, err) < 0) ||
 		    (file->is_entry && driver_needs_meet(needs, file->library, err) < 0))
 			return -1;
 	}

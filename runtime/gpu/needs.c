@@ -87,7 +87,7 @@ static void take_glibc(struct driver_needs *needs, const struct library *user)
 
 static int meet_need(struct driver_needs *needs, const char *name, const struct library *user, struct error *err)
 {
-	if (strchr(name, '/') || is_overridden(needs, name))
+	if (strchr(name, '/') || is_overridden(needs, name) || string_list_has(&needs->forwarded, name))
 		return 0;
 	const struct library *own = open_own(needs, name);
 	if (is_loader(name) || path_matches_any(name, glibc_parts)) {
@@ -121,5 +121,6 @@ int driver_needs_meet(struct driver_needs *needs, const struct library *driver, 
 void driver_needs_free(struct driver_needs *needs)
 {
 	free(needs->followed.items);
+	free(needs->forwarded.items);
 	free(needs->overrides.items);
 }

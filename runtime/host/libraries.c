@@ -7,14 +7,19 @@
 #include <string.h>
 #include <unistd.h>
 
+char *host_library_path(const char *root, uint32_t machine, const char *name)
+{
+	cleanup_free char *folder_name = path_join(host_key().text, machine_name(machine));
+	cleanup_free char *folder = host_folder_create(root, folder_name);
+	return folder ? path_join(folder, name) : NULL;
+}
+
 int host_library_link(const char *root, uint32_t machine, const char *name, const struct library *library, struct error *err)
 {
 	/* The loader sees the caller's path by itself, so the links never depend on it. */
 	if (library && library->is_callers)
 		return 0;
-	cleanup_free char *folder_name = path_join(host_key().text, machine_name(machine));
-	cleanup_free char *folder = host_folder_create(root, folder_name);
-	cleanup_free char *link = folder ? path_join(folder, name) : NULL;
+	cleanup_free char *link = host_library_path(root, machine, name);
 	if (!link || (library && replace_link(library->path, link) < 0))
 		return fail(err, "cannot record where the host keeps %s: %m; make %s writable", name, root);
 	if (!library)
