@@ -16,7 +16,8 @@ COMMON := $(LANGUAGE) $(WARNINGS) '-ffile-prefix-map=$(CURDIR)=.'
 LIBRARIES := -lelf -larchive -lzstd -lnettle -ljansson -linih -pthread
 MACHINES := x86_64 i386
 
-SHARED_SOURCES := $(sort $(wildcard $(patsubst %,runtime/%/*.c,base format tree cache host gpu)))
+SHARED_SOURCES := $(sort $(wildcard $(patsubst %,runtime/%/*.c,base format tree cache host gpu sandbox start))) \
+	$(BUILD)/filter-x86_64.c
 STUB_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard runtime/stub/*.[cS]))
 SHIM_SOURCES := $(sort $(wildcard runtime/shim/*.[cS]))
 REDIRECT_SOURCES := $(sort $(wildcard runtime/redirect/*.c))
@@ -34,6 +35,7 @@ endif
 
 .PHONY: all demo test test-full test-sanitized gpu-kit test-gpu sweep bench lint format clean build-packages
 .DELETE_ON_ERROR:
+.SECONDARY:
 .SUFFIXES:
 
 all: $(BUILD)/holdall $(BUILD)/holdall-make-root
@@ -78,6 +80,15 @@ $(DEPS)/musl/libstub.a: scripts/build-stub-libraries | $(LIBARCHIVE_SOURCE) $(ZS
 
 $(addprefix $(DEPS)/sources/,libarchive libzstd libmd) &: | build-packages
 	scripts/fetch-sources $(DEPS)/sources libarchive libzstd libmd
+
+# The sandbox's system call filter
+
+$(BUILD)/compile-filter: runtime/sandbox/compile/filter.c runtime/sandbox/call_classes.h | build-packages
+	@mkdir -p $(@D)
+	$(CC) $(COMMON) -o $@ $< -lseccomp
+
+$(BUILD)/filter-%.c: $(BUILD)/compile-filter
+	$< $* >$@
 
 # The shim. The kernel's x86 headers serve both machines.
 

@@ -45,6 +45,7 @@ static void add_launch(json_t *root, const struct launch *launch)
 						"program", json_path(command->program), "arguments",
 						json_texts(&command->arguments)));
 	json_object_set_new(root, "entries", entries);
+	json_object_set_new(root, "sandbox", launch->is_sandboxed ? json_pack("{so}", "allow", json_texts(&launch->grants)) : json_null());
 	json_object_set_new(root, "environment", json_texts(&launch->variables));
 	json_object_set_new(root, "host_file_variables", json_texts(&launch->file_variables));
 

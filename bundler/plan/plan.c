@@ -121,6 +121,9 @@ int plan_build(struct plan *plan, const struct request *request, const char *out
 	plan->launch.packer_version = HOLDALL_VERSION;
 	vector_each (variable, &request->variables)
 		vector_push(&plan->launch.variables, *variable);
+	plan->launch.is_sandboxed = request->sandbox;
+	vector_each (word, &request->grants)
+		string_list_add_once(&plan->launch.grants, *word);
 
 	if (open_source(plan, err) < 0 || gather(plan, err) < 0 ||
 	    check_output_is_no_input(plan, output, err) < 0)

@@ -4,6 +4,7 @@
 #include "runtime/base/text.h"
 #include "runtime/format/layout.h"
 #include "runtime/host/driver_names.h"
+#include "runtime/sandbox/policy.h"
 
 #include <limits.h>
 #include <string.h>
@@ -16,8 +17,7 @@ void request_init(struct request *request)
 		&request->sources,	  &request->additions,	     &request->maps,
 		&request->exclusions,	  &request->library_folders, &request->arguments,
 		&request->variables,	  &request->host_libraries,  &request->entries,
-		&request->trace_arguments
-	};
+		&request->trace_arguments, &request->grants };
 	pool_adopt(&request->pool, &request->origins);
 	for (size_t i = 0; i < COUNT(lists); i++)
 		pool_adopt(&request->pool, lists[i]);
@@ -158,6 +158,18 @@ static int set_require_gpu(struct request *request, const char *value, struct er
 	return 0;
 }
 
+static int set_sandbox(struct request *request, const char *value, struct error *err)
+{
+	request->sandbox = true;
+	return 0;
+}
+
+static int add_grant(struct request *request, const char *value, struct error *err)
+{
+	vector_push(&request->grants, value);
+	return policy_check_word(value, err) < 0 ? -1 : check_template(value, err);
+}
+
 static int add_trace_argument(struct request *request, const char *value, struct error *err)
 {
 	vector_push(&request->trace_arguments, value);
@@ -187,6 +199,8 @@ const struct request_option request_options[] = {
 	  set_trace },
 	{ "trace-arg", 0, "ARG", VALUE_TEXT, NULL, add_trace_argument },
 	{ "require-gpu", 0, NULL, VALUE_TEXT, "refuse to start without a usable NVIDIA GPU", set_require_gpu },
+	{ "sandbox", 0, NULL, VALUE_TEXT, "the bundle confines itself", set_sandbox },
+	{ "allow", 0, "WHAT", VALUE_TEXT, "open that to read=PATH, write=PATH, net, gpu, display or env=NAME", add_grant },
 	{ "level", 0, "LEVEL", VALUE_TEXT, "compression: fast, default or small", set_level },
 	{ 0 },
 };

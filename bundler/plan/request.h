@@ -24,6 +24,8 @@ struct request {
 	string_list variables; /* KEY=VALUE */
 	string_list host_libraries;
 	string_list entries; /* NAME=PROGRAM */
+	string_list grants; /* --allow */
+	bool sandbox;
 	bool require_gpu;
 	bool trace;
 	string_list trace_arguments;

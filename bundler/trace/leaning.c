@@ -130,7 +130,7 @@ int leaning_test(const char *bundle_path, const string_list *arguments, struct e
 	cleanup(test_free) struct test test = { BUNDLE_CLOSED, .tree = { .lock_fd = -1 } };
 	if (bundle_open(bundle_path, &test.bundle, err) < 0 ||
 	    bundle_require_payload(&test.bundle, err) < 0 ||
-	    cache_get_tree(&test.bundle, &test.tree, err) < 0)
+	    cache_get_tree(&test.bundle, TREE_TRUSTED, &test.tree, err) < 0)
 		return fail_in(err, "%s", bundle_path);
 
 	cleanup_vector string_list call = { 0 };

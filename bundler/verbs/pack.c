@@ -18,14 +18,14 @@ struct given_option {
 	const char *value;
 };
 
-struct call {
+struct pack_call {
 	const char *recipe;
 	const char *program;
 	VECTOR(struct given_option) options;
 	string_list trace_arguments;
 };
 
-static void call_free(struct call *call)
+static void pack_call_free(struct pack_call *call)
 {
 	free(call->options.items);
 	free(call->trace_arguments.items);
@@ -58,7 +58,7 @@ static int option_id(const struct request_option *option)
 }
 
 /* Returns 1 if it has printed the help. */
-static int read_call(int argc, char **argv, struct call *call, struct error *err)
+static int read_call(int argc, char **argv, struct pack_call *call, struct error *err)
 {
 	cleanup_vector VECTOR(struct option) options = { 0 };
 	for (const struct request_option *option = request_options; option->name; option++)
@@ -90,7 +90,7 @@ static int read_call(int argc, char **argv, struct call *call, struct error *err
 			       err);
 }
 
-static int apply_call(const struct call *call, struct request *request, struct error *err)
+static int apply_call(const struct pack_call *call, struct request *request, struct error *err)
 {
 	vector_each (given, &call->options)
 		if (given->option->set(request, given->value, err) < 0)
@@ -127,7 +127,7 @@ static int pack(const struct request *request, struct error *err)
 
 static int run(int argc, char **argv, struct error *err)
 {
-	cleanup(call_free) struct call call = { 0 };
+	cleanup(pack_call_free) struct pack_call call = { 0 };
 	int outcome = read_call(argc, argv, &call, err);
 	if (outcome != 0)
 		return outcome < 0 ? STATUS_WRONG_CALL : STATUS_OK;
@@ -138,6 +138,8 @@ static int run(int argc, char **argv, struct error *err)
 		return STATUS_FAILED;
 	if (apply_call(&call, &request, err) < 0)
 		return STATUS_WRONG_CALL;
+	if (request.grants.count && !request.sandbox)
+		return error_set(err, "--allow opens a sandbox, and there is none; add --sandbox"), STATUS_WRONG_CALL;
 	return pack(&request, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 

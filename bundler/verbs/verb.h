@@ -14,7 +14,7 @@ struct verb {
 	int (*run)(int argc, char **argv, struct error *err);
 };
 
-extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_test, verb_doctor,
+extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_test, verb_doctor, verb_run,
 	verb_cache;
 
 /* The id of --help in every verb's options. */

@@ -118,6 +118,10 @@ void encode_launch(byte_buffer *out, const struct launch *launch)
 		put_string(&record, library->path);
 		put_number(&record, library->found_by_rpath, 1);
 	}
+	if (launch->is_sandboxed) {
+		RECORD(out, RECORD_SANDBOX);
+	}
+	encode_strings(out, RECORD_GRANT, &launch->grants);
 	if (launch->drivers.kinds)
 		encode_drivers(out, &launch->drivers);
 	vector_each (file, &launch->cuda_files)

@@ -8,6 +8,7 @@
 #include "runtime/cache/work.h"
 #include "runtime/format/layout.h"
 #include "runtime/tree/unpack.h"
+#include "runtime/format/verify.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,12 +35,13 @@ struct request {
 	const char *name;
 	const char *root;
 	struct cached_tree *tree;
+	enum tree_trust trust;
 };
 
-struct short_text cache_tree_name(const struct bundle *bundle, const char *place)
+struct short_text cache_tree_name(const struct bundle *bundle, const char *place, enum tree_trust trust)
 {
 	struct short_text name = text_hex(bundle->trailer.id.bytes, TREE_ID_DIGITS / 2);
-	sprintf(name.text + TREE_ID_DIGITS, "-%08x", (uint32_t)checksum(place, strlen(place)));
+	sprintf(name.text + TREE_ID_DIGITS, "-%08x%s", (uint32_t)checksum(place, strlen(place)), trust == TREE_VERIFIED ? "v" : "");
 	return name;
 }
 
@@ -110,8 +112,8 @@ static int build(const struct request *request, const char *work, struct error *
 {
 	cleanup_free char *store = path_join(request->place, CACHE_STORE);
 	make_folders(store, 0700);
-	cleanup_fd int store_fd = open(store, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	if (check_space(request, store_fd, err) < 0)
+	cleanup_fd int store_fd = request->trust == TREE_VERIFIED ? -1 : open(store, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (check_space(request, store_fd, err) < 0 || (request->trust == TREE_VERIFIED && bundle_verify(request->bundle, err) < 0))
 		return -1;
 	cleanup_fd int dir_fd =
 		mkdir(work, 0700) < 0 ? -1 : open(work, O_PATH | O_DIRECTORY | O_CLOEXEC);
@@ -196,7 +198,7 @@ static int create_tree(const struct request *request, struct error *err)
 static enum place_result get_tree_in(void *context, const char *place, struct error *err)
 {
 	struct request request = *(struct request *)context;
-	struct short_text name = cache_tree_name(request.bundle, place);
+	struct short_text name = cache_tree_name(request.bundle, place, request.trust);
 	cleanup_free char *root = xformat("%s/" CACHE_TREES "/%s", place, name.text);
 	request.place = place;
 	request.name = name.text;
@@ -212,13 +214,16 @@ static enum place_result get_tree_in(void *context, const char *place, struct er
 	return err->code == EBADMSG ? PLACE_FAILED : PLACE_UNFIT;
 }
 
-int cache_get_tree(struct bundle *bundle, struct cached_tree *tree, struct error *err)
+int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree, struct error *err)
 {
 	*tree = (struct cached_tree){ .lock_fd = -1 };
+	/* This checks the id, by which it could otherwise claim another bundle's tree. */
+	if (trust == TREE_VERIFIED && bundle_require_payload(bundle, err) < 0)
+		return -1;
 	/* The cache is private whatever the caller's umask, and usable under the strictest. */
 	mode_t callers_mask = umask(022);
 	int result = cache_use_first_place(
-		get_tree_in, &(struct request){ .bundle = bundle, .tree = tree }, err);
+		get_tree_in, &(struct request){ .bundle = bundle, .tree = tree, .trust = trust }, err);
 	umask(callers_mask);
 	return result;
 }

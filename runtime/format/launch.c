@@ -90,6 +90,12 @@ static bool read_host_record(struct launch *launch, enum record_tag tag, struct 
 		launch->drivers.has_probe = cursor_number(fields, 1);
 		launch->drivers.requires_gpu = cursor_number(fields, 1);
 		return true;
+	case RECORD_SANDBOX:
+		launch->is_sandboxed = true;
+		return true;
+	case RECORD_GRANT:
+		vector_push(&launch->grants, cursor_string(fields));
+		return true;
 	case RECORD_CUDA_FILE:
 		vector_push(&launch->cuda_files, read_cuda_file(fields));
 		return true;
@@ -156,6 +162,7 @@ void launch_free(struct launch *launch)
 	free(launch->host_libraries.items);
 	free(launch->own_libraries.items);
 	free(launch->vital_files.items);
+	free(launch->grants.items);
 	cuda_files_free(&launch->cuda_files);
 	*launch = (struct launch){ 0 };
 }

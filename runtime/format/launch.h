@@ -78,6 +78,8 @@ struct launch {
 	VECTOR(struct own_library) own_libraries;
 	struct drivers drivers;
 	cuda_file_list cuda_files;
+	bool is_sandboxed;
+	string_list grants; /* words of --allow, as templates */
 	VECTOR(struct vital_file) vital_files;
 };
 

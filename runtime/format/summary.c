@@ -70,4 +70,7 @@ void bundle_print_summary(const struct bundle *bundle)
 		summary_line("payload", "tar in zstd, %" PRIu64 " bytes at offset %" PRIu64,
 			     trailer->payload_size, trailer->stub_size);
 	print_host_needs(launch);
+	cleanup_free char *grants = string_list_join(&launch->grants, ", ");
+	if (launch->is_sandboxed)
+		summary_line("sandbox", "it confines itself, and allows %s", *grants ? grants : "nothing");
 }

@@ -21,10 +21,7 @@ static bool has_access(const char *path, int mode)
 	return allowed;
 }
 
-bool path_exists(const char *path)
-{
-	return has_access(path, F_OK);
-}
+
 
 bool path_is_program(const char *path)
 {
@@ -32,12 +29,23 @@ bool path_is_program(const char *path)
 	if (strlen(path) >= PATH_MAX || !has_access(path, X_OK))
 		return false;
 	stpcpy(stpcpy(as_folder, path), "/");
-	return !path_exists(as_folder);
+	return !has_access(as_folder, F_OK);
 }
 
 static long open_directly(const char *path)
 {
 	return syscall(SYS_openat, AT_FDCWD, path, O_CLOEXEC | O_NONBLOCK | O_LARGEFILE);
+}
+
+/* Under Landlock a file can be seen and still not be opened, and then the host has none to give. */
+bool path_exists(const char *path)
+{
+	int saved = errno;
+	long fd = open_directly(path);
+	if (fd >= 0)
+		syscall(SYS_close, fd);
+	errno = saved;
+	return fd >= 0;
 }
 
 size_t read_start(const char *path, char *text, size_t size)

@@ -46,7 +46,7 @@ const char *redirect_setting(const char *key, char buffer[PATH_MAX]);
 const char *tree_path(const char *first, const char *second, char buffer[PATH_MAX]);
 bool is_in_tree(const char *path);
 /* These ask the kernel directly and keep errno. */
-bool path_exists(const char *path);
+bool path_exists(const char *path); /* and can be read */
 bool path_is_program(const char *path);
 /* Reads the start of a file as a string, which is empty on failure; returns its length. */
 size_t read_start(const char *path, char *text, size_t size);

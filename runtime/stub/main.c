@@ -12,25 +12,6 @@
 
 #define OWN_FILE "/proc/self/exe"
 
-/* If the caller closed a standard stream, a file opened here would take its number and receive
- * our messages. These placeholders vanish at exec. */
-static void reserve_standard_streams(void)
-{
-	int fd;
-	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
-		continue;
-	close_indirect(&fd);
-}
-
-/* A bundle called "jq.holdall" is jq. */
-static char *name_called_by(const char *path)
-{
-	char *name = xstrdup(path_name(path));
-	if (text_ends_with(name, BUNDLE_SUFFIX) && strlen(name) > strlen(BUNDLE_SUFFIX))
-		name[strlen(name) - strlen(BUNDLE_SUFFIX)] = '\0';
-	return name;
-}
-
 static int run(struct call *call, const char *file, struct error *err)
 {
 	if (getauxval(AT_SECURE)) {
@@ -41,9 +22,7 @@ static int run(struct call *call, const char *file, struct error *err)
 	if (bundle_open(file, &call->bundle, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 
-	cleanup_free char *name = name_called_by(call->argv0);
-	call->command = launch_find_command(&call->bundle.launch, name) ?:
-				call->bundle.launch.commands.items;
+	call_choose_command(call, (const char *)getauxval(AT_EXECFN));
 	enum option_outcome outcome = options_handle(call, err);
 	if (outcome == OPTIONS_START)
 		return call_start(call, err);
@@ -61,19 +40,19 @@ int main(int argc, char **argv)
 	const char *file = self ? OWN_FILE : executed;
 	if (!self)
 		self = realpath(executed, NULL) ?: xstrdup(executed);
-	cleanup_free char *kernel_name = name_called_by(executed);
+	
 
 	struct call call = {
 		.bundle = BUNDLE_CLOSED,
 		.self = self,
 		.argv0 = argc > 0 ? argv[0] : "",
-		.kernel_name = kernel_name,
+		
 		.arguments = argv + (argc > 0),
 	};
 	struct error err;
 	int status = run(&call, file, &err);
 	if (status != EXIT_SUCCESS)
 		report("%s: %s", self, err.text);
-	bundle_close(&call.bundle);
+	call_free(&call);
 	return status;
 }

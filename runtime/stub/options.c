@@ -12,6 +12,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <stdlib.h>
 
 #define PREFIX "--holdall-"
 
@@ -19,8 +20,7 @@
 extern const char stub_notices[];
 
 typedef enum option_outcome option_handler(struct call *call, const char *value, struct error *err);
-static option_handler show_help, show_info, show_notices, verify, doctor, clean, extract,
-	choose_entry;
+static option_handler show_help, show_info, show_notices, verify, doctor, clean, extract, choose_entry, allow;
 
 static const struct {
 	const char *name;
@@ -35,6 +35,7 @@ static const struct {
 	{ "extract", "DIR", extract, "write a tree that DIR/run starts" },
 	{ "clean", NULL, clean, "remove the unpacked files from the cache" },
 	{ "entry", "NAME", choose_entry, "start that one of the bundle's programs" },
+	{ "allow", "WHAT", allow, "open its sandbox to read=PATH, write=PATH, net, gpu, display or env=NAME" },
 	{ "notices", NULL, show_notices, "show the licences of the code that unpacks the bundle" },
 };
 
@@ -73,7 +74,7 @@ static int for_each_own_tree(const struct call *call, tree_action *act, struct e
 	vector_each (place, &places) {
 		cleanup_vector tree_list trees = { 0 };
 		cache_list_trees(*place, &pool, &trees);
-		struct short_text own = cache_tree_name(&call->bundle, *place);
+		struct short_text own = cache_tree_name(&call->bundle, *place, TREE_TRUSTED);
 		vector_each (tree, &trees) {
 			if (strncmp(tree->name, own.text, TREE_ID_DIGITS) != 0)
 				continue;
@@ -169,17 +170,13 @@ static enum option_outcome extract(struct call *call, const char *value, struct 
 
 static enum option_outcome choose_entry(struct call *call, const char *value, struct error *err)
 {
-	const struct launch *launch = &call->bundle.launch;
-	call->command = launch_find_command(launch, value);
-	if (call->command) {
-		call->argv0 = call->kernel_name = call->command->name;
-		return OPTIONS_START;
-	}
-	cleanup_vector string_list names = { 0 };
-	vector_each (command, &launch->commands)
-		vector_push(&names, command->name);
-	cleanup_free char *known = string_list_join(&names, ", ");
-	return fail(err, "it has no entry named '%s'; choose from %s", value, known);
+	return call_choose_entry(call, value, err) < 0 ? OPTIONS_FAILED : OPTIONS_START;
+}
+
+static enum option_outcome allow(struct call *call, const char *value, struct error *err)
+{
+	vector_push(&call->grants, value);
+	return OPTIONS_START;
 }
 
 static enum option_outcome handle_one(struct call *call, const char *name, struct error *err)

@@ -1,7 +1,7 @@
 /* The --holdall- options, with which a bundle serves someone who has no holdall. */
 #pragma once
 
-#include "runtime/stub/start.h"
+#include "runtime/start/start.h"
 
 enum option_outcome {
 	OPTIONS_FAILED = -1,

@@ -1,6 +1,7 @@
 # Real roots, older and newer than this machine. These tests download packages.
 
 load ../support/common
+load ../support/sandbox
 
 make_root() {
 	"$REPOSITORY/scripts/holdall-make-root" "$@"
@@ -104,6 +105,8 @@ check_old_glibc() {
 
 @test "the recipe of a 32-bit Qt program" {
 	check_recipe legacy-qt32
+	cd recipes/legacy-qt32/out
+	PATH=$REPOSITORY/recipes/common:$PATH each_back_end ../check legacy-qt32.holdall
 }
 
 @test "the recipe of a Qt 4 program" {

@@ -1,4 +1,4 @@
-#include "runtime/stub/start.h"
+#include "runtime/start/start.h"
 
 #include "runtime/base/files.h"
 #include "runtime/base/path.h"
@@ -18,10 +18,59 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <fcntl.h>
+
+void reserve_standard_streams(void)
+{
+	int fd;
+	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
+		continue;
+	close_indirect(&fd);
+}
+
+/* A bundle called "jq.holdall" is jq. */
+static char *name_called_by(const char *path)
+{
+	char *name = xstrdup(path_name(path));
+	if (text_ends_with(name, BUNDLE_SUFFIX) && strlen(name) > strlen(BUNDLE_SUFFIX))
+		name[strlen(name) - strlen(BUNDLE_SUFFIX)] = '\0';
+	return name;
+}
+
+void call_choose_command(struct call *call, const char *executed)
+{
+	cleanup_free char *name = name_called_by(call->argv0);
+	call->command = launch_find_command(&call->bundle.launch, name) ?: call->bundle.launch.commands.items;
+	call->kernel_name = name_called_by(executed);
+}
+
+int call_choose_entry(struct call *call, const char *name, struct error *err)
+{
+	const struct launch *launch = &call->bundle.launch;
+	call->command = launch_find_command(launch, name);
+	if (call->command) {
+		call->argv0 = call->command->name;
+		free(call->kernel_name);
+		call->kernel_name = xstrdup(call->argv0);
+		return 0;
+	}
+	cleanup_vector string_list names = { 0 };
+	vector_each (command, &launch->commands)
+		vector_push(&names, command->name);
+	cleanup_free char *known = string_list_join(&names, ", ");
+	return fail(err, "it has no entry named '%s'; choose from %s", name, known);
+}
+
+void call_free(struct call *call)
+{
+	bundle_close(&call->bundle);
+	free(call->kernel_name);
+	free(call->grants.items);
+}
 
 int call_prepare_tree(struct call *call, char **root, struct error *err)
 {
-	if (bundle_is_launcher(&call->bundle)) {
+	if (bundle_is_launcher(&call->bundle) && !call->is_distrusted) {
 		cleanup_free char *folder = path_folder(call->self);
 		return tree_settle(&call->bundle, folder, root, err);
 	}
@@ -33,7 +82,7 @@ int call_prepare_tree(struct call *call, char **root, struct error *err)
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, NULL, &callers_mask, sizeof callers_mask);
 	sigaction(SIGXFSZ, &(struct sigaction){ .sa_handler = SIG_IGN }, &callers_action);
 	struct cached_tree tree;
-	int result = cache_get_tree(&call->bundle, &tree, err);
+	int result = cache_get_tree(&call->bundle, call->is_distrusted ? TREE_VERIFIED : TREE_TRUSTED, &tree, err);
 	sigaction(SIGXFSZ, &callers_action, NULL);
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &callers_mask, NULL, sizeof callers_mask);
 	*root = tree.root;
@@ -64,23 +113,19 @@ static void set_file_variables(const struct launch *launch, struct pool *pool)
 
 /* The kernel names a process after the path that exec is given, so a link with the caller's name
  * keeps it. Without such a link the program still runs, under its own name. */
-static void exec_by_name(const struct call *call, const char *root, const char *program,
-			 char **arguments, struct pool *pool)
+char *call_name_link(const struct call *call, const char *root)
 {
-	if (text_equal(call->kernel_name, path_name(program)) ||
-	    (bundle_is_launcher(&call->bundle) && text_equal(call->kernel_name, TREE_LAUNCHER)))
-		return;
-	const char *folder = pool_format(pool, "names/%s", call->command->name);
-	const char *link =
-		pool_format(pool, "%s/" TREE_HOSTS "/%s/%s", root, folder, call->kernel_name);
+	bool is_launcher = bundle_is_launcher(&call->bundle);
+	if (text_equal(call->kernel_name, path_name(call->command->program)) || (is_launcher && text_equal(call->kernel_name, TREE_LAUNCHER)))
+		return NULL;
+	cleanup_free char *folder = path_join("names", call->command->name);
+	cleanup_free char *link = xformat("%s/" TREE_HOSTS "/%s/%s", root, folder, call->kernel_name);
+	if (access(link, F_OK) == 0)
+		return steal(link);
 	/* An extracted tree takes its links along when it moves. */
-	const char *target = bundle_is_launcher(&call->bundle) ?
-				     pool_format(pool, "../../../../%s", call->command->program) :
-				     program;
-	execv(link, arguments);
-	cleanup_free char *created = errno == ENOENT ? host_folder_create(root, folder) : NULL;
-	if (created && replace_link(target, link) == 0)
-		execv(link, arguments);
+	cleanup_free char *target = path_join(is_launcher ? "../../../.." : root, call->command->program);
+	cleanup_free char *created = host_folder_create(root, folder);
+	return created && replace_link(target, link) == 0 ? steal(link) : NULL;
 }
 
 static int explain_exec_failure(const struct call *call, struct error *err)
@@ -117,12 +162,8 @@ static int check_host(const struct call *call, struct error *err)
 	return 0;
 }
 
-int call_start(struct call *call, struct error *err)
+int call_become_program(const struct call *call, const char *root, struct error *err)
 {
-	cleanup_free char *root = NULL;
-	if (check_host(call, err) < 0 || call_prepare_tree(call, &root, err) < 0)
-		return EXIT_BUNDLE_FAILED;
-
 	cleanup(pool_free) struct pool pool = { 0 };
 	const struct command *command = call->command;
 	const char *program = pool_keep(&pool, path_join(root, command->program));
@@ -137,12 +178,29 @@ int call_start(struct call *call, struct error *err)
 
 	set_variables(call, root, &pool);
 	set_file_variables(&call->bundle.launch, &pool);
-	cleanup(stamp_free) struct stamp stamp = { 0 };
-	if (drivers_prepare(&call->bundle.launch, root, GPU_CHECK, &stamp, err) < 0 ||
-	    host_libraries_link(&call->bundle.launch, root, NULL, err) < 0)
-		return EXIT_BUNDLE_FAILED;
 	debug("starting %s", program);
-	exec_by_name(call, root, program, (char **)arguments.items, &pool);
+	cleanup_free char *link = call_name_link(call, root);
+	if (link)
+		execv(link, (char **)arguments.items);
 	execv(program, (char **)arguments.items);
 	return explain_exec_failure(call, err);
+}
+
+int call_start(struct call *call, struct error *err)
+{
+	const struct launch *launch = &call->bundle.launch;
+	bool is_confined = launch->is_sandboxed || call->is_distrusted;
+	if (call->grants.count && !is_confined) {
+		error_set(err, "it has no sandbox, so there is nothing to allow; drop the option, or start it with 'holdall run --sandbox'");
+		return EXIT_BUNDLE_FAILED;
+	}
+	cleanup_free char *root = NULL;
+	if (check_host(call, err) < 0 || call_prepare_tree(call, &root, err) < 0)
+		return EXIT_BUNDLE_FAILED;
+	if (is_confined)
+		return call_start_confined(call, root, err);
+	cleanup(stamp_free) struct stamp stamp = { 0 };
+	if (drivers_prepare(launch, root, GPU_CHECK, &stamp, err) < 0 || host_libraries_link(launch, root, NULL, err) < 0)
+		return EXIT_BUNDLE_FAILED;
+	return call_become_program(call, root, err);
 }

@@ -1,0 +1,66 @@
+#include "bundler/verbs/verb.h"
+
+#include "runtime/base/text.h"
+#include "runtime/sandbox/policy.h"
+#include "runtime/start/start.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char help[] =
+	"Usage: holdall run [--sandbox] [--allow WHAT]... BUNDLE [ARG...]\n\n"
+	"Starts a bundle, and exits as it does.\n\n"
+	"  --sandbox      for a bundle that you do not trust: check its hashes, run none of its\n"
+	"                 code outside the sandbox, and grant only what --allow grants\n"
+	"  --allow WHAT   read=PATH, write=PATH, net, gpu, display or env=NAME\n\n"
+	"Example:\n  holdall run --sandbox --allow read=data.json jq.holdall . data.json\n";
+
+/* The other --holdall- options are answered by the bundle's stub, which is never run here. */
+static int take_entry(struct call *call, struct error *err)
+{
+	const char *rest = *call->arguments ? text_after(*call->arguments, "--holdall-") : NULL;
+	if (!rest)
+		return 0;
+	const char *name = text_after(rest, "entry=");
+	if (!name && text_equal(rest, "entry") && call->arguments[1])
+		name = *++call->arguments;
+	if (!name)
+		return fail(err, "run takes no %s; put --allow before the bundle, or use holdall's verb of that name", *call->arguments);
+	call->arguments++;
+	return call_choose_entry(call, name, err);
+}
+
+static int run(int argc, char **argv, struct error *err)
+{
+	static const struct option options[] = { HELP_OPTION, { "sandbox", no_argument, NULL, 's' }, { "allow", required_argument, NULL, 'a' }, { 0 } };
+	cleanup(call_free) struct call call = { .bundle = BUNDLE_CLOSED };
+	for (int found; (found = next_option(argc, argv, "+:h", options, err)) != OPTIONS_END;) {
+		if (found == OPTIONS_WRONG || (found == 'a' && policy_check_word(optarg, err) < 0))
+			return STATUS_WRONG_CALL;
+		if (found == 'h')
+			return fputs(help, stdout), STATUS_OK;
+		if (found == 's')
+			call.is_distrusted = true;
+		else
+			vector_push(&call.grants, optarg);
+	}
+	if (optind == argc)
+		return error_set(err, "run needs BUNDLE"), STATUS_WRONG_CALL;
+	reserve_standard_streams();
+	const char *path = call.argv0 = argv[optind];
+	cleanup_free char *self = realpath(path, NULL);
+	call.self = self ?: path;
+	call.arguments = argv + optind + 1;
+	int status = EXIT_BUNDLE_FAILED;
+	if (bundle_open(path, &call.bundle, err) == 0) {
+		call_choose_command(&call, path);
+		if (take_entry(&call, err) == 0)
+			status = call_start(&call, err);
+	} else if (!self) {
+		status = EXIT_NOT_FOUND;
+	}
+	error_add_context(err, "%s", path);
+	return status;
+}
+
+const struct verb verb_run = { "run", "start a bundle, in a sandbox if asked", run };

@@ -1,0 +1,18 @@
+/* What a sandbox opens: the words of --allow. */
+#pragma once
+
+#include "runtime/base/memory.h"
+#include "runtime/base/report.h"
+
+/* All zeros opens nothing. The strings are the caller's. */
+struct policy {
+	string_list readable, writable, variables;
+	bool net, gpu, display;
+};
+
+/* Takes one word, such as "read=/data". */
+int policy_add(struct policy *policy, const char *word, struct error *err);
+/* The path that a word names, or null. */
+const char *policy_word_path(const char *word);
+int policy_check_word(const char *word, struct error *err);
+void policy_free(struct policy *policy);

@@ -1,0 +1,38 @@
+/* Becomes the bundled program. */
+#pragma once
+
+#include "runtime/format/bundle.h"
+
+enum { EXIT_BUNDLE_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+/* One call of a bundle. */
+struct call {
+	struct bundle bundle;
+	const char *self; /* the bundle's path */
+	const char *argv0;
+	char *kernel_name; /* what ps shows: the last part of the path that was run */
+	const struct command *command;
+	char **arguments; /* the caller's, after argv[0] and holdall's own */
+	string_list grants; /* the caller's words for the sandbox */
+	/* Confine it whatever it says, grant it nothing that it asks for, and believe no hash of its. */
+	bool is_distrusted;
+};
+
+/* Gives the tree's root, unpacking the bundle if need be. The caller's process state is kept. */
+int call_prepare_tree(struct call *call, char **root, struct error *err);
+
+/* Returns only if it fails, with the exit status. */
+int call_start(struct call *call, struct error *err);
+/* The two halves of that. Each gives an exit status if it fails. */
+int call_become_program(const struct call *call, const char *root, struct error *err);
+int call_start_confined(const struct call *call, const char *root, struct error *err);
+/* The link by which the program gets the name that it was called by; null if it needs none or
+ * none can be made. */
+char *call_name_link(const struct call *call, const char *root);
+/* Sets what follows from the name that the bundle was called by. */
+void call_choose_command(struct call *call, const char *executed);
+int call_choose_entry(struct call *call, const char *name, struct error *err);
+void call_free(struct call *call);
+/* If the caller closed a standard stream, a file opened later would take its number and receive
+ * our messages. The placeholders vanish at exec. */
+void reserve_standard_streams(void);
