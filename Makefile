@@ -33,7 +33,7 @@ CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame
 LDFLAGS += -static-libasan -static-libubsan
 endif
 
-.PHONY: all demo test test-full test-sanitized gpu-kit test-gpu sweep bench lint format clean build-packages
+.PHONY: all demo test test-full test-sanitized gpu-kit test-gpu sweep bench lint format clean build-packages fuzz-packages fuzz
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SUFFIXES:
@@ -162,6 +162,25 @@ test-sanitized:
 	@scripts/install-packages test
 	@HOLDALL=$(BUILD)/sanitized/holdall SANITIZED=1 tests/run tests/*.bats
 
+# Each parser under libFuzzer, ASan and UBSan. FUZZ_LIMIT=-max_total_time=600 is a thorough run.
+FUZZ_LIMIT ?= -runs=20000
+FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZED_SOURCES := $(wildcard $(patsubst %,runtime/%/*.c,base format host) $(patsubst %,bundler/%/*.c,base elf source))
+
+$(BUILD)/fuzz/objects/%.o: % | fuzz-packages
+	@mkdir -p $(@D)
+	clang $(LANGUAGE) $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
+
+$(FUZZERS): $(BUILD)/fuzz/%: $(BUILD)/fuzz/objects/tests/fuzz/%.c.o $(FUZZED_SOURCES:%=$(BUILD)/fuzz/objects/%.o)
+	clang $(FUZZ_FLAGS) -o $@ $^ $(LIBRARIES)
+
+fuzz-packages: | build-packages
+	@scripts/install-packages fuzz
+
+fuzz: all $(FUZZERS)
+	@HOLDALL=$(BUILD)/holdall tests/fuzz/run $(BUILD)/fuzz $(FUZZ_LIMIT) $(FUZZ_TARGETS)
+
 bench: all
 	@scripts/install-packages bench
 	@HOLDALL=$(BUILD)/holdall tests/bench/run
@@ -173,4 +192,4 @@ lint format: | build-packages
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD)/glibc $(BUILD)/musl -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/glibc $(BUILD)/musl* $(BUILD)/fuzz -name '*.d' 2>/dev/null)

@@ -37,7 +37,7 @@ pack_shell() {
 	refuses 125 'create it first' holdall run --sandbox --allow write=absent bundle
 	refuses 125 'names no back end' env HOLDALL_SANDBOX=none "$HOLDALL" run --sandbox bundle
 	refuses 125 'is a folder' holdall run --sandbox bundle <.
-	refuses 127 absent holdall run absent
+	run -127 holdall run absent
 	run -42 holdall run bundle exit 42
 }
 

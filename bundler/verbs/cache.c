@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DAY = 24 * 60 * 60, DEFAULT_DAYS = 30, MAX_DAYS = 100000 };
+enum { DAY = 24 * 60 * 60,  MAX_DAYS = 100000 };
 
 static const char help[] =
 	"Usage: holdall cache list | gc [--older-than DAYS] | clear\n\n"
@@ -98,7 +98,7 @@ static int run(int argc, char **argv, struct error *err)
 
 	const char *action = argv[optind];
 	char *end = NULL;
-	long days = age ? strtol(age, &end, 10) : DEFAULT_DAYS;
+	long days = age ? strtol(age, &end, 10) : CACHE_KEPT_DAYS;
 	if (age && (!text_equal(action, "gc") || !*age || *end || days < 0 || days > MAX_DAYS))
 		return error_set(
 			       err,

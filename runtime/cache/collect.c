@@ -138,3 +138,28 @@ size_t cache_remove_leftovers(const char *place)
 	remove_where(place, CACHE_ALIASES, is_dangling);
 	return unfinished;
 }
+
+void cache_evict(const char *place)
+{
+	const uint64_t most_bytes = 20ULL * 1000 * 1000 * 1000;
+	const time_t hour = 60 * 60, now = time(NULL);
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector tree_list trees = { 0 };
+	cache_list_trees(place, &pool, &trees);
+	uint64_t total = 0;
+	vector_each (tree, &trees)
+		total += tree->size;
+	bool has_removed = false;
+	vector_each (tree, &trees) {
+		/* The last use is known to an hour. */
+		time_t age = now - tree->last_used;
+		if ((age > CACHE_KEPT_DAYS * 24 * hour || (total > most_bytes && age > 2 * hour)) &&
+		    cache_remove_tree(place, tree, &(struct error){ 0 }) == REMOVAL_DONE) {
+			debug("evicted %s", tree->root);
+			total -= tree->size;
+			has_removed = true;
+		}
+	}
+	if (has_removed)
+		cache_remove_leftovers(place);
+}

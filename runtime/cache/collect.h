@@ -5,6 +5,8 @@
 
 #include <time.h>
 
+enum { CACHE_KEPT_DAYS = 30 };
+
 struct tree_info {
 	const char *name; /* of its folder */
 	const char *root;
@@ -23,3 +25,5 @@ enum removal cache_remove_tree(const char *place, const struct tree_info *tree, 
 
 /* Removes what belongs to no tree any more, and returns how many unfinished trees it found. */
 size_t cache_remove_leftovers(const char *place);
+/* Keeps the cache within bounds, by the rule in docs/cache.md. */
+void cache_evict(const char *place);

@@ -9,6 +9,8 @@
 #include "runtime/format/layout.h"
 #include "runtime/tree/unpack.h"
 #include "runtime/format/verify.h"
+#include "runtime/cache/soundness.h"
+#include "runtime/cache/collect.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -45,20 +47,6 @@ struct short_text cache_tree_name(const struct bundle *bundle, const char *place
 	return name;
 }
 
-static bool has_vital_files(const struct launch *launch, int dir_fd)
-{
-	vector_each (file, &launch->vital_files) {
-		struct stat status;
-		/* A program can be longer than listed, by the path of its interpreter. */
-		if (fstatat(dir_fd, file->path, &status, 0) < 0 ||
-		    (uint64_t)status.st_size < file->size) {
-			debug("the cached tree has lost /%s", file->path);
-			return false;
-		}
-	}
-	return true;
-}
-
 /* Takes the published tree if it is there and whole. */
 static bool take_tree(const struct request *request)
 {
@@ -72,7 +60,7 @@ static bool take_tree(const struct request *request)
 	cleanup_free char *lock_path = path_join(request->root, TREE_LOCK);
 	struct stat held, named;
 	if (fstat(lock, &held) < 0 || stat(lock_path, &named) < 0 || held.st_ino != named.st_ino ||
-	    !has_vital_files(&request->bundle->launch, dir_fd))
+	    !tree_is_sound(request->bundle, dir_fd, request->root))
 		return false;
 	if (time(NULL) - held.st_mtime > TOUCH_SECONDS)
 		futimens(lock, NULL);
@@ -105,7 +93,7 @@ static int add_bookkeeping(const struct request *request, int dir_fd)
 	if (linkat(AT_FDCWD, old_lock, dir_fd, TREE_LOCK, 0) < 0 &&
 	    create_with_text_at(dir_fd, TREE_LOCK, description) < 0)
 		return -1;
-	return symlinkat(hosts, dir_fd, TREE_HOSTS);
+	return soundness_mark_fresh(dir_fd) < 0 ? -1 : symlinkat(hosts, dir_fd, TREE_HOSTS);
 }
 
 static int build(const struct request *request, const char *work, struct error *err)
@@ -189,6 +177,9 @@ static int create_tree(const struct request *request, struct error *err)
 	if (!request->tree->root && !take_tree(request)) {
 		work_sweep(request->place, lock >= 0 ? request->name : NULL);
 		result = unpack_and_publish(request, err);
+		/* Afterwards, so that the new tree could share the old ones' files. */
+		if (result == 0)
+			cache_evict(request->place);
 	}
 	if (lock >= 0)
 		unlink(lock_path);

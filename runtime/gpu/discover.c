@@ -56,6 +56,7 @@ static void add_entry(const struct discovery *discovery, const char *name)
 /* An OpenCL manifest is one line. The others are JSON, of which only one string matters. */
 static void read_manifest(const struct discovery *discovery, const char *path)
 {
+	stamp_watch(discovery->finder->stamp, path);
 	stamp_use(discovery->finder->stamp, path);
 	cleanup_free char *text = read_text_at(AT_FDCWD, path, 1 << 16);
 	char *name = text;

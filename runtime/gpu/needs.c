@@ -26,12 +26,8 @@ static const struct library *open_own(const struct driver_needs *needs, const ch
 	const struct own_library *own = launch_find_own_library(needs->launch, name);
 	if (!own)
 		return NULL;
-	/* A tree never changes, so it is not watched. */
-	struct stamp *stamp = steal(needs->finder->stamp);
 	cleanup_free char *path = path_join(needs->root, own->path);
-	const struct library *library = finder_open(needs->finder, path);
-	needs->finder->stamp = stamp;
-	return library;
+	return finder_open(needs->finder, path);
 }
 
 static bool lacks_version(const struct library *own, const char *name, const struct library *user)
@@ -111,6 +107,7 @@ int driver_needs_meet(struct driver_needs *needs, const struct library *driver, 
 {
 	if (!string_list_add_once(&needs->followed, driver->path))
 		return 0;
+	stamp_watch(needs->finder->stamp, driver->path);
 	stamp_use(needs->finder->stamp, driver->path);
 	vector_each (name, &driver->dynamic.needs)
 		if (meet_need(needs, *name, driver, err) < 0)

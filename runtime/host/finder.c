@@ -63,7 +63,6 @@ struct library *finder_open(struct finder *finder, const char *path)
 		mapping_close(&library->file);
 		return NULL;
 	}
-	watch(finder, path);
 	library->path = pool_copy(&finder->pool, path);
 	vector_push(&finder->opened, library);
 	return library;

@@ -16,7 +16,7 @@ struct library {
 
 struct finder {
 	uint32_t machine;
-	struct stamp *stamp; /* told of all that is looked at; may be null */
+	struct stamp *stamp; /* told of each place that is searched; may be null */
 	struct mapping cache_file;
 	struct ld_cache cache;
 	string_list callers_folders, system_folders;

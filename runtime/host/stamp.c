@@ -28,7 +28,6 @@ void stamp_watch(struct stamp *stamp, const char *path)
 
 void stamp_use(struct stamp *stamp, const char *path)
 {
-	stamp_watch(stamp, path);
 	string_list_add_once(&stamp->used, pool_copy(&stamp->pool, path));
 }
 
@@ -40,10 +39,11 @@ int stamp_save(const struct stamp *stamp, const char *file)
 	store_number(sum, checksum(stamp->states.items, stamp->states.count), sizeof sum);
 	byte_buffer_append(&bytes, sum, sizeof sum);
 	byte_buffer_append(&bytes, stamp->result, strlen(stamp->result) + 1);
-	vector_each (path, &stamp->watched) {
-		byte_buffer_append(&bytes, &(bool){ string_list_has(&stamp->used, *path) }, 1);
-		byte_buffer_append(&bytes, *path, strlen(*path) + 1);
-	}
+	for (size_t is_used = 0; is_used < 2; is_used++)
+		vector_each (path, is_used ? &stamp->used : &stamp->watched) {
+			byte_buffer_append(&bytes, &(bool){ is_used }, 1);
+			byte_buffer_append(&bytes, *path, strlen(*path) + 1);
+		}
 	return replace_file(file, bytes.items, bytes.count, 0644);
 }
 
@@ -64,9 +64,10 @@ bool stamp_load(struct stamp *stamp, const char *file)
 	while (bytes.left) {
 		bool is_used = cursor_number(&bytes, 1);
 		const char *path = cursor_string(&bytes);
-		append_state(&states, path);
 		if (is_used)
 			vector_push(&stamp->used, path);
+		else
+			append_state(&states, path);
 	}
 	if (!bytes.failed && sum == checksum(states.items, states.count))
 		return true;

@@ -7,7 +7,7 @@
 /* All zeros is the empty one. */
 struct stamp {
 	string_list watched;
-	string_list used; /* those of them that the program itself will open */
+	string_list used; /* what the program itself will open, watched or not */
 	byte_buffer states; /* of each watched path, when it was first looked at */
 	const char *result;
 	struct pool pool;

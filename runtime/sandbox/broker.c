@@ -20,6 +20,14 @@ enum brokerage broker_ability(void)
 	return syscall(SYS_pidfd_getfd, -1, 0, 0) < 0 && errno == EBADF ? BROKER_CONNECTIONS : BROKER_CALLS;
 }
 
+int broker_hand_over(const struct brokered *call, int fd, bool closes_on_exec)
+{
+	cleanup_fd int own = fd;
+	struct seccomp_notif_addfd gift = { .id = call->id, .srcfd = (uint32_t)own, .newfd_flags = closes_on_exec ? O_CLOEXEC : 0 };
+	long number = syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
+	return number < 0 ? -errno : (int)number;
+}
+
 int broker_open(const struct brokered *call, int folder, const char *path, int flags, char **real)
 {
 	const char *own = text_after(path, "/proc/self/");
@@ -56,7 +64,7 @@ static int64_t perform(struct brokered *call)
 	/* The number may have gone to another process since. */
 	if (memory < 0 || syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->id) < 0)
 		return -EPERM;
-	return call->operation >= OPERATION_SOCKET ? broker_use_socket(call) : broker_change_metadata(call);
+	return call->operation >= OPERATION_SOCKET ? broker_use_socket(call) : broker_use_file(call);
 }
 
 void broker_answer(const struct brokered *call, int64_t result)

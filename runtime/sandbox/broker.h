@@ -36,9 +36,11 @@ struct brokered {
 #define BROKER_LATER (INT64_MIN + 1)
 
 void broker_answer(const struct brokered *call, int64_t result);
+/* Moves a descriptor to the caller, and gives its number there. */
+int broker_hand_over(const struct brokered *call, int fd, bool closes_on_exec);
 /* What a path of the caller's leads to, as an O_PATH descriptor, and its real path. */
 int broker_open(const struct brokered *call, int folder, const char *path, int flags, char **real);
 /* Whether a real path lies in the program's own home or temporary folders. */
 bool broker_is_own(const struct brokered *call, const char *real);
-int64_t broker_change_metadata(const struct brokered *call);
+int64_t broker_use_file(const struct brokered *call);
 int64_t broker_use_socket(struct brokered *call);

@@ -1,7 +1,9 @@
-/* Modes and times, which Landlock leaves open everywhere: they change only where writing may. */
+/* Modes and times, which Landlock leaves open everywhere: they change only where writing may.
+ * And the names of threads, which it cannot open to the program alone. */
 #include "runtime/sandbox/broker.h"
 
 #include "runtime/base/files.h"
+#include "runtime/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,12 +11,30 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <stdlib.h>
+
+static bool read_path(const struct brokered *call, uint64_t address, char path[PATH_MAX])
+{
+	ssize_t size = pread(call->memory, path, PATH_MAX, (off_t)address);
+	return size > 0 && memchr(path, '\0', (size_t)size);
+}
+
+/* Any other file is left to Landlock. */
+static int64_t open_thread_name(const struct brokered *call)
+{
+	char path[PATH_MAX];
+	const char *task = read_path(call, call->arguments[1], path) && text_after(path, "/proc/") ? strstr(path, "/task/") : NULL;
+	if (!task || !text_ends_with(task, "/comm"))
+		return BROKER_CONTINUE;
+	cleanup_free char *own = xformat("/proc/%d/task/%lu/comm", call->thread, strtoul(task + strlen("/task/"), NULL, 10));
+	int fd = open(own, O_WRONLY | O_CLOEXEC);
+	return fd < 0 ? -errno : broker_hand_over(call, fd, call->arguments[2] & O_CLOEXEC);
+}
 
 static int open_writable(const struct brokered *call, int folder, uint64_t path_address, int flags)
 {
 	char path[PATH_MAX] = "";
-	ssize_t size = path_address ? pread(call->memory, path, sizeof path, (off_t)path_address) : 1;
-	if (size <= 0 || !memchr(path, '\0', (size_t)size))
+	if (path_address && !read_path(call, path_address, path))
 		return -EFAULT;
 	cleanup_free char *real = NULL;
 	cleanup_fd int fd = broker_open(call, folder, path, flags, &real);
@@ -46,10 +66,12 @@ static int64_t change_times(const struct brokered *call)
 	return fd < 0 ? fd : utimensat(AT_FDCWD, link, arguments[2] ? times : NULL, 0) < 0 ? -errno : 0;
 }
 
-int64_t broker_change_metadata(const struct brokered *call)
+int64_t broker_use_file(const struct brokered *call)
 {
 	const uint64_t *arguments = call->arguments;
 	switch (call->operation) {
+	case OPERATION_OPENAT:
+		return open_thread_name(call);
 	case OPERATION_CHMOD:
 		return change_mode(call, AT_FDCWD, arguments[0], arguments[1]);
 	case OPERATION_FCHMOD:

@@ -22,15 +22,6 @@ static enum call_class class_of_socket(int family, int type, int protocol)
 	return family == AF_INET || family == AF_INET6 || (family == AF_NETLINK && protocol == 0) ? CLASS_INTERNET : CLASS_FORBIDDEN;
 }
 
-static int hand_over(const struct brokered *call, int fd, int type)
-{
-	struct seccomp_notif_addfd gift = { .id = call->id, .srcfd = (uint32_t)fd, .newfd_flags = (type & SOCK_CLOEXEC) ? O_CLOEXEC : 0 };
-	int number = (int)syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
-	number = number < 0 ? -errno : number;
-	close(fd);
-	return number;
-}
-
 static int64_t make_socket(const struct brokered *call)
 {
 	int family = (int)call->arguments[0], type = (int)call->arguments[1], protocol = (int)call->arguments[2];
@@ -40,11 +31,11 @@ static int64_t make_socket(const struct brokered *call)
 		return -EACCES;
 	int ends[2];
 	if (!is_pair)
-		return (ends[0] = socket(family, type, protocol)) < 0 ? -errno : hand_over(call, ends[0], type);
+		return (ends[0] = socket(family, type, protocol)) < 0 ? -errno : broker_hand_over(call, ends[0], type & SOCK_CLOEXEC);
 	if (socketpair(family, type, protocol, ends) < 0)
 		return -errno;
 	for (size_t i = 0; i < COUNT(ends); i++)
-		ends[i] = hand_over(call, ends[i], type);
+		ends[i] = broker_hand_over(call, ends[i], type & SOCK_CLOEXEC);
 	if (ends[0] < 0 || ends[1] < 0)
 		return -EMFILE;
 	const struct iovec ours = { ends, sizeof ends }, theirs = { (void *)call->arguments[3], sizeof ends };

@@ -13,6 +13,7 @@ enum call_class {
 	CLASS_ATTRIBUTES, /* extended ones, which Landlock does not govern */
 	CLASS_METADATA, /* modes and times, likewise */
 	CLASS_TRUNCATE,
+	CLASS_CREATE, /* as fopen does it; CUDA fails unless it can name its threads so, in /proc */
 	CLASS_SIGNAL, /* to a process by its number */
 	CLASS_SIGNAL_BY_FILE,
 	CLASS_SIGNAL_GROUP, /* to the caller's process group, which has members outside */
@@ -29,6 +30,7 @@ enum call_class {
 enum operation {
 	OPERATION_TARGET_FIRST, /* the first argument is a process */
 	OPERATION_TARGET_SECOND,
+	OPERATION_OPENAT,
 	OPERATION_CHMOD,
 	OPERATION_FCHMOD,
 	OPERATION_FCHMODAT,

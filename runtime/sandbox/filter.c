@@ -33,6 +33,7 @@ struct verdicts filter_decide(const struct confinement *confinement, enum broker
 		[CLASS_ATTRIBUTES] = apart ? ALLOW : FAIL(ENOTSUP),
 		[CLASS_METADATA] = apart ? ALLOW : ask,
 		[CLASS_TRUNCATE] = apart || confinement->landlock_abi >= LANDLOCK_WITH_TRUNCATE ? ALLOW : FAIL(EPERM),
+		[CLASS_CREATE] = apart || !confinement->view->policy->gpu || brokerage == BROKER_NOTHING ? ALLOW : ask,
 		[CLASS_SIGNAL] = apart || scoped ? ALLOW : ask,
 		[CLASS_SIGNAL_BY_FILE] = apart || scoped ? ALLOW : FAIL(ENOSYS),
 		[CLASS_SIGNAL_GROUP] = scoped ? ALLOW : FAIL(EPERM),

@@ -53,8 +53,7 @@ static int allow_view(const struct ruleset *ruleset, const struct confinement *c
 		if (allow(ruleset, opening->real, rights[opening->access], err) < 0)
 			return -1;
 	if (allow(ruleset, confinement->home, WRITE, err) < 0 || allow(ruleset, confinement->temporary, WRITE, err) < 0 ||
-	    (view->host_state && allow(ruleset, view->host_state, READ, err) < 0) ||
-	    (view->policy->gpu && allow(ruleset, "/proc/self/task", WRITE_FILE, err) < 0))
+	    (view->host_state && allow(ruleset, view->host_state, READ, err) < 0))
 		return -1;
 	return allow(ruleset, "/proc", READ, err) < 0 ? -1 : allow(ruleset, "/sys/devices/system/cpu", READ, err);
 }

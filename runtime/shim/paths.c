@@ -164,7 +164,7 @@ static void add_callers_folders_but_stubs(const char *list)
 	}
 }
 
-/* The caller's values follow the bundle's and are not dropped: profilers inject through them. */
+/* The caller's folders follow the bundle's and are not dropped: profilers inject through them. */
 const char *library_path_variable(const char *callers)
 {
 	const char *variable = begin("LD_LIBRARY_PATH=");
@@ -191,8 +191,9 @@ const char *preload_variable(const char *callers)
 	if (!*setting(2) && !count)
 		return NULL;
 	const char *variable = begin("LD_PRELOAD=");
-	add_tree_list(setting(2));
+	/* A profiler that wraps dlopen must be the first to see the call, as it is natively. */
 	add_list(callers);
+	add_tree_list(setting(2));
 	for (size_t i = 0; i < count; i++)
 		add_list(forced[i]);
 	return end_list(variable);

@@ -3,7 +3,19 @@
 #pragma once
 
 #include "runtime/format/manifest.h"
+#include "runtime/format/layout.h"
 
+/* The bytes that a slot changes. The first are the path's, and may lie past the file's end. */
+struct slot_patches {
+	size_t count;
+	struct slot_patch {
+		uint64_t offset;
+		size_t size;
+		uint8_t bytes[TREE_ROOT_SIZE + 64];
+	} items[6];
+};
+
+int slot_patches_make(const struct manifest *manifest, const struct slot *slot, const char *root, struct slot_patches *patches);
 /* For a tree that nothing runs from yet: changes the files in place. */
 int slots_fill(const struct manifest *manifest, int dir_fd, const char *root, struct error *err);
 

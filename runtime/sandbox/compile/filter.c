@@ -87,6 +87,7 @@ static void add_file_rules(void)
 	add_calls(CLASS_METADATA, "utimensat utimensat_time64");
 	add_calls(CLASS_HOST_WIDE, "chown lchown fchown fchownat chown32 lchown32 fchown32 utime utimes futimesat");
 	add_calls(CLASS_ATTRIBUTES, "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr getxattr lgetxattr listxattr llistxattr");
+	RULE(CLASS_CREATE, "openat", MASKED(2, O_ACCMODE | O_CREAT, O_WRONLY | O_CREAT), MASKED(3, S_ISUID | S_ISGID, 0));
 	add_calls(CLASS_TRUNCATE, "truncate truncate64");
 }
 
@@ -158,7 +159,7 @@ static void print_brokered_calls(uint32_t architecture)
 		{ "prlimit64", OPERATION_TARGET_FIRST, 0 }, { "sched_setaffinity", OPERATION_TARGET_FIRST, 0 },
 		{ "sched_setparam", OPERATION_TARGET_FIRST, 0 }, { "sched_setscheduler", OPERATION_TARGET_FIRST, 0 },
 		{ "sched_setattr", OPERATION_TARGET_FIRST, 0 }, { "setpriority", OPERATION_TARGET_SECOND, 0 }, { "ioprio_set", OPERATION_TARGET_SECOND, 0 },
-		{ "chmod", OPERATION_CHMOD, 0 }, { "fchmod", OPERATION_FCHMOD, 0 }, { "fchmodat", OPERATION_FCHMODAT, 0 },
+		{ "openat", OPERATION_OPENAT, 0 }, { "chmod", OPERATION_CHMOD, 0 }, { "fchmod", OPERATION_FCHMOD, 0 }, { "fchmodat", OPERATION_FCHMODAT, 0 },
 		{ "utimensat", is_i386 ? OPERATION_UTIMENSAT_32 : OPERATION_UTIMENSAT, 0 }, { "utimensat_time64", OPERATION_UTIMENSAT, 0 },
 		{ "socket", OPERATION_SOCKET, 359 }, { "socketpair", OPERATION_SOCKETPAIR, 360 }, { "connect", OPERATION_CONNECT, 362 },
 		{ "socketcall", OPERATION_SOCKETCALL, 0 },
