@@ -5,8 +5,9 @@
 
 #include <stdio.h>
 
-static const struct verb *const verbs[] = { &verb_pack, &verb_inspect, &verb_verify, &verb_extract,
-					    &verb_test, &verb_doctor, &verb_run,  &verb_cache };
+static const struct verb *const verbs[] = { &verb_pack,	   &verb_inspect, &verb_verify,
+					    &verb_extract, &verb_test,	  &verb_doctor,
+					    &verb_run,	   &verb_export,  &verb_cache };
 
 static void print_help(FILE *to)
 {

@@ -45,7 +45,10 @@ static void add_launch(json_t *root, const struct launch *launch)
 						"program", json_path(command->program), "arguments",
 						json_texts(&command->arguments)));
 	json_object_set_new(root, "entries", entries);
-	json_object_set_new(root, "sandbox", launch->is_sandboxed ? json_pack("{so}", "allow", json_texts(&launch->grants)) : json_null());
+	json_object_set_new(root, "sandbox",
+			    launch->is_sandboxed ?
+				    json_pack("{so}", "allow", json_texts(&launch->grants)) :
+				    json_null());
 	json_object_set_new(root, "environment", json_texts(&launch->variables));
 	json_object_set_new(root, "host_file_variables", json_texts(&launch->file_variables));
 
@@ -57,7 +60,8 @@ static void add_launch(json_t *root, const struct launch *launch)
 
 static json_t *json_cuda_version(const struct cuda_file *file)
 {
-	return file && file->version ? json_string(cuda_version_text(file->version).text) : json_null();
+	return file && file->version ? json_string(cuda_version_text(file->version).text) :
+				       json_null();
 }
 
 static void add_drivers(json_t *root, const struct launch *launch)
@@ -70,13 +74,27 @@ static void add_drivers(json_t *root, const struct launch *launch)
 	vector_each (file, &launch->cuda_files) {
 		json_t *sass = json_array(), *ptx = json_array();
 		vector_each (target, &file->targets)
-			json_array_append_new(target->is_ptx ? ptx : sass, json_string(cuda_target_text(*target).text));
-		json_array_append_new(files, json_pack("{so so so so}", "path", json_path(file->path), "version", json_cuda_version(file), "sass", sass, "ptx", ptx));
+			json_array_append_new(target->is_ptx ? ptx : sass,
+					      json_string(cuda_target_text(*target).text));
+		json_array_append_new(
+			files, json_pack("{so so so so}", "path", json_path(file->path), "version",
+					 json_cuda_version(file), "sass", sass, "ptx", ptx));
 	}
-	json_t *cuda = json_pack("{so sb so}", "version", json_cuda_version(cuda_newest_file(&launch->cuda_files, false)),
+	json_t *cuda = json_pack("{so sb so}", "version",
+				 json_cuda_version(cuda_newest_file(&launch->cuda_files, false)),
 				 "required", launch->drivers.requires_gpu, "files", files);
 	json_object_set(root, "cuda", (launch->drivers.kinds & DRIVER_CUDA) ? cuda : json_null());
 	json_decref(cuda);
+}
+
+static json_t *json_owner(const struct manifest *manifest, const struct entry *entry)
+{
+	const struct package *package =
+		entry->owner ? &manifest->packages.items[entry->owner - 1] : NULL;
+	return !package ?
+		       json_null() :
+		       json_pack("{so so so}", "kind", json_text(package->kind), "name",
+				 json_text(package->name), "version", json_text(package->version));
 }
 
 static void add_manifest(json_t *root, const struct manifest *manifest)
@@ -90,11 +108,12 @@ static void add_manifest(json_t *root, const struct manifest *manifest)
 		if (entry_has_content(entry))
 			json_array_append_new(
 				files,
-				json_pack("{so sI so sb so}", "path", json_path(entry->path),
+				json_pack("{so sI so sb so so}", "path", json_path(entry->path),
 					  "size", (json_int_t)entry->size, "sha256",
 					  json_digest(entry->digest), "executable",
 					  entry->flags & ENTRY_EXECUTABLE, "reason",
-					  json_text(manifest->reasons.items[entry->reason].text)));
+					  json_text(manifest->reasons.items[entry->reason].text),
+					  "package", json_owner(manifest, entry)));
 	}
 	vector_each (repair, &manifest->repairs)
 		json_array_append_new(

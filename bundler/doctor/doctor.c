@@ -31,11 +31,14 @@ static const char *usual_loader(const struct elf_facts *elf)
 static void examine_elf(const struct examination *examination, const char *real,
 			const struct elf_facts *elf)
 {
-	if (elf->machine && !elf_is_supported(elf)) {
+	if (elf->machine && (!elf_is_supported(elf) || !machine_is_native(elf->machine))) {
 		add_error(examination, "wrong-architecture",
 			  format(examination, "%s is built for %s, and this machine is x86-64",
 				 real, elf_machine_text(elf)),
-			  "get its x86-64 build, or run it under qemu-user");
+			  elf_is_supported(elf) ?
+				  "pack it --from an arm64 root for such a machine, or run it "
+				  "under qemu-user" :
+				  "get its x86-64 build, or run it under qemu-user");
 		return;
 	}
 	if (elf->defect || elf->lacks_its_end) {

@@ -13,7 +13,8 @@ static void become_probe(const char *root, const char *driver)
 	probe_driver(driver, STDOUT_FILENO);
 }
 
-static void examine(const struct drivers *drivers, const cuda_file_list *files, struct findings *findings)
+static void examine(const struct drivers *drivers, const cuda_file_list *files,
+		    struct findings *findings)
 {
 	const struct prober prober = { .become = become_probe };
 	bool can_ask = drivers->kinds && text_equal(machine_name(drivers->machine), MACHINE_NAME);
@@ -30,7 +31,8 @@ void doctor_examine_gpu(const struct examination *examination, const struct proc
 			vector_push(&files, file);
 		}
 	}
-	struct drivers drivers = { process->program->elf->machine, DRIVER_CUDA, .requires_gpu = cuda_is_linked(process) };
+	struct drivers drivers = { process->program->elf->machine, DRIVER_CUDA,
+				   .requires_gpu = cuda_is_linked(process) };
 	if (files.count || drivers.requires_gpu)
 		examine(&drivers, &files, examination->findings);
 }

@@ -183,7 +183,7 @@ static void explain_underlinking(const struct examination *examination,
 		findings_add(examination->findings, "underlinked", SEVERITY_INFO,
 			     format(examination,
 				    "%s uses %s of %s without listing that library; no constructor "
-"depends on it, so it does no harm here",
+				    "depends on it, so it does no harm here",
 				    symbol->user->path, symbol->name, symbol->provider->path),
 			     "");
 		return;

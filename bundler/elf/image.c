@@ -128,7 +128,9 @@ bool elf_image_section(const struct elf_image *image, const char *name, GElf_Shd
 	if (!image->elf || elf_getshdrstrndx(image->elf, &names) < 0)
 		return false;
 	for (Elf_Scn *at = NULL; (at = elf_nextscn(image->elf, at)) && gelf_getshdr(at, section);)
-		if (section->sh_type == SHT_PROGBITS && strcmp(elf_strptr(image->elf, names, section->sh_name) ?: "", name) == 0)
-			return section->sh_offset <= image->size && section->sh_size <= image->size - section->sh_offset;
+		if (section->sh_type == SHT_PROGBITS &&
+		    strcmp(elf_strptr(image->elf, names, section->sh_name) ?: "", name) == 0)
+			return section->sh_offset <= image->size &&
+			       section->sh_size <= image->size - section->sh_offset;
 	return false;
 }

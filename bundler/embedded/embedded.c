@@ -1,36 +1,24 @@
 #include "bundler/embedded/embedded.h"
 
 #include <assert.h>
-#include <elf.h>
+
 #include <string.h>
 
 /* In files.S. */
-extern const struct embedded embedded_file_stub, embedded_file_shim_x86_64, embedded_file_shim_i386,
-	embedded_file_redirect_x86_64, embedded_file_redirect_i386, embedded_file_probe_x86_64, embedded_file_rules;
+extern const struct embedded embedded_rules_file;
+extern const struct runtime embedded_runtimes[];
 
-struct embedded embedded_stub(void)
+const struct runtime *embedded_runtime(uint32_t machine)
 {
-	return embedded_file_stub;
-}
-
-struct embedded embedded_shim(uint32_t machine)
-{
-	return machine == EM_386 ? embedded_file_shim_i386 : embedded_file_shim_x86_64;
-}
-
-struct embedded embedded_redirect(uint32_t machine)
-{
-	return machine == EM_386 ? embedded_file_redirect_i386 : embedded_file_redirect_x86_64;
-}
-
-struct embedded embedded_probe(uint32_t machine)
-{
-	return machine == EM_386 ? (struct embedded){ 0 } : embedded_file_probe_x86_64;
+	for (const struct runtime *runtime = embedded_runtimes; runtime->machine; runtime++)
+		if (runtime->machine == machine)
+			return runtime;
+	return NULL;
 }
 
 struct embedded embedded_rules(void)
 {
-	return embedded_file_rules;
+	return embedded_rules_file;
 }
 
 uint64_t embedded_find(struct embedded file, const char *mark)

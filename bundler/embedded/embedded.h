@@ -9,12 +9,14 @@ struct embedded {
 	size_t size;
 };
 
-struct embedded embedded_stub(void);
-/* For a machine that elf_is_supported accepts. */
-struct embedded embedded_shim(uint32_t machine);
-struct embedded embedded_redirect(uint32_t machine);
-/* Empty for a machine that CUDA has left. */
-struct embedded embedded_probe(uint32_t machine);
+struct runtime {
+	uint64_t machine;
+	/* i386 has the stub of its family, and no probe, as CUDA has left it. */
+	struct embedded stub, shim, redirect, probe;
+};
+
+/* Null for a machine that this build does not pack. */
+const struct runtime *embedded_runtime(uint32_t machine);
 struct embedded embedded_rules(void);
 
 /* The offset of a mark that the build has put into the file. */

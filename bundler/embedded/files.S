@@ -1,22 +1,39 @@
-/* Each line at the end makes a `struct embedded` of a file that the build has made. */
+/* The files that the build has made, as the tables of embedded.c. */
 
-	.macro embed name, file
-	.section .rodata
+	.macro embed file
+	.pushsection .rodata
 1:	.incbin "\file"
 2:	.byte 0
-	.section .data.rel.ro, "aw"
-	.balign 8
-	.globl embedded_file_\name
-embedded_file_\name:
+	.popsection
 	.quad 1b, 2b - 1b
 	.endm
 
-	embed stub, stub
-	embed shim_x86_64, shim-x86_64
-	embed shim_i386, shim-i386
-	embed redirect_x86_64, redirect-x86_64.so
-	embed redirect_i386, redirect-i386.so
-	embed probe_x86_64, probe-x86_64
-	embed rules, bundler/rules/rules.ini
+	.section .data.rel.ro, "aw"
+	.balign 8
+	.globl embedded_rules_file, embedded_runtimes
+embedded_rules_file:
+	embed bundler/rules/rules.ini
+
+/* Each is an ELF machine and a struct runtime. */
+embedded_runtimes:
+	.quad 62
+	embed stub-x86_64
+	embed shim-x86_64
+	embed redirect-x86_64.so
+	embed probe-x86_64
+#ifdef WITH_i386
+	.quad 3, 0, 0
+	embed shim-i386
+	embed redirect-i386.so
+	.quad 0, 0
+#endif
+#ifdef WITH_aarch64
+	.quad 183
+	embed stub-aarch64
+	embed shim-aarch64
+	embed redirect-aarch64.so
+	embed probe-aarch64
+#endif
+	.quad 0
 
 	.section .note.GNU-stack, "", %progbits

@@ -34,7 +34,7 @@ static int queue_if_code(struct plan *plan, struct pending how, const struct nod
 		return fail(err, "cannot read %s: %m; make it readable, or --exclude it",
 			    node->origin);
 	bool may_be_script = !elf && (node->flags & ENTRY_EXECUTABLE) && !how.by_rule;
-	if (!may_be_script && (!elf || elf->defect || !elf_is_supported(elf) ||
+	if (!may_be_script && (!elf || elf->defect || !plan_can_run(plan, elf) ||
 			       (!elf_is_library(elf) && !elf->interpreter)))
 		return 0;
 	cleanup_free char *folder = path_folder(how.name);
@@ -48,9 +48,11 @@ static int queue_if_code(struct plan *plan, struct pending how, const struct nod
 	return 0;
 }
 
-/* Packing a folder that holds the last output must not pack that too. */
+/* Packing a folder that holds the last output or lock file must not pack that too. */
 static bool is_earlier_output(const struct plan *plan, const char *path, const struct stat *status)
 {
+	if (status->st_dev == plan->lock.st_dev && status->st_ino == plan->lock.st_ino)
+		return true;
 	if (status->st_dev != plan->output.st_dev || status->st_ino != plan->output.st_ino)
 		return false;
 	cleanup_free char *host_path = source_host_path(&plan->source, path);
@@ -206,7 +208,9 @@ int additions_add_requested(struct plan *plan, const char *given, struct error *
 		if (!kind && !is_link_stub(real))
 			return additions_add_path(plan, how, err);
 		plan->met_drivers |= kind;
-		report("warning: left out %s: drivers come from the host, and link stubs do nothing", given);
+		report("warning: left out %s: drivers come from the host, and link stubs do "
+		       "nothing",
+		       given);
 		return 0;
 	}
 	if (strchr(given, '/') || !strstr(given, ".so"))

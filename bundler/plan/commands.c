@@ -1,5 +1,6 @@
 #include "bundler/plan/commands.h"
 
+#include "bundler/embedded/embedded.h"
 #include "bundler/plan/scripts.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
@@ -45,10 +46,16 @@ static int check_program(struct plan *plan, const char *path, const char *real, 
 			    "%s: not an ELF program or a #! script; name a Linux executable, and "
 			    "give data to --add",
 			    path);
-	if (elf->machine && !elf_is_supported(elf))
+	if (elf->machine && (!elf_is_supported(elf) || !embedded_runtime(elf->machine)))
 		return fail(err,
-			    "%s: built for another architecture (%s); holdall packs x86-64 and "
-			    "i386 programs",
+			    "%s: built for another architecture (%s); holdall packs x86-64, i386 "
+			    "and, unless it was built without, AArch64 programs",
+			    path, elf_machine_text(elf));
+	plan->launch.machine = plan->launch.machine ?: elf->machine;
+	if (elf->machine && !plan_can_run(plan, elf))
+		return fail(err,
+			    "%s: built for another architecture (%s) than the main program; give "
+			    "it a bundle of its own",
 			    path, elf_machine_text(elf));
 	if (elf->type != ET_EXEC && elf->type != ET_DYN && elf->type != ET_NONE)
 		return fail(err,

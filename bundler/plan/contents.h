@@ -14,6 +14,11 @@ struct why {
 	uint32_t index; /* the writer's */
 };
 
+struct owner {
+	struct package package;
+	uint32_t index; /* the writer's */
+};
+
 struct node_slot {
 	struct slot slot;
 	const struct node *interpreter;
@@ -33,6 +38,7 @@ struct node {
 	const void *data; /* of a file that holdall makes */
 	struct edits *edits;
 	struct node_slot *slot;
+	struct owner *owner; /* null if no package is known to have it */
 	const char *target; /* of a link */
 	const char *final; /* the tree's path that a link ends at */
 

@@ -24,7 +24,8 @@ static bool was_named_by_user(struct plan *plan, const struct object *object)
 	vector_each (given, &plan->request->additions) {
 		const char *path = source_user_path(&plan->source, *given);
 		const char *real = path ? source_real_path(&plan->source, path) : NULL;
-		if ((real && text_equal(real, object->real)) || string_list_has(&object->names, *given))
+		if ((real && text_equal(real, object->real)) ||
+		    string_list_has(&object->names, *given))
 			return true;
 	}
 	return false;
@@ -42,10 +43,12 @@ void gpu_note_object(struct plan *plan, const struct process *process, const str
 	bool has_code = cuda_describe(&plan->resolver, object, &file);
 	if (has_code) {
 		file.path = node->path + 1;
-		file.is_vital = (file.is_vital && process == plan->processes.items[0]) || was_named_by_user(plan, object);
+		file.is_vital = (file.is_vital && process == plan->processes.items[0]) ||
+				was_named_by_user(plan, object);
 		vector_push(&plan->launch.cuda_files, file);
 	}
-	if (has_code || (!(plan->launch.drivers.kinds & DRIVER_CUDA) && cuda_names_driver(&plan->resolver, object)))
+	if (has_code || (!(plan->launch.drivers.kinds & DRIVER_CUDA) &&
+			 cuda_names_driver(&plan->resolver, object)))
 		gpu_want_drivers(plan, process, DRIVER_CUDA);
 }
 
@@ -57,22 +60,29 @@ int gpu_note_needs(struct plan *plan, struct error *err)
 			gpu_want_drivers(plan, *process, driver_kind_of(need->name));
 		vector_each (name, &plan->request->host_libraries)
 			gpu_want_drivers(plan, *process, driver_kind_of(*name));
-		gpu_want_drivers(plan, *process, plan->met_drivers | (plan->request->require_gpu ? DRIVER_CUDA : 0));
+		gpu_want_drivers(plan, *process,
+				 plan->met_drivers |
+					 (plan->request->require_gpu ? DRIVER_CUDA : 0));
 	}
-	drivers->requires_gpu = plan->request->require_gpu || cuda_is_linked(plan->processes.items[0]);
+	drivers->requires_gpu =
+		plan->request->require_gpu || cuda_is_linked(plan->processes.items[0]);
 	if (drivers->requires_gpu && !drivers->kinds)
-		return fail(err, "--require-gpu: %s is a static program, which cannot load NVIDIA's driver; drop the option", plan->launch.name);
+		return fail(err,
+			    "--require-gpu: %s is a static program, which cannot load NVIDIA's "
+			    "driver; drop the option",
+			    plan->launch.name);
 	return 0;
 }
 
 int gpu_add_probe(struct plan *plan, const struct node *shim, struct error *err)
 {
 	struct drivers *drivers = &plan->launch.drivers;
-	struct embedded probe = embedded_probe(drivers->machine);
+	struct embedded probe = embedded_runtime(drivers->machine)->probe;
 	if (drivers->has_probe || !(drivers->kinds & DRIVER_CUDA) || !probe.size)
 		return 0;
 	struct contents *contents = &plan->contents;
-	struct node *node = contents_make_file(contents, "/" TREE_PROBE, probe.data, probe.size, contents_why_runtime(contents), err);
+	struct node *node = contents_make_file(contents, "/" TREE_PROBE, probe.data, probe.size,
+					       contents_why_runtime(contents), err);
 	if (!node)
 		return -1;
 	cleanup_fd int fd = memfd_create("probe", MFD_CLOEXEC);

@@ -2,8 +2,8 @@
 
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
-#include "runtime/redirect/table.h"
 #include "runtime/host/driver_names.h"
+#include "runtime/redirect/table.h"
 
 static void add_host_library(struct launch *launch, struct host_library library)
 {
@@ -13,14 +13,17 @@ static void add_host_library(struct launch *launch, struct host_library library)
 	vector_push(&launch->host_libraries, library);
 }
 
-static void add_own_library(struct plan *plan, const char *name, const struct object *object, bool found_by_rpath)
+static void add_own_library(struct plan *plan, const char *name, const struct object *object,
+			    bool found_by_rpath)
 {
 	const struct node *node = contents_of(&plan->contents, object->real);
-	struct own_library *known = (struct own_library *)launch_find_own_library(&plan->launch, name);
+	struct own_library *known =
+		(struct own_library *)launch_find_own_library(&plan->launch, name);
 	if (known)
 		known->found_by_rpath |= found_by_rpath;
 	else if (node)
-		vector_push(&plan->launch.own_libraries, (struct own_library){ name, node->path + 1, found_by_rpath });
+		vector_push(&plan->launch.own_libraries,
+			    (struct own_library){ name, node->path + 1, found_by_rpath });
 }
 
 static void add_own_libraries(struct plan *plan, const struct process *process)
@@ -29,7 +32,8 @@ static void add_own_libraries(struct plan *plan, const struct process *process)
 	vector_each (lookup, &process->lookups)
 		if (lookup->requester || lookup->name == path_name(lookup->name))
 			add_own_library(plan, path_name(lookup->name), lookup->object,
-					lookup->found_by == FOUND_BY_ORIGIN && lookup->requester && !lookup->requester->elf->runpath);
+					lookup->found_by == FOUND_BY_ORIGIN && lookup->requester &&
+						!lookup->requester->elf->runpath);
 }
 
 void launch_record_add_host_libraries(struct plan *plan)
@@ -50,8 +54,10 @@ void launch_record_add_host_libraries(struct plan *plan)
 	}
 
 	if (launch->drivers.kinds & DRIVER_CUDA)
-		add_host_library(launch, (struct host_library){ CUDA_DRIVER, launch->drivers.machine, false });
-	const struct process *first = plan_plugin_host(plan, plan->processes.items[0]->program->elf);
+		add_host_library(launch, (struct host_library){ CUDA_DRIVER,
+								launch->drivers.machine, false });
+	const struct process *first =
+		plan_plugin_host(plan, plan->processes.items[0]->program->elf);
 	vector_each (process, &plan->processes)
 		if (launch->drivers.kinds && plan_loads_drivers(plan, *process))
 			add_own_libraries(plan, *process);

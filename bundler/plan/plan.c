@@ -1,5 +1,6 @@
 #include "bundler/plan/plan.h"
 
+#include "bundler/embedded/embedded.h"
 #include "bundler/plan/additions.h"
 #include "bundler/plan/bytecode.h"
 #include "bundler/plan/commands.h"
@@ -8,6 +9,7 @@
 #include "bundler/plan/repairs.h"
 #include "bundler/plan/shims.h"
 #include "bundler/plan/tracing.h"
+#include "bundler/provenance/provenance.h"
 #include "bundler/rules/rules.h"
 #include "bundler/version.h"
 #include "runtime/base/path.h"
@@ -23,6 +25,12 @@ struct process *plan_plugin_host(const struct plan *plan, const struct elf_facts
 	return NULL;
 }
 
+bool plan_can_run(const struct plan *plan, const struct elf_facts *elf)
+{
+	return elf_is_supported(elf) && embedded_runtime(elf->machine) &&
+	       machine_family(elf->machine) == machine_family(plan->launch.machine);
+}
+
 bool plan_takes_from_host(const struct plan *plan)
 {
 	return plan->request->host_libraries.count || plan->launch.drivers.kinds;
@@ -31,8 +39,10 @@ bool plan_takes_from_host(const struct plan *plan)
 bool plan_loads_drivers(const struct plan *plan, const struct process *process)
 {
 	const struct elf_facts *elf = process->program->elf;
-	return process->interpreter && elf->machine == plan->launch.drivers.machine && process->loader->libc == LIBC_GLIBC &&
-	       text_equal(process->interpreter->real, plan_plugin_host(plan, elf)->interpreter->real);
+	return process->interpreter && elf->machine == plan->launch.drivers.machine &&
+	       process->loader->libc == LIBC_GLIBC &&
+	       text_equal(process->interpreter->real,
+			  plan_plugin_host(plan, elf)->interpreter->real);
 }
 
 static int open_source(struct plan *plan, struct error *err)
@@ -117,6 +127,13 @@ int plan_build(struct plan *plan, const struct request *request, const char *out
 {
 	*plan = (struct plan){ .request = request, .redirects = { &plan->contents } };
 	stat(output, &plan->output);
+	stat(request->lock ?: "", &plan->lock);
+	if (request->lock && (text_equal(request->lock, output) ||
+			      (plan->lock.st_ino && plan->lock.st_ino == plan->output.st_ino &&
+			       plan->lock.st_dev == plan->output.st_dev)))
+		return fail(err,
+			    "%s is both the output and the lock file; choose another name for one",
+			    output);
 	plan->launch.name = path_name(request->program);
 	plan->launch.packer_version = HOLDALL_VERSION;
 	vector_each (variable, &request->variables)
@@ -130,12 +147,11 @@ int plan_build(struct plan *plan, const struct request *request, const char *out
 		return -1;
 	warn_of_outward_links(plan);
 
-	plan->launch.machine = plan->processes.items[0]->program->elf->machine;
 	launch_record_add_host_libraries(plan);
 	struct why *why = contents_why_runtime(&plan->contents);
 	if (!contents_make_folder(&plan->contents, "/" TREE_PRIVATE, why, err) ||
 	    old_habits_keep(plan, err) < 0 || shims_add(plan, err) < 0 ||
-	    repairs_add(plan, err) < 0)
+	    repairs_add(plan, err) < 0 || provenance_add(&plan->contents, err) < 0)
 		return -1;
 	launch_record_add_vital_files(plan);
 	return 0;

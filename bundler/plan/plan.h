@@ -38,6 +38,7 @@ struct plan {
 	string_list outward_links; /* links in added folders that were not followed */
 	uint32_t met_drivers; /* the kinds of driver that were left out of a trace or an addition */
 	struct stat output; /* of the file that the bundle will replace; zeros if there is none */
+	struct stat lock; /* the same for the lock file */
 };
 
 /* Free the plan even after a failure. */
@@ -51,3 +52,5 @@ struct process *plan_plugin_host(const struct plan *plan, const struct elf_facts
 bool plan_takes_from_host(const struct plan *plan);
 /* Whether this process shares its loader, and so its libraries, with the host's drivers. */
 bool plan_loads_drivers(const struct plan *plan, const struct process *process);
+/* Whether a file is for the kind of host that the bundle is for. */
+bool plan_can_run(const struct plan *plan, const struct elf_facts *elf);

@@ -14,10 +14,11 @@ void request_init(struct request *request)
 {
 	*request = (struct request){ 0 };
 	string_list *lists[] = {
-		&request->sources,	  &request->additions,	     &request->maps,
-		&request->exclusions,	  &request->library_folders, &request->arguments,
-		&request->variables,	  &request->host_libraries,  &request->entries,
-		&request->trace_arguments, &request->grants };
+		&request->sources,	   &request->additions,	      &request->maps,
+		&request->exclusions,	   &request->library_folders, &request->arguments,
+		&request->variables,	   &request->host_libraries,  &request->entries,
+		&request->trace_arguments, &request->grants
+	};
 	pool_adopt(&request->pool, &request->origins);
 	for (size_t i = 0; i < COUNT(lists); i++)
 		pool_adopt(&request->pool, lists[i]);
@@ -50,6 +51,12 @@ static int append(string_list *list, const char *value, struct error *err)
 static int set_output(struct request *request, const char *value, struct error *err)
 {
 	request->output = value;
+	return require_text(value, err);
+}
+
+static int set_lock(struct request *request, const char *value, struct error *err)
+{
+	request->lock = value;
 	return require_text(value, err);
 }
 
@@ -112,8 +119,8 @@ static int add_host_library(struct request *request, const char *value, struct e
 	if (strchr(value, '/') || strspn(value, ".") == strlen(value))
 		return fail(err, "expected a library's name, such as libmpi.so.40, not a path");
 	if (path_matches_any(value, glibc_parts))
-return fail(err, "glibc works only as a whole, with its own loader; drop "
-					 "the option");
+		return fail(err, "glibc works only as a whole, with its own loader; drop "
+				 "the option");
 	string_list_add_once(&request->host_libraries, value);
 	return 0;
 }
@@ -198,9 +205,13 @@ const struct request_option request_options[] = {
 	{ "trace", 0, NULL, VALUE_TEXT, "run it with the arguments after --, and add what it uses",
 	  set_trace },
 	{ "trace-arg", 0, "ARG", VALUE_TEXT, NULL, add_trace_argument },
-	{ "require-gpu", 0, NULL, VALUE_TEXT, "refuse to start without a usable NVIDIA GPU", set_require_gpu },
+	{ "require-gpu", 0, NULL, VALUE_TEXT, "refuse to start without a usable NVIDIA GPU",
+	  set_require_gpu },
 	{ "sandbox", 0, NULL, VALUE_TEXT, "the bundle confines itself", set_sandbox },
-	{ "allow", 0, "WHAT", VALUE_TEXT, "open that to read=PATH, write=PATH, net, gpu, display or env=NAME", add_grant },
+	{ "allow", 0, "WHAT", VALUE_TEXT,
+	  "open that to read=PATH, write=PATH, net, gpu, display or env=NAME", add_grant },
+	{ "lock", 0, "FILE", VALUE_PATH,
+	  "record each input's hash, and from then on fail if one changes", set_lock },
 	{ "level", 0, "LEVEL", VALUE_TEXT, "compression: fast, default or small", set_level },
 	{ 0 },
 };

@@ -15,6 +15,7 @@ struct request {
 	const char *program;
 	const char *folder; /* of the recipe, or null */
 	const char *output;
+	const char *lock;
 	string_list sources; /* --from */
 	string_list additions;
 	string_list maps; /* SRC=DEST */

@@ -2,9 +2,9 @@
 
 #include "bundler/elf/interpreter_slot.h"
 #include "bundler/embedded/embedded.h"
+#include "bundler/plan/gpu.h"
 #include "bundler/plan/library_path.h"
 #include "runtime/shim/settings.h"
-#include "bundler/plan/gpu.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ static const char *add_redirect_library(struct plan *plan, uint32_t machine, str
 		return "";
 	const char *path = pool_format(&contents->pool, "/" TREE_PRIVATE "/redirect-%s.so",
 				       machine_name(machine));
-	struct embedded image = embedded_redirect(machine);
+	struct embedded image = embedded_runtime(machine)->redirect;
 	if (!contents_at(contents, path) &&
 	    !contents_make_file(contents, path, image.data, image.size,
 				contents_why_runtime(contents), err))
@@ -52,7 +52,7 @@ static struct node *make_shim(struct plan *plan, const struct process *process, 
 	struct shim_settings settings = { .mark = SHIM_MARK };
 	settings.flags = (process->loader->libc == LIBC_GLIBC ? SHIM_GLIBC : 0) |
 			 (plan_takes_from_host(plan) ? SHIM_HOST_LIBRARIES : 0) |
-(plan_loads_drivers(plan, process) ? SHIM_DRIVERS : 0);
+			 (plan_loads_drivers(plan, process) ? SHIM_DRIVERS : 0);
 	cleanup_free char *list = string_list_join(&folders, ":");
 	const char *preload = add_redirect_library(plan, process->program->elf->machine, err);
 	if (!preload)
@@ -60,7 +60,7 @@ static struct node *make_shim(struct plan *plan, const struct process *process, 
 	const char *loader = contents_of(contents, process->interpreter->real)->path;
 	stpcpy(stpcpy(stpcpy(settings.text, loader) + 1, list) + 1, preload);
 
-	struct embedded image = embedded_shim(process->program->elf->machine);
+	struct embedded image = embedded_runtime(process->program->elf->machine)->shim;
 	struct node *node =
 		contents_make_file(contents, pool_format(&contents->pool, "%s/shim", folder),
 				   image.data, image.size, why, err);

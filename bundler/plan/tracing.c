@@ -93,8 +93,11 @@ static void sort_out(struct run *run, struct judge *judge, string_list *parts)
 	vector_each (file, &run->usage.files) {
 		enum verdict verdict = judge_file(judge, &run->usage, *file);
 		const char *path = pool_copy(&plan->contents.pool, (*file)->path);
-		const struct elf_facts *elf = verdict == VERDICT_PART || verdict == VERDICT_DRIVER ? resolver_elf(&plan->resolver, (*file)->real) : NULL;
-		/* What is first loaded after a driver that needs it, such as LLVM, is the driver's. */
+		const struct elf_facts *elf = verdict == VERDICT_PART || verdict == VERDICT_DRIVER ?
+						      resolver_elf(&plan->resolver, (*file)->real) :
+						      NULL;
+		/* What is first loaded after a driver that needs it, such as LLVM, is the driver's.
+		 */
 		if (elf && string_list_has(&drivers_needs, path_name(path)))
 			verdict = VERDICT_DRIVER;
 		vector_push(verdict == VERDICT_PART ? parts : &left_out[verdict], path);

@@ -153,7 +153,7 @@ static void judge_import(struct survey *survey, const struct import *import,
 			return;
 		symbol.provider = objects[provider];
 		symbol.order_matters = order_matters(survey, import->user, provider);
-symbol.would_rebind = would_rebind(survey, import->user, provider);
+		symbol.would_rebind = would_rebind(survey, import->user, provider);
 		/* From here on it counts as listed, so that no later finding closes a circle. */
 		for (size_t from = 0; from < survey->count; from++)
 			if (survey->reaches[from * survey->count + import->user])

@@ -12,15 +12,21 @@ static uint32_t version_in_name(const char *name)
 	const char *digits = name ? text_after(path_name(name), "libcudart.so.") : NULL;
 	char *rest;
 	unsigned long major = digits ? strtoul(digits, &rest, 10) % 100 : 0;
-	return major ? (uint32_t)(1000 * major + (*rest == '.' ? strtoul(rest + 1, NULL, 10) % 100 * 10 : 0)) : 0;
+	return major ? (uint32_t)(1000 * major +
+				  (*rest == '.' ? strtoul(rest + 1, NULL, 10) % 100 * 10 : 0)) :
+		       0;
 }
 
-bool cuda_describe(const struct resolver *resolver, const struct object *object, struct cuda_file *file)
+bool cuda_describe(const struct resolver *resolver, const struct object *object,
+		   struct cuda_file *file)
 {
 	*file = (struct cuda_file){ .is_vital = object->at_start };
 	cleanup(elf_image_close) struct elf_image image;
-	bool has_code = resolver_open_image(resolver, object->real, &image) == 0 && fatbin_read(&image, file);
-	file->version = version_in_name(object->real) ?: version_in_name(object->elf->soname) ?: file->version;
+	bool has_code = resolver_open_image(resolver, object->real, &image) == 0 &&
+			fatbin_read(&image, file);
+	file->version = version_in_name(object->real)		     ?:
+				version_in_name(object->elf->soname) ?:
+								       file->version;
 	return has_code || file->version;
 }
 
@@ -28,7 +34,8 @@ bool cuda_names_driver(const struct resolver *resolver, const struct object *obj
 {
 	cleanup(elf_image_close) struct elf_image image;
 	GElf_Shdr data;
-	return resolver_open_image(resolver, object->real, &image) == 0 && elf_image_section(&image, ".rodata", &data) &&
+	return resolver_open_image(resolver, object->real, &image) == 0 &&
+	       elf_image_section(&image, ".rodata", &data) &&
 	       (file_range_contains(image.fd, data.sh_offset, data.sh_size, "libcuda.so") ||
 		file_range_contains(image.fd, data.sh_offset, data.sh_size, "libnvidia-ml.so"));
 }

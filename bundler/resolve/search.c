@@ -4,8 +4,9 @@
 #include "bundler/source/glob.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
-#include "runtime/host/ld_cache.h"
+#include "runtime/format/launch.h"
 #include "runtime/host/driver_names.h"
+#include "runtime/host/ld_cache.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -35,7 +36,9 @@ static const char *expand(const struct process *process, const struct object *ob
 	const char *const tokens[][2] = {
 		{ "ORIGIN", origin },
 		{ "LIB", process->loader->lib_token },
-		{ "PLATFORM", object->elf->machine == EM_386 ? "i686" : "x86_64" },
+		{ "PLATFORM", object->elf->machine == EM_386	 ? "i686" :
+			      machine_name(object->elf->machine) ?:
+								   "" },
 	};
 	size_t known = is_musl(process) ? 1 : COUNT(tokens);
 	cleanup_vector byte_buffer result = { 0 };

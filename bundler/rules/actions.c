@@ -1,9 +1,9 @@
 #include "bundler/plan/additions.h"
+#include "bundler/plan/gpu.h"
 #include "bundler/rules/host_paths.h"
 #include "bundler/rules/match.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
-#include "bundler/plan/gpu.h"
 
 #include <string.h>
 

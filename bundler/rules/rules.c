@@ -2,10 +2,10 @@
 
 #include "bundler/elf/symbols.h"
 #include "bundler/plan/closure.h"
+#include "bundler/plan/gpu.h"
 #include "bundler/rules/match.h"
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
-#include "bundler/plan/gpu.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -129,7 +129,8 @@ static void consider_process(struct rules *rules, const struct process *process)
 static bool is_due(const struct rules *rules, const struct rule *rule)
 {
 	return (!rule->words[RULE_IMPORTS].count || table_get(&rules->met_imports, rule->name)) &&
-	       (!string_list_has(&rule->words[RULE_ONLY], "with-host-libraries") || plan_takes_from_host(rules->plan));
+	       (!string_list_has(&rule->words[RULE_ONLY], "with-host-libraries") ||
+		plan_takes_from_host(rules->plan));
 }
 
 /* Returns how many rules it has applied. */

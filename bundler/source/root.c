@@ -29,8 +29,9 @@ static void start_janitor(struct root *root)
 	root->janitor_fd = ends[1];
 }
 
-static int make_scratch(struct root *root, struct error *err)
+int root_open_empty(struct root *root, struct error *err)
 {
+	*root = (struct root){ .janitor_fd = -1 };
 	const char *folder = getenv("TMPDIR")			   ?:
 				     access("/var/tmp", W_OK) == 0 ? "/var/tmp" :
 								     "/tmp";
@@ -70,7 +71,7 @@ int root_open(struct root *root, const string_list *sources, const char **culpri
 	if (sources->count == 1 && stat(*culprit, &status) == 0 && S_ISDIR(status.st_mode) &&
 	    !image_recognise(*culprit) && (root->path = realpath(*culprit, NULL)))
 		return 0;
-	if (make_scratch(root, err) < 0)
+	if (root_open_empty(root, err) < 0)
 		return -1;
 
 	/* Modes must not depend on the umask, and libarchive gives names in the locale's encoding.

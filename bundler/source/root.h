@@ -13,4 +13,6 @@ struct root {
  * the root even after a failure. */
 int root_open(struct root *root, const string_list *sources, const char **culprit,
 	      struct error *err);
+/* A scratch folder with nothing in it yet. */
+int root_open_empty(struct root *root, struct error *err);
 void root_close(struct root *root);

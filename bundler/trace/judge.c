@@ -14,8 +14,11 @@
 
 /* Each pattern also covers all that lies under what it matches. */
 static const char *const devices[] = { "/dev", "/proc", "/sys", "/run/udev", NULL };
-static const char *const driver_data[] = { "*/share/glvnd", "*/share/vulkan", "*/share/egl", "*/share/drirc.d", "*/share/libdrm",
-	"*/share/nvidia", "*/share/pocl", "/usr/lib/wsl", "/run/opengl-driver*", "*/bin/nvidia-modprobe", "*/bin/nvidia-smi", NULL };
+static const char *const driver_data[] = {
+	"*/share/glvnd",       "*/share/vulkan",	"*/share/egl",	    "*/share/drirc.d",
+	"*/share/libdrm",      "*/share/nvidia",	"*/share/pocl",	    "/usr/lib/wsl",
+	"/run/opengl-driver*", "*/bin/nvidia-modprobe", "*/bin/nvidia-smi", NULL
+};
 static const char *const secrets[] = {
 	"/etc/shadow*",
 	"/etc/gshadow*",
@@ -138,7 +141,7 @@ static enum verdict judge_data(const struct judge *judge, const struct used_file
 			       VERDICT_PART :
 			       VERDICT_USERS;
 	return is_compiled_in(judge, plain) || !path_matches_any(plain, user_areas) ? VERDICT_PART :
-									    VERDICT_USERS;
+										      VERDICT_USERS;
 }
 
 enum verdict judge_file(const struct judge *judge, const struct usage *usage,
@@ -154,7 +157,8 @@ enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 	const char *plain = source_plain_path(file->real);
 	if (!S_ISREG(status.st_mode) || path_matches_any(plain, devices))
 		return VERDICT_DEVICE;
-	if (driver_kind_of(given) || driver_kind_of(plain) || is_link_stub(plain) || path_matches_any(given, driver_data))
+	if (driver_kind_of(given) || driver_kind_of(plain) || is_link_stub(plain) ||
+	    path_matches_any(given, driver_data))
 		return VERDICT_DRIVER;
 	if (table_get(&usage->written, file->real))
 		return VERDICT_WRITTEN;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DAY = 24 * 60 * 60,  MAX_DAYS = 100000 };
+enum { DAY = 24 * 60 * 60, MAX_DAYS = 100000 };
 
 static const char help[] =
 	"Usage: holdall cache list | gc [--older-than DAYS] | clear\n\n"

@@ -1,13 +1,15 @@
 #include "bundler/describe/json.h"
+#include "bundler/describe/sbom.h"
 #include "bundler/describe/tree.h"
 #include "bundler/verbs/verb.h"
 #include "runtime/base/text.h"
 #include "runtime/format/summary.h"
 
 static const char help[] =
-	"Usage: holdall inspect BUNDLE [--json]\n\n"
+	"Usage: holdall inspect BUNDLE [--json|--sbom]\n\n"
 	"Shows what is in a bundle, why, and what the host must supply. Nothing in it is run.\n\n"
-	"  --json   print every file, for scripts\n\n"
+	"  --json   print every file, for scripts\n"
+	"  --sbom   print its packages and files as CycloneDX\n\n"
 	"Example:\n  holdall inspect jq.holdall --json | jq -r '.files[].path'\n";
 
 static void print_for_people(const struct bundle *bundle)
@@ -27,14 +29,17 @@ static int run(int argc, char **argv, struct error *err)
 {
 	static const struct option options[] = { HELP_OPTION,
 						 { "json", no_argument, NULL, 'j' },
+						 { "sbom", no_argument, NULL, 's' },
 						 { 0 } };
-	bool as_json = false;
+	int form = 0;
 	for (int found; (found = next_option(argc, argv, ":h", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG)
 			return STATUS_WRONG_CALL;
 		if (found == 'h')
 			return fputs(help, stdout), STATUS_OK;
-		as_json = true;
+		if (form && form != found)
+			return error_set(err, "choose one of --json and --sbom"), STATUS_WRONG_CALL;
+		form = found;
 	}
 	if (expect_operands(argc, argv, 1, "BUNDLE", err) < 0)
 		return STATUS_WRONG_CALL;
@@ -43,8 +48,8 @@ static int run(int argc, char **argv, struct error *err)
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
 	if (bundle_open(path, &bundle, err) < 0 || bundle_load_manifest(&bundle, err) < 0)
 		return error_add_context(err, "%s", path), STATUS_FAILED;
-	if (as_json)
-		json_print(json_of_bundle(&bundle));
+	if (form)
+		json_print((form == 's' ? sbom_of_bundle : json_of_bundle)(&bundle));
 	else
 		print_for_people(&bundle);
 	return STATUS_OK;

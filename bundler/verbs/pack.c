@@ -1,4 +1,5 @@
 #include "bundler/plan/recipe.h"
+#include "bundler/provenance/lock.h"
 #include "bundler/verbs/verb.h"
 #include "bundler/write/writer.h"
 #include "runtime/base/path.h"
@@ -112,13 +113,15 @@ static int pack(const struct request *request, struct error *err)
 	const char *path = request->output ?: default_path;
 
 	cleanup(plan_free) struct plan plan;
-	if (plan_build(&plan, request, path, err) < 0)
+	cleanup_vector byte_buffer new_lock = { 0 };
+	if (plan_build(&plan, request, path, err) < 0 ||
+	    (request->lock && lock_check(&plan.contents, request->lock, &new_lock, err) < 0))
 		return -1;
 	/* Past a file size limit, a write should fail and say so. */
 	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, path, err) < 0 || writer_write(&plan, &output, err) < 0 ||
-	    output_commit(&output, err) < 0)
+	    lock_write(request->lock, &new_lock, err) < 0 || output_commit(&output, err) < 0)
 		return -1;
 	if (isatty(STDOUT_FILENO))
 		print_line_safely("wrote %s (%s)", path, text_size(output.size).text);
@@ -139,7 +142,8 @@ static int run(int argc, char **argv, struct error *err)
 	if (apply_call(&call, &request, err) < 0)
 		return STATUS_WRONG_CALL;
 	if (request.grants.count && !request.sandbox)
-		return error_set(err, "--allow opens a sandbox, and there is none; add --sandbox"), STATUS_WRONG_CALL;
+		return error_set(err, "--allow opens a sandbox, and there is none; add --sandbox"),
+		       STATUS_WRONG_CALL;
 	return pack(&request, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 

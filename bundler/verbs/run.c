@@ -25,14 +25,20 @@ static int take_entry(struct call *call, struct error *err)
 	if (!name && text_equal(rest, "entry") && call->arguments[1])
 		name = *++call->arguments;
 	if (!name)
-		return fail(err, "run takes no %s; put --allow before the bundle, or use holdall's verb of that name", *call->arguments);
+		return fail(err,
+			    "run takes no %s; put --allow before the bundle, or use holdall's verb "
+			    "of that name",
+			    *call->arguments);
 	call->arguments++;
 	return call_choose_entry(call, name, err);
 }
 
 static int run(int argc, char **argv, struct error *err)
 {
-	static const struct option options[] = { HELP_OPTION, { "sandbox", no_argument, NULL, 's' }, { "allow", required_argument, NULL, 'a' }, { 0 } };
+	static const struct option options[] = { HELP_OPTION,
+						 { "sandbox", no_argument, NULL, 's' },
+						 { "allow", required_argument, NULL, 'a' },
+						 { 0 } };
 	cleanup(call_free) struct call call = { .bundle = BUNDLE_CLOSED };
 	for (int found; (found = next_option(argc, argv, "+:h", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG || (found == 'a' && policy_check_word(optarg, err) < 0))

@@ -14,8 +14,8 @@ struct verb {
 	int (*run)(int argc, char **argv, struct error *err);
 };
 
-extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_test, verb_doctor, verb_run,
-	verb_cache;
+extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_test, verb_doctor,
+	verb_run, verb_export, verb_cache;
 
 /* The id of --help in every verb's options. */
 #define HELP_OPTION                            \

@@ -200,6 +200,32 @@ static void encode_repairs(byte_buffer *out, const struct node *node)
 	}
 }
 
+static void encode_package(byte_buffer *out, const struct package *package)
+{
+	RECORD(out, RECORD_PACKAGE);
+	const char *texts[] = { package->kind,	  package->vendor,	 package->name,
+				package->version, package->architecture, package->licence };
+	for (size_t i = 0; i < COUNT(texts); i++)
+		put_string(&record, texts[i]);
+}
+
+static void encode_owners(byte_buffer *out, const node_list *nodes)
+{
+	uint32_t count = 0;
+	vector_each (node, nodes) {
+		struct owner *owner = (*node)->owner;
+		if (!owner)
+			continue;
+		if (owner->index == NO_ENTRY) {
+			owner->index = count++;
+			encode_package(out, &owner->package);
+		}
+		RECORD(out, RECORD_OWNER);
+		put_number(&record, (*node)->index, 4);
+		put_number(&record, owner->index, 4);
+	}
+}
+
 static void encode_digests(byte_buffer *out, struct digest stub, struct digest payload)
 {
 	RECORD(out, RECORD_DIGESTS);
@@ -213,6 +239,7 @@ void encode_manifest(byte_buffer *out, const struct payload *payload, struct dig
 	encode_reasons(out, &payload->nodes);
 	vector_each (node, &payload->nodes)
 		encode_entry(out, *node);
+	encode_owners(out, &payload->nodes);
 	vector_each (planned, &payload->frames)
 		encode_frame(out, &planned->frame);
 	vector_each (node, &payload->nodes) {

@@ -60,7 +60,11 @@ int output_commit(struct output *output, struct error *err)
 		return fail_to_write(output, err);
 	if (!output->temporary) {
 		cleanup_free char *unnamed = xformat("/proc/self/fd/%d", output->fd);
-		output->temporary = temporary_name(output);
+		/* Always the same name, so that the next pack clears what a kill leaves here. */
+		cleanup_free char *folder = path_folder(output->path);
+		cleanup_free char *name = xformat(".%.200s.new-bundle", path_name(output->path));
+		output->temporary = path_join(folder, name);
+		unlink(output->temporary);
 		if (linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) < 0)
 			return fail_to_write(output, err);
 	}

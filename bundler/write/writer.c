@@ -2,6 +2,7 @@
 
 #include "bundler/embedded/embedded.h"
 #include "bundler/write/encode.h"
+#include "runtime/base/text.h"
 #include "runtime/format/bundle.h"
 
 #include <zstd.h>
@@ -22,7 +23,7 @@ static void append_manifest(byte_buffer *tail, const byte_buffer *records)
 static int write_tail(const struct plan *plan, const struct payload *payload, struct output *output,
 		      struct error *err)
 {
-	struct embedded stub = embedded_stub();
+	struct embedded stub = embedded_runtime(machine_family(plan->launch.machine))->stub;
 	cleanup_vector byte_buffer records = { 0 }, tail = { 0 };
 	encode_manifest(&records, payload, hash_bytes(stub.data, stub.size));
 	byte_buffer_append(&tail, (uint8_t[SKIPPABLE_HEADER_SIZE]){ 0 }, SKIPPABLE_HEADER_SIZE);
@@ -51,7 +52,15 @@ int writer_write(const struct plan *plan, struct output *output, struct error *e
 			    "%zu files are more than the %d that a bundle holds; leave some out "
 			    "with --exclude",
 			    payload.nodes.count, MANIFEST_MAX_ENTRIES);
-	struct embedded stub = embedded_stub();
+	uint64_t total = 0;
+	vector_each (node, &payload.nodes)
+		total += (*node)->size;
+	if (total > TREE_MAX_SIZE)
+		return fail(err,
+			    "%s are more than the %llu GiB that a bundle holds; leave some out "
+			    "with --exclude",
+			    text_size(total).text, TREE_MAX_SIZE >> 30);
+	struct embedded stub = embedded_runtime(machine_family(plan->launch.machine))->stub;
 	if (output_append(output, stub.data, stub.size, err) < 0 ||
 	    payload_write(&payload, plan->request->level, output, err) < 0)
 		return -1;

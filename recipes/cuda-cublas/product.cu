@@ -15,7 +15,8 @@ int main()
 	}
 	cublasHandle_t handle;
 	CHECK(cublasCreate(&handle));
-	CHECK(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, n, b, n, &zero, c, n));
+	CHECK(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, n, b, n, &zero, c,
+			  n));
 	CHECK(cudaDeviceSynchronize());
 
 	int wrong = 0;

@@ -21,7 +21,8 @@ int main()
 	for (int i = 0; i < count; i++) {
 		cudaDeviceProp device;
 		CHECK(cudaGetDeviceProperties(&device, i));
-		std::printf("%d: %s, sm_%d%d, %zu MiB\n", i, device.name, device.major, device.minor, device.totalGlobalMem >> 20);
+		std::printf("%d: %s, sm_%d%d, %zu MiB\n", i, device.name, device.major,
+			    device.minor, device.totalGlobalMem >> 20);
 	}
 
 	constexpr int size = 4096;

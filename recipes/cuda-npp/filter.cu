@@ -26,7 +26,9 @@ int main()
 	Npp8u *result = image + side * side;
 	for (unsigned i = 0; i < side * side; i++)
 		image[i] = i * 2654435761U >> 24;
-	CHECK(nppiFilterMax_8u_C1R_Ctx(image + side + 1, side, result + side + 1, side, { side - 2, side - 2 }, { 3, 3 }, { 1, 1 }, default_stream()));
+	CHECK(nppiFilterMax_8u_C1R_Ctx(image + side + 1, side, result + side + 1, side,
+				       { side - 2, side - 2 }, { 3, 3 }, { 1, 1 },
+				       default_stream()));
 	CHECK(cudaDeviceSynchronize());
 
 	int wrong = 0;
@@ -34,7 +36,8 @@ int main()
 		for (int x = 1; x < side - 1; x++) {
 			Npp8u largest = 0;
 			for (int i = 0; i < 9; i++)
-				largest = std::max(largest, image[(y + i / 3 - 1) * side + x + i % 3 - 1]);
+				largest = std::max(largest,
+						   image[(y + i / 3 - 1) * side + x + i % 3 - 1]);
 			wrong += largest != result[y * side + x];
 		}
 	return report("the filtered image", wrong);

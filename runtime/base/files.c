@@ -124,7 +124,9 @@ bool file_range_contains(int fd, uint64_t offset, uint64_t size, const char *tex
 	size_t length = strlen(text);
 	cleanup_free char *piece = xmalloc(PIECE + length);
 	ssize_t got;
-	for (uint64_t at = 0; at < size && (got = pread(fd, piece, PIECE + length, (off_t)(offset + at))) > 0; at += PIECE)
+	for (uint64_t at = 0;
+	     at < size && (got = pread(fd, piece, PIECE + length, (off_t)(offset + at))) > 0;
+	     at += PIECE)
 		if (memmem(piece, (size_t)got, text, length))
 			return true;
 	return false;

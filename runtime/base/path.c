@@ -2,9 +2,9 @@
 
 #include "runtime/base/text.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
-#include <fnmatch.h>
 
 const char *path_name(const char *path)
 {

@@ -42,7 +42,8 @@ static bool has_vital_files(const struct launch *launch, int dir_fd)
 	vector_each (file, &launch->vital_files) {
 		struct stat status;
 		/* A program can be longer than listed, by the path of its interpreter. */
-		if (fstatat(dir_fd, file->path, &status, 0) < 0 || (uint64_t)status.st_size < file->size) {
+		if (fstatat(dir_fd, file->path, &status, 0) < 0 ||
+		    (uint64_t)status.st_size < file->size) {
 			debug("the cached tree has lost /%s", file->path);
 			return false;
 		}
@@ -50,13 +51,15 @@ static bool has_vital_files(const struct launch *launch, int dir_fd)
 	return true;
 }
 
-static bool check(struct bundle *bundle, int dir_fd, const char *root, const char *state, bool is_believed)
+static bool check(struct bundle *bundle, int dir_fd, const char *root, const char *state,
+		  bool is_believed)
 {
 	struct error err;
 	debug("checking the %s of %s", is_believed ? "entries" : "content", root);
 	if (bundle_load_manifest(bundle, &err) < 0)
 		return false;
-	bool is_sound = tree_check_entries(bundle, dir_fd, &err) == 0 && (is_believed || tree_check_content(bundle, dir_fd, root, &err) == 0);
+	bool is_sound = tree_check_entries(bundle, dir_fd, &err) == 0 &&
+			(is_believed || tree_check_content(bundle, dir_fd, root, &err) == 0);
 	if (!is_sound) {
 		debug("the cached tree is damaged: %s", err.text);
 		state = DAMAGED;
@@ -83,5 +86,6 @@ bool tree_is_sound(struct bundle *bundle, int dir_fd, const char *root)
 		return false;
 	cleanup_free char *boot = text_equal(state, ON_DISK) ? NULL : this_boot();
 	bool is_believed = !boot || text_equal(state, boot);
-	return (is_believed && llabs(time(NULL) - status.st_mtime) < DAY) || check(bundle, dir_fd, root, state, is_believed);
+	return (is_believed && llabs(time(NULL) - status.st_mtime) < DAY) ||
+	       check(bundle, dir_fd, root, state, is_believed);
 }

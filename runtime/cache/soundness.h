@@ -1,5 +1,6 @@
 /* Whether a cached tree may still be run. A first start does not wait for the disk, so a tree is
- * believed only during the boot that wrote it, until a later one has compared it with the bundle. */
+ * believed only during the boot that wrote it, until a later one has compared it with the bundle.
+ */
 #pragma once
 
 #include "runtime/format/bundle.h"

@@ -3,14 +3,14 @@
 #include "runtime/base/files.h"
 #include "runtime/base/path.h"
 #include "runtime/base/progress.h"
+#include "runtime/cache/collect.h"
 #include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
+#include "runtime/cache/soundness.h"
 #include "runtime/cache/work.h"
 #include "runtime/format/layout.h"
-#include "runtime/tree/unpack.h"
 #include "runtime/format/verify.h"
-#include "runtime/cache/soundness.h"
-#include "runtime/cache/collect.h"
+#include "runtime/tree/unpack.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +18,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
+
 #include <time.h>
 #include <unistd.h>
 
@@ -40,10 +40,12 @@ struct request {
 	enum tree_trust trust;
 };
 
-struct short_text cache_tree_name(const struct bundle *bundle, const char *place, enum tree_trust trust)
+struct short_text cache_tree_name(const struct bundle *bundle, const char *place,
+				  enum tree_trust trust)
 {
 	struct short_text name = text_hex(bundle->trailer.id.bytes, TREE_ID_DIGITS / 2);
-	sprintf(name.text + TREE_ID_DIGITS, "-%08x%s", (uint32_t)checksum(place, strlen(place)), trust == TREE_VERIFIED ? "v" : "");
+	sprintf(name.text + TREE_ID_DIGITS, "-%08x%s", (uint32_t)checksum(place, strlen(place)),
+		trust == TREE_VERIFIED ? "v" : "");
 	return name;
 }
 
@@ -68,20 +70,6 @@ static bool take_tree(const struct request *request)
 	return true;
 }
 
-static int check_space(const struct request *request, int store_fd, struct error *err)
-{
-	struct statvfs disk;
-	if (statvfs(request->place, &disk) < 0 || disk.f_blocks == 0)
-		return 0;
-	uint64_t needed = tree_space_needed(request->bundle, store_fd);
-	uint64_t available = (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize;
-	errno = ENOSPC;
-	if (needed > available)
-		return fail(err, "not enough space: %s needed, %s free", text_size(needed).text,
-			    text_size(available).text);
-	return 0;
-}
-
 static int add_bookkeeping(const struct request *request, int dir_fd)
 {
 	const struct bundle *bundle = request->bundle;
@@ -100,8 +88,11 @@ static int build(const struct request *request, const char *work, struct error *
 {
 	cleanup_free char *store = path_join(request->place, CACHE_STORE);
 	make_folders(store, 0700);
-	cleanup_fd int store_fd = request->trust == TREE_VERIFIED ? -1 : open(store, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	if (check_space(request, store_fd, err) < 0 || (request->trust == TREE_VERIFIED && bundle_verify(request->bundle, err) < 0))
+	cleanup_fd int store_fd = request->trust == TREE_VERIFIED ?
+					  -1 :
+					  open(store, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (tree_check_space(request->bundle, request->place, store_fd, err) < 0 ||
+	    (request->trust == TREE_VERIFIED && bundle_verify(request->bundle, err) < 0))
 		return -1;
 	cleanup_fd int dir_fd =
 		mkdir(work, 0700) < 0 ? -1 : open(work, O_PATH | O_DIRECTORY | O_CLOEXEC);
@@ -205,7 +196,8 @@ static enum place_result get_tree_in(void *context, const char *place, struct er
 	return err->code == EBADMSG ? PLACE_FAILED : PLACE_UNFIT;
 }
 
-int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree, struct error *err)
+int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree,
+		   struct error *err)
 {
 	*tree = (struct cached_tree){ .lock_fd = -1 };
 	/* This checks the id, by which it could otherwise claim another bundle's tree. */
@@ -214,7 +206,8 @@ int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_t
 	/* The cache is private whatever the caller's umask, and usable under the strictest. */
 	mode_t callers_mask = umask(022);
 	int result = cache_use_first_place(
-		get_tree_in, &(struct request){ .bundle = bundle, .tree = tree, .trust = trust }, err);
+		get_tree_in, &(struct request){ .bundle = bundle, .tree = tree, .trust = trust },
+		err);
 	umask(callers_mask);
 	return result;
 }

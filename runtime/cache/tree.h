@@ -9,7 +9,8 @@ enum { TREE_ID_DIGITS = 32 };
 
 enum tree_trust {
 	TREE_TRUSTED,
-	/* Made only from a bundle that matches its SHA-256s, and shares no file with other trees. */
+	/* Made only from a bundle that matches its SHA-256s, and shares no file with other trees.
+	 */
 	TREE_VERIFIED,
 };
 
@@ -19,7 +20,9 @@ struct cached_tree {
 };
 
 /* A tree names its own location, so its name depends on the place too. */
-struct short_text cache_tree_name(const struct bundle *bundle, const char *place, enum tree_trust trust);
+struct short_text cache_tree_name(const struct bundle *bundle, const char *place,
+				  enum tree_trust trust);
 
 /* Gives a whole tree, unpacking the bundle if the cache has none. */
-int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree, struct error *err);
+int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree,
+		   struct error *err);

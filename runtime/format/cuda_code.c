@@ -14,7 +14,8 @@ const struct cuda_file *cuda_newest_file(const cuda_file_list *files, bool only_
 {
 	const struct cuda_file *newest = NULL;
 	vector_each (file, files)
-		if ((file->is_vital || !only_vital) && file->version > (newest ? newest->version : 0))
+		if ((file->is_vital || !only_vital) &&
+		    file->version > (newest ? newest->version : 0))
 			newest = file;
 	return newest;
 }
@@ -24,13 +25,15 @@ bool cuda_target_serves(struct cuda_target target, unsigned capability)
 	if (target.suffix == 'a')
 		return capability == target.capability;
 	bool crosses_families = target.is_ptx && !target.suffix;
-	return capability >= target.capability && (crosses_families || capability / 10 == target.capability / 10U);
+	return capability >= target.capability &&
+	       (crosses_families || capability / 10 == target.capability / 10U);
 }
 
 struct short_text cuda_target_text(struct cuda_target target)
 {
 	struct short_text text;
-	snprintf(text.text, sizeof text.text, "%s_%u%.1s", target.is_ptx ? "compute" : "sm", target.capability, &target.suffix);
+	snprintf(text.text, sizeof text.text, "%s_%u%.1s", target.is_ptx ? "compute" : "sm",
+		 target.capability, &target.suffix);
 	return text;
 }
 

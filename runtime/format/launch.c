@@ -1,6 +1,7 @@
 #include "runtime/format/launch.h"
 
 #include "runtime/base/text.h"
+#include "runtime/format/machine.h"
 #include "runtime/format/manifest.h"
 
 #include <elf.h>
@@ -14,6 +15,8 @@ const char *machine_name(uint32_t machine)
 		return "x86_64";
 	case EM_386:
 		return "i386";
+	case EM_AARCH64:
+		return "aarch64";
 	default:
 		return NULL;
 	}
@@ -112,7 +115,7 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		launch->machine = read_machine(fields);
 		launch->name = read_name(fields);
 		launch->packer_version = cursor_string(fields);
-		
+
 		return true;
 	case RECORD_COMMAND: {
 		struct command command = { .flags = cursor_u32(fields) };
@@ -187,4 +190,14 @@ const char *driver_kind_name(uint32_t kind)
 {
 	static const char *const names[] = { "cuda", "opengl", "vulkan", "opencl", "video" };
 	return names[__builtin_ctz(kind)];
+}
+
+uint32_t machine_family(uint32_t machine)
+{
+	return machine == EM_386 ? EM_X86_64 : machine;
+}
+
+bool machine_is_native(uint32_t machine)
+{
+	return text_equal(machine_name(machine_family(machine)) ?: "", MACHINE_NAME);
 }

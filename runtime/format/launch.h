@@ -1,8 +1,8 @@
 /* The launch record: all that a repeat start needs. Paths are relative to the tree. */
 #pragma once
 
-#include "runtime/format/records.h"
 #include "runtime/format/cuda_code.h"
+#include "runtime/format/records.h"
 
 enum command_flag {
 	/* argv[0] is the program's own path, not the name that the bundle was called by. */
@@ -94,3 +94,6 @@ const struct own_library *launch_find_own_library(const struct launch *launch, c
 const char *driver_kind_name(uint32_t kind);
 /* Such as "x86_64"; null for a machine that holdall does not pack. */
 const char *machine_name(uint32_t machine);
+/* The machine whose kernel and stub serve this one. */
+uint32_t machine_family(uint32_t machine);
+bool machine_is_native(uint32_t machine);

@@ -12,6 +12,8 @@
 #define HOST_DRIVERS "drivers"
 #define HOST_OVERRIDES "first"
 #define OVERRIDES_LOADER "loader"
+/* The licence texts of the packages that files came from, a folder for each. */
+#define TREE_LICENCES TREE_PRIVATE "/licenses"
 /* Asks the CUDA driver what it can do. */
 #define TREE_PROBE TREE_PRIVATE "/cuda-probe"
 /* Only in an extracted tree: the launcher, and the root that the programs now name. */

@@ -5,4 +5,6 @@
 #define MACHINE_NAME "x86_64"
 #elif defined(__i386__)
 #define MACHINE_NAME "i386"
+#elif defined(__aarch64__)
+#define MACHINE_NAME "aarch64"
 #endif

@@ -76,7 +76,7 @@ static void read_entry(struct manifest *manifest, enum entry_type type, struct c
 		entry.digest = (const void *)cursor_take(fields, sizeof *entry.digest).at;
 		entry.time = (entry.flags & ENTRY_TIMED) ? cursor_u32(fields) : 0;
 		fields->failed |=
-			entry.size > ((entry.flags & ENTRY_LARGE) ? 1ULL << 42 : FRAME_MAX_SIZE);
+			entry.size > ((entry.flags & ENTRY_LARGE) ? TREE_MAX_SIZE : FRAME_MAX_SIZE);
 		manifest->tree_size += entry.size;
 	} else if (type == ENTRY_LINK) {
 		entry.target = cursor_string(fields);
@@ -140,6 +140,24 @@ static void read_slot(struct manifest *manifest, struct cursor *fields)
 	vector_push(&manifest->slots, slot);
 }
 
+static void read_package(struct manifest *manifest, struct cursor *fields)
+{
+	struct package package;
+	const char **texts[] = { &package.kind,	   &package.vendor,	  &package.name,
+				 &package.version, &package.architecture, &package.licence };
+	for (size_t i = 0; i < COUNT(texts); i++)
+		*texts[i] = cursor_string(fields);
+	vector_push(&manifest->packages, package);
+}
+
+static void read_owner(struct manifest *manifest, struct cursor *fields)
+{
+	uint32_t entry = cursor_u32(fields), package = cursor_u32(fields);
+	fields->failed |= entry >= manifest->entries.count || package >= manifest->packages.count;
+	if (!fields->failed)
+		manifest->entries.items[entry].owner = package + 1;
+}
+
 static bool read_record(void *target, enum record_tag tag, struct cursor *fields)
 {
 	struct manifest *manifest = target;
@@ -173,6 +191,12 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		vector_push(&manifest->repairs, repair);
 		return true;
 	}
+	case RECORD_PACKAGE:
+		read_package(manifest, fields);
+		return true;
+	case RECORD_OWNER:
+		read_owner(manifest, fields);
+		return true;
 	default:
 		return false;
 	}
@@ -231,6 +255,17 @@ int manifest_parse(struct cursor records, struct manifest *manifest, struct erro
 	const struct entry *private = manifest_find(manifest, TREE_PRIVATE);
 	if (!private || private->type != ENTRY_FOLDER)
 		return fail_damaged(err, "the manifest lacks the folder " TREE_PRIVATE);
+	uint64_t total = 0, streamed = 0;
+	vector_each (entry, &manifest->entries)
+		total += entry->size;
+	vector_each (frame, &manifest->frames)
+		streamed += frame->size;
+	/* A tar member takes a few headers and names beyond its content. */
+	if (total > TREE_MAX_SIZE ||
+	    streamed > manifest->tree_size + 4ULL * PATH_MAX * (manifest->entries.count + 1))
+		return fail_damaged(err,
+				    "it unpacks to more than its files, or to more than %llu GiB",
+				    TREE_MAX_SIZE >> 30);
 	if (!frames_cover_entries(manifest))
 		return fail_damaged(err, "the index does not match the list of files");
 	return 0;
@@ -243,5 +278,6 @@ void manifest_free(struct manifest *manifest)
 	free(manifest->slots.items);
 	free(manifest->reasons.items);
 	free(manifest->repairs.items);
+	free(manifest->packages.items);
 	*manifest = (struct manifest){ 0 };
 }

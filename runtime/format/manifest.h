@@ -7,6 +7,8 @@
 #include "runtime/format/records.h"
 
 #define NO_ENTRY UINT32_MAX
+/* With copies, which extract writes out. */
+#define TREE_MAX_SIZE (256ULL << 30)
 
 enum {
 	MANIFEST_MAX_ENTRIES = 2000000,
@@ -31,6 +33,7 @@ struct entry {
 	uint64_t size;
 	uint32_t original; /* the file that a copy repeats */
 	uint32_t reason;
+	uint32_t owner; /* 1 for the first package; 0 for none */
 	uint32_t time;
 	uint8_t type;
 	uint8_t flags;
@@ -80,6 +83,13 @@ struct repair {
 	const char *text;
 };
 
+/* Where files came from. What is unknown is "". */
+struct package {
+	const char *kind; /* "deb", "rpm" or "conda" */
+	const char *vendor; /* the distribution or the channel */
+	const char *name, *version, *architecture, *licence;
+};
+
 struct manifest {
 	struct digest stub_digest;
 	struct digest payload_digest;
@@ -88,6 +98,7 @@ struct manifest {
 	VECTOR(struct slot) slots;
 	VECTOR(struct reason) reasons;
 	VECTOR(struct repair) repairs;
+	VECTOR(struct package) packages;
 	uint64_t payload_size;
 	uint64_t tree_size; /* without copies */
 };

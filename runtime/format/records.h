@@ -33,6 +33,8 @@ enum record_tag {
 	RECORD_SLOT = RECORD_REQUIRED | 0x47,
 	RECORD_REASON = RECORD_REQUIRED | 0x48,
 	RECORD_REPAIR = 0x49,
+	RECORD_PACKAGE = 0x4a,
+	RECORD_OWNER = 0x4b,
 };
 
 /* Takes one record's fields. Returns false for a tag that it does not know, and sets

@@ -43,12 +43,16 @@ static void print_host_needs(const struct launch *launch)
 	for (uint32_t kind = 1; kind < DRIVER_ALL; kind <<= 1)
 		if (launch->drivers.kinds & kind)
 			summary_line("driver", "%s, the host's%s", driver_kind_name(kind),
-				     kind == DRIVER_CUDA && launch->drivers.requires_gpu ? "; it does not start without a GPU" : "");
+				     kind == DRIVER_CUDA && launch->drivers.requires_gpu ?
+					     "; it does not start without a GPU" :
+					     "");
 	if (launch->host_libraries.count == 0 && !launch->drivers.kinds)
 		summary_line("from host", "no library");
 	vector_each (file, &launch->cuda_files) {
 		cleanup_free char *targets = cuda_targets_text(file);
-		summary_line("cuda", "%s /%s %s", file->version ? cuda_version_text(file->version).text : "unknown", file->path, targets);
+		summary_line("cuda", "%s /%s %s",
+			     file->version ? cuda_version_text(file->version).text : "unknown",
+			     file->path, targets);
 	}
 }
 
@@ -72,5 +76,6 @@ void bundle_print_summary(const struct bundle *bundle)
 	print_host_needs(launch);
 	cleanup_free char *grants = string_list_join(&launch->grants, ", ");
 	if (launch->is_sandboxed)
-		summary_line("sandbox", "it confines itself, and allows %s", *grants ? grants : "nothing");
+		summary_line("sandbox", "it confines itself, and allows %s",
+			     *grants ? grants : "nothing");
 }

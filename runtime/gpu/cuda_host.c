@@ -32,7 +32,8 @@ struct prober prober_of_tree(const char *root)
 	return (struct prober){ become_probe, root };
 }
 
-static void ask(const struct prober *prober, const struct library *driver, struct cuda_report *report)
+static void ask(const struct prober *prober, const struct library *driver,
+		struct cuda_report *report)
 {
 	int ends[2] = { -1, -1 };
 	fflush(stdout);
@@ -44,14 +45,16 @@ static void ask(const struct prober *prober, const struct library *driver, struc
 	}
 	close_indirect(&ends[1]);
 	FILE *answer = fdopen(ends[0], "r");
-	if (!answer || fread(report, sizeof *report, 1, answer) != 1 || (uint32_t)report->device_count > REPORT_MOST_DEVICES)
+	if (!answer || fread(report, sizeof *report, 1, answer) != 1 ||
+	    (uint32_t)report->device_count > REPORT_MOST_DEVICES)
 		*report = (struct cuda_report){ .failure = "it crashed or hung when it was asked" };
 	if (answer)
 		fclose(answer);
 	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
 		continue;
 	report->failure[sizeof report->failure - 1] = '\0';
-	debug("asked %s: CUDA %d, cuInit gives %d, %d devices %s", driver->path, report->version, report->init_result, report->device_count, report->failure);
+	debug("asked %s: CUDA %d, cuInit gives %d, %d devices %s", driver->path, report->version,
+	      report->init_result, report->device_count, report->failure);
 }
 
 static void list_compatible_drivers(struct finder *finder, string_list *paths)
@@ -63,7 +66,8 @@ static void list_compatible_drivers(struct finder *finder, string_list *paths)
 	vector_each (name, &names) {
 		if (!text_after(*name, "cuda"))
 			continue;
-		const char *path = pool_format(&finder->pool, TOOLKITS "/%s/compat/" CUDA_DRIVER, *name);
+		const char *path =
+			pool_format(&finder->pool, TOOLKITS "/%s/compat/" CUDA_DRIVER, *name);
 		if (finder->stamp)
 			stamp_watch(finder->stamp, path);
 		if (finder_open(finder, path))
@@ -71,7 +75,8 @@ static void list_compatible_drivers(struct finder *finder, string_list *paths)
 	}
 }
 
-void cuda_host_find(struct finder *finder, const cuda_file_list *files, const struct prober *prober, bool must_ask, struct cuda_host *host)
+void cuda_host_find(struct finder *finder, const cuda_file_list *files, const struct prober *prober,
+		    bool must_ask, struct cuda_host *host)
 {
 	*host = (struct cuda_host){ .driver = finder_find(finder, CUDA_DRIVER, NULL) };
 	cleanup_vector string_list others = { 0 };
@@ -84,9 +89,11 @@ void cuda_host_find(struct finder *finder, const cuda_file_list *files, const st
 	if (!cuda_driver_is_too_old(files, &host->report))
 		return;
 	vector_each (path, &others) {
-		struct cuda_host other = { finder_open(finder, *path), true, true, .report = { .version = 0 } };
+		struct cuda_host other = { finder_open(finder, *path), true, true,
+					   .report = { .version = 0 } };
 		ask(prober, other.driver, &other.report);
-		if (other.report.device_count > 0 && !cuda_driver_is_too_old(files, &other.report)) {
+		if (other.report.device_count > 0 &&
+		    !cuda_driver_is_too_old(files, &other.report)) {
 			*host = other;
 			return;
 		}

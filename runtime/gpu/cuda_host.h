@@ -23,4 +23,5 @@ struct cuda_host {
 
 /* Finds the driver to use for these files. Unless `must_ask`, it asks only if there is a choice.
  * Without a prober it never does. */
-void cuda_host_find(struct finder *finder, const cuda_file_list *files, const struct prober *prober, bool must_ask, struct cuda_host *host);
+void cuda_host_find(struct finder *finder, const cuda_file_list *files, const struct prober *prober,
+		    bool must_ask, struct cuda_host *host);

@@ -10,18 +10,30 @@
 #define format(findings, ...) pool_format(&(findings)->pool, __VA_ARGS__)
 
 /* From cuda.h. */
-enum { CUDA_STUB_LIBRARY = 34, CUDA_NO_DEVICE = 100, CUDA_SYSTEM_NOT_READY = 802, CUDA_DRIVER_MISMATCH = 803, CUDA_COMPAT_UNSUPPORTED = 804 };
+enum {
+	CUDA_STUB_LIBRARY = 34,
+	CUDA_NO_DEVICE = 100,
+	CUDA_SYSTEM_NOT_READY = 802,
+	CUDA_DRIVER_MISMATCH = 803,
+	CUDA_COMPAT_UNSUPPORTED = 804
+};
 
 /* The first driver branch for a CUDA version. */
 static const char *driver_for(uint32_t version, struct findings *findings)
 {
-	static const uint16_t branches[][2] = { { 9000, 384 }, { 9010, 390 }, { 9020, 396 }, { 10000, 410 }, { 10010, 418 }, { 10020, 440 },
-		{ 11000, 450 }, { 11010, 455 }, { 11020, 460 }, { 11030, 465 }, { 11040, 470 }, { 11050, 495 }, { 11060, 510 }, { 11070, 515 }, { 11080, 520 },
-		{ 12000, 525 }, { 12010, 530 }, { 12020, 535 }, { 12030, 545 }, { 12040, 550 }, { 12050, 555 }, { 12060, 560 }, { 12080, 570 }, { 12090, 575 }, { 13000, 580 } };
+	static const uint16_t branches[][2] = {
+		{ 9000, 384 },	{ 9010, 390 },	{ 9020, 396 },	{ 10000, 410 }, { 10010, 418 },
+		{ 10020, 440 }, { 11000, 450 }, { 11010, 455 }, { 11020, 460 }, { 11030, 465 },
+		{ 11040, 470 }, { 11050, 495 }, { 11060, 510 }, { 11070, 515 }, { 11080, 520 },
+		{ 12000, 525 }, { 12010, 530 }, { 12020, 535 }, { 12030, 545 }, { 12040, 550 },
+		{ 12050, 555 }, { 12060, 560 }, { 12080, 570 }, { 12090, 575 }, { 13000, 580 }
+	};
 	for (size_t i = 0; i < COUNT(branches); i++)
 		if (branches[i][0] == version)
 			return format(findings, "NVIDIA's driver %u or later", branches[i][1]);
-	return version ? format(findings, "an NVIDIA driver for CUDA %s or later", cuda_version_text(version).text) : "NVIDIA's driver";
+	return version ? format(findings, "an NVIDIA driver for CUDA %s or later",
+				cuda_version_text(version).text) :
+			 "NVIDIA's driver";
 }
 
 /* Since CUDA 11, any driver of a major version runs the SASS of all its minor ones. */
@@ -51,12 +63,14 @@ static uint32_t least_driver(const struct cuda_file *file, const struct cuda_rep
 }
 
 /* Plug-ins count only where nothing else says which CUDA it is. */
-static const struct cuda_file *most_demanding(const cuda_file_list *files, const struct cuda_report *report)
+static const struct cuda_file *most_demanding(const cuda_file_list *files,
+					      const struct cuda_report *report)
 {
 	bool only_vital = cuda_newest_file(files, true);
 	const struct cuda_file *most = NULL;
 	vector_each (file, files)
-		if ((file->is_vital || !only_vital) && (!most || least_driver(file, report) > least_driver(most, report)))
+		if ((file->is_vital || !only_vital) &&
+		    (!most || least_driver(file, report) > least_driver(most, report)))
 			most = file;
 	return most;
 }
@@ -64,7 +78,8 @@ static const struct cuda_file *most_demanding(const cuda_file_list *files, const
 bool cuda_driver_is_too_old(const cuda_file_list *files, const struct cuda_report *report)
 {
 	const struct cuda_file *file = most_demanding(files, report);
-	return file && report->version > 0 && (uint32_t)report->version < least_driver(file, report);
+	return file && report->version > 0 &&
+	       (uint32_t)report->version < least_driver(file, report);
 }
 
 struct verdict {
@@ -74,7 +89,8 @@ struct verdict {
 	struct findings *findings;
 };
 
-static void add(const struct verdict *verdict, const char *code, const char *message, const char *cure)
+static void add(const struct verdict *verdict, const char *code, const char *message,
+		const char *cure)
 {
 	findings_add(verdict->findings, code, verdict->severity, message, cure);
 }
@@ -84,21 +100,29 @@ static void explain_no_device(const struct verdict *verdict)
 	struct findings *findings = verdict->findings;
 	int result = verdict->host->report.init_result;
 	const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-	static const char *const nodes[] = { "/dev/nvidiactl", "/dev/nvidia0", "/dev/nvidia-uvm", "/dev/dxg" };
+	static const char *const nodes[] = { "/dev/nvidiactl", "/dev/nvidia0", "/dev/nvidia-uvm",
+					     "/dev/dxg" };
 	for (size_t i = 0; i < COUNT(nodes); i++)
 		if (access(nodes[i], R_OK | W_OK) < 0 && errno != ENOENT) {
-			add(verdict, "no-device", format(findings, "you have no permission to use %s", nodes[i]),
+			add(verdict, "no-device",
+			    format(findings, "you have no permission to use %s", nodes[i]),
 			    "join the group that owns it, often video or render, and log in again");
 			return;
 		}
 	if (visible)
-		add(verdict, "no-device", format(findings, "no CUDA device is visible with CUDA_VISIBLE_DEVICES='%s'", visible),
+		add(verdict, "no-device",
+		    format(findings, "no CUDA device is visible with CUDA_VISIBLE_DEVICES='%s'",
+			   visible),
 		    "unset it, or name a device that nvidia-smi -L lists");
 	else if (result == CUDA_SYSTEM_NOT_READY)
-		add(verdict, "no-device", "the CUDA devices are not ready", "start nvidia-fabricmanager");
+		add(verdict, "no-device", "the CUDA devices are not ready",
+		    "start nvidia-fabricmanager");
 	else
-		add(verdict, "no-device", format(findings, "NVIDIA's driver finds no CUDA device (cuInit gives %d)", result),
-		    "check that nvidia-smi lists one; a container needs --gpus all, and a sandbox --allow gpu");
+		add(verdict, "no-device",
+		    format(findings, "NVIDIA's driver finds no CUDA device (cuInit gives %d)",
+			   result),
+		    "check that nvidia-smi lists one; a container needs --gpus all, and a sandbox "
+		    "--allow gpu");
 }
 
 /* Returns false if it found a problem. */
@@ -108,22 +132,39 @@ static bool check_driver(const struct verdict *verdict)
 	const struct library *driver = verdict->host->driver;
 	const struct cuda_report *report = &verdict->host->report;
 	const struct cuda_file *file = most_demanding(verdict->files, report);
-	const char *install = format(findings, "install %s", driver_for(file ? least_driver(file, report) : 0, findings));
+	const char *install = format(findings, "install %s",
+				     driver_for(file ? least_driver(file, report) : 0, findings));
 	if (!driver)
-		add(verdict, "no-driver", "this host has no NVIDIA driver (libcuda.so.1)", format(findings, "%s, or give a container --gpus all", install));
+		add(verdict, "no-driver", "this host has no NVIDIA driver (libcuda.so.1)",
+		    format(findings, "%s, or give a container --gpus all", install));
 	else if (!verdict->host->was_asked)
 		return false;
 	else if (*report->failure)
-		add(verdict, "no-driver", format(findings, "the driver %s cannot be used: %s", driver->path, report->failure), install);
+		add(verdict, "no-driver",
+		    format(findings, "the driver %s cannot be used: %s", driver->path,
+			   report->failure),
+		    install);
 	else if (report->init_result == CUDA_STUB_LIBRARY)
-		add(verdict, "no-driver", format(findings, "%s is the toolkit's stub for linking, and no driver", driver->path), format(findings, "remove it, and %s", install));
+		add(verdict, "no-driver",
+		    format(findings, "%s is the toolkit's stub for linking, and no driver",
+			   driver->path),
+		    format(findings, "remove it, and %s", install));
 	else if (file && cuda_driver_is_too_old(verdict->files, report))
-		add(verdict, "driver-too-old", format(findings, "%s was built with CUDA %s, and this host's driver is for CUDA %s",
-		    path_name(file->path), cuda_version_text(file->version).text, cuda_version_text((uint32_t)report->version).text),
-		    format(findings, "%s, or the cuda-compat package on a data-centre GPU", install));
-	else if (report->init_result == CUDA_DRIVER_MISMATCH || report->init_result == CUDA_COMPAT_UNSUPPORTED)
-		add(verdict, "no-driver", format(findings, "%s does not match the kernel's NVIDIA module (cuInit gives %d)", driver->path, report->init_result),
-		    "reboot if the driver was upgraded, or take a compat folder off the library path");
+		add(verdict, "driver-too-old",
+		    format(findings,
+			   "%s was built with CUDA %s, and this host's driver is for CUDA %s",
+			   path_name(file->path), cuda_version_text(file->version).text,
+			   cuda_version_text((uint32_t)report->version).text),
+		    format(findings, "%s, or the cuda-compat package on a data-centre GPU",
+			   install));
+	else if (report->init_result == CUDA_DRIVER_MISMATCH ||
+		 report->init_result == CUDA_COMPAT_UNSUPPORTED)
+		add(verdict, "no-driver",
+		    format(findings,
+			   "%s does not match the kernel's NVIDIA module (cuInit gives %d)",
+			   driver->path, report->init_result),
+		    "reboot if the driver was upgraded, or take a compat folder off the library "
+		    "path");
 	else if (report->device_count == 0)
 		explain_no_device(verdict);
 	else
@@ -137,8 +178,10 @@ static void check_code(const struct verdict *verdict, const struct cuda_file *fi
 	const struct cuda_report *report = &verdict->host->report;
 	const struct cuda_device *unserved = NULL;
 	bool serves_any = false;
-	for (const struct cuda_device *device = report->devices; device < report->devices + report->device_count; device++) {
-		if (serves(file, device->capability, false) || serves(file, device->capability, true))
+	for (const struct cuda_device *device = report->devices;
+	     device < report->devices + report->device_count; device++) {
+		if (serves(file, device->capability, false) ||
+		    serves(file, device->capability, true))
 			serves_any = true;
 		else if (!unserved)
 			unserved = device;
@@ -146,21 +189,33 @@ static void check_code(const struct verdict *verdict, const struct cuda_file *fi
 	if (!unserved || file->targets.count == 0)
 		return;
 	cleanup_free char *targets = cuda_targets_text(file);
-	findings_add(findings, "no-kernel-image", file->is_vital && !serves_any ? verdict->severity : MIN(verdict->severity, SEVERITY_WARNING),
-		format(findings, "%s has GPU code for %s, and none for this host's %.59s (sm_%d)", path_name(file->path), targets,
-		       *unserved->name ? unserved->name : "GPU", unserved->capability),
-		format(findings, "build it with nvcc -gencode arch=compute_%1$d,code=sm_%1$d (or -arch=sm_%1$d)", unserved->capability));
+	findings_add(findings, "no-kernel-image",
+		     file->is_vital && !serves_any ? verdict->severity :
+						     MIN(verdict->severity, SEVERITY_WARNING),
+		     format(findings,
+			    "%s has GPU code for %s, and none for this host's %.59s (sm_%d)",
+			    path_name(file->path), targets,
+			    *unserved->name ? unserved->name : "GPU", unserved->capability),
+		     format(findings,
+			    "build it with nvcc -gencode arch=compute_%1$d,code=sm_%1$d (or "
+			    "-arch=sm_%1$d)",
+			    unserved->capability));
 }
 
-void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enum severity severity, struct findings *findings)
+void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enum severity severity,
+		  struct findings *findings)
 {
 	const struct verdict verdict = { files, host, severity, findings };
 	if (!check_driver(&verdict))
 		return;
-	findings_add(findings, "gpu", SEVERITY_INFO,
-		format(findings, "%s is a %sdriver for CUDA %s; device 0 of %d is %.59s (sm_%d)", host->driver->path,
-		       host->is_forward_compatible ? "forward-compatible " : "", cuda_version_text((uint32_t)host->report.version).text,
-		       host->report.device_count, host->report.devices[0].name, host->report.devices[0].capability), "");
+	findings_add(
+		findings, "gpu", SEVERITY_INFO,
+		format(findings, "%s is a %sdriver for CUDA %s; device 0 of %d is %.59s (sm_%d)",
+		       host->driver->path, host->is_forward_compatible ? "forward-compatible " : "",
+		       cuda_version_text((uint32_t)host->report.version).text,
+		       host->report.device_count, host->report.devices[0].name,
+		       host->report.devices[0].capability),
+		"");
 	vector_each (file, files)
 		check_code(&verdict, file);
 }

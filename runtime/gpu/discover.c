@@ -9,20 +9,34 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *const driver_variables[] = { "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "XDG_CONFIG_DIRS", "XDG_DATA_DIRS",
-	"__EGL_VENDOR_LIBRARY_FILENAMES", "__EGL_VENDOR_LIBRARY_DIRS", "VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES",
-	"VK_ICD_FILENAMES", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "LIBGL_DRIVERS_PATH", "LIBVA_DRIVERS_PATH", NULL };
+const char *const driver_variables[] = { "LD_LIBRARY_PATH",
+					 "CUDA_VISIBLE_DEVICES",
+					 "XDG_CONFIG_DIRS",
+					 "XDG_DATA_DIRS",
+					 "__EGL_VENDOR_LIBRARY_FILENAMES",
+					 "__EGL_VENDOR_LIBRARY_DIRS",
+					 "VK_DRIVER_FILES",
+					 "VK_ADD_DRIVER_FILES",
+					 "VK_ICD_FILENAMES",
+					 "OCL_ICD_VENDORS",
+					 "OCL_ICD_FILENAMES",
+					 "LIBGL_DRIVERS_PATH",
+					 "LIBVA_DRIVERS_PATH",
+					 NULL };
 
 /* How each neutral loader, such as libvulkan, learns of its drivers. Lists have colons. */
 static const struct api {
 	uint32_t kind;
-	const char *manifests; /* folders, under each of the system's configuration and data folders */
-	const char *modules; /* folders, under each library folder, of drivers that are opened by path */
+	const char
+		*manifests; /* folders, under each of the system's configuration and data folders */
+	const char *modules; /* folders, under each library folder, of drivers that are opened by
+				path */
 	const char *variables; /* that name more of either */
 } apis[] = {
 	{ DRIVER_OPENGL, "glvnd/egl_vendor.d:egl/egl_external_platform.d", "dri:gbm",
 	  "__EGL_VENDOR_LIBRARY_FILENAMES:__EGL_VENDOR_LIBRARY_DIRS:LIBGL_DRIVERS_PATH" },
-	{ DRIVER_VULKAN, "vulkan/icd.d:vulkan/implicit_layer.d", "", "VK_DRIVER_FILES:VK_ADD_DRIVER_FILES:VK_ICD_FILENAMES" },
+	{ DRIVER_VULKAN, "vulkan/icd.d:vulkan/implicit_layer.d", "",
+	  "VK_DRIVER_FILES:VK_ADD_DRIVER_FILES:VK_ICD_FILENAMES" },
 	{ DRIVER_OPENCL, "OpenCL/vendors", "pocl", "OCL_ICD_VENDORS:OCL_ICD_FILENAMES" },
 	{ DRIVER_VIDEO, "", "dri:vdpau", "LIBVA_DRIVERS_PATH" },
 };
@@ -48,9 +62,13 @@ static void add_entry(const struct discovery *discovery, const char *name)
 {
 	struct finder *finder = discovery->finder;
 	bool is_path = strchr(name, '/');
-	add_file(discovery->files, (struct driver_file){ is_path ? NULL : pool_copy(&finder->pool, name),
-		is_path ? finder_open(finder, name) : finder_find(finder, name, NULL), true,
-.wants_own_path = discovery->api->kind == DRIVER_OPENCL && !is_nvidia_driver(name) });
+	add_file(discovery->files,
+		 (struct driver_file){ is_path ? NULL : pool_copy(&finder->pool, name),
+				       is_path ? finder_open(finder, name) :
+						 finder_find(finder, name, NULL),
+				       true,
+				       .wants_own_path = discovery->api->kind == DRIVER_OPENCL &&
+							 !is_nvidia_driver(name) });
 }
 
 /* An OpenCL manifest is one line. The others are JSON, of which only one string matters. */
@@ -69,7 +87,8 @@ static void read_manifest(const struct discovery *discovery, const char *path)
 		return;
 	name[strcspn(name, "\"\r\n")] = '\0';
 	cleanup_free char *folder = path_folder(path);
-	cleanup_free char *beside = name[0] != '/' && strchr(name, '/') ? path_join(folder, name) : NULL;
+	cleanup_free char *beside =
+		name[0] != '/' && strchr(name, '/') ? path_join(folder, name) : NULL;
 	add_entry(discovery, beside ?: name);
 }
 
@@ -92,14 +111,16 @@ static void visit(const struct discovery *discovery, const char *path)
 		visit_file(discovery, pool_keep(pool, path_join(path, *name)));
 }
 
-static void visit_under(const struct discovery *discovery, const string_list *bases, const char *list)
+static void visit_under(const struct discovery *discovery, const string_list *bases,
+			const char *list)
 {
 	struct pool *pool = &discovery->finder->pool;
 	cleanup_vector string_list folders = { 0 };
 	if (*list)
 		pool_split(pool, list, ":", &folders);
 	vector_each (base, bases) {
-		/* Most do not exist, and watching one is cheaper than all that could lie under it. */
+		/* Most do not exist, and watching one is cheaper than all that could lie under it.
+		 */
 		stamp_watch(discovery->finder->stamp, *base);
 		for (size_t i = 0; i < folders.count && access(*base, F_OK) == 0; i++)
 			visit(discovery, pool_keep(pool, path_join(*base, folders.items[i])));
@@ -110,11 +131,16 @@ static void discover_api(const struct discovery *discovery)
 {
 	struct pool *pool = &discovery->finder->pool;
 	cleanup_vector string_list bases = { 0 }, variables = { 0 }, named = { 0 };
-	pool_split(pool, pool_format(pool, "/etc:/usr/local/share:/usr/share:/run/opengl-driver/share:/usr/local/nvidia/share:%s:%s",
-		getenv("XDG_CONFIG_DIRS") ?: "/etc/xdg", getenv("XDG_DATA_DIRS") ?: "/usr/local/etc"), ":", &bases);
+	pool_split(pool,
+		   pool_format(pool,
+			       "/etc:/usr/local/share:/usr/share:/run/opengl-driver/share:/usr/"
+			       "local/nvidia/share:%s:%s",
+			       getenv("XDG_CONFIG_DIRS") ?: "/etc/xdg",
+			       getenv("XDG_DATA_DIRS") ?: "/usr/local/etc"),
+		   ":", &bases);
 	visit_under(discovery, &bases, discovery->api->manifests);
 	visit_under(discovery, &discovery->finder->system_folders, discovery->api->modules);
-	
+
 	pool_split(pool, discovery->api->variables, ":", &variables);
 	vector_each (variable, &variables)
 		if (getenv(*variable))
@@ -123,14 +149,19 @@ static void discover_api(const struct discovery *discovery)
 		visit(discovery, *path);
 }
 
-void drivers_list_neighbours(struct finder *finder, const struct library *library, driver_file_list *files)
+void drivers_list_neighbours(struct finder *finder, const struct library *library,
+			     driver_file_list *files)
 {
 	cleanup_free char *folder = path_folder(library->path);
 	cleanup_vector string_list names = { 0 };
 	stamp_watch(finder->stamp, folder);
 	list_folder(folder, &finder->pool, &names);
 	vector_each (name, &names) {
-		struct library *found = is_nvidia_driver(*name) ? finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name))) : NULL;
+		struct library *found =
+			is_nvidia_driver(*name) ?
+				finder_open(finder,
+					    pool_keep(&finder->pool, path_join(folder, *name))) :
+				NULL;
 		if (found)
 			found->is_callers = library->is_callers;
 		add_file(files, (struct driver_file){ *name, found, .is_entry = false });
@@ -144,7 +175,9 @@ static bool is_driver(const char *name)
 
 void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *files)
 {
-	static const char *const cuda_entries[] = { CUDA_DRIVER, "libnvidia-ml.so.1", "libnvidia-ptxjitcompiler.so.1", "libnvidia-nvvm.so.4", NULL };
+	static const char *const cuda_entries[] = { CUDA_DRIVER, "libnvidia-ml.so.1",
+						    "libnvidia-ptxjitcompiler.so.1",
+						    "libnvidia-nvvm.so.4", NULL };
 	/* Its parts must be of one version, so those beside libcuda go before any others. */
 	const struct library *cuda = finder_find(finder, CUDA_DRIVER, NULL);
 	if (cuda)
@@ -154,9 +187,12 @@ void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *f
 	finder_list_names(finder, is_driver, &names);
 	vector_each (name, &names) {
 		bool is_entry = ((kinds & DRIVER_CUDA) && path_matches_any(*name, cuda_entries)) ||
-				((kinds & DRIVER_OPENGL) && text_after(*name, "libGLX_") && text_ends_with(*name, ".so.0"));
+				((kinds & DRIVER_OPENGL) && text_after(*name, "libGLX_") &&
+				 text_ends_with(*name, ".so.0"));
 		if (is_entry || is_nvidia_driver(*name))
-			add_file(files, (struct driver_file){ *name, finder_find(finder, *name, NULL), .is_entry = is_entry });
+			add_file(files,
+				 (struct driver_file){ *name, finder_find(finder, *name, NULL),
+						       .is_entry = is_entry });
 	}
 	for (size_t i = 0; i < COUNT(apis); i++)
 		if (kinds & apis[i].kind)

@@ -15,6 +15,7 @@ typedef VECTOR(struct driver_file) driver_file_list;
 /* Appends what the host has for these `enum driver_kind`s. The finder must have a stamp. */
 void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *files);
 /* Appends NVIDIA's libraries in the folder of this one. */
-void drivers_list_neighbours(struct finder *finder, const struct library *library, driver_file_list *files);
+void drivers_list_neighbours(struct finder *finder, const struct library *library,
+			     driver_file_list *files);
 /* The variables that change what is found; the list ends with a null. */
 extern const char *const driver_variables[];

@@ -5,10 +5,10 @@
 #include "runtime/format/layout.h"
 #include "runtime/gpu/cuda_verdict.h"
 #include "runtime/gpu/discover.h"
+#include "runtime/gpu/forwarder.h"
 #include "runtime/gpu/needs.h"
 #include "runtime/host/host.h"
 #include "runtime/host/libraries.h"
-#include "runtime/gpu/forwarder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,18 +23,22 @@ static char *stamp_path(const char *folder, enum gpu_check check)
 		const char *value = getenv(*name) ?: "\n";
 		byte_buffer_append(&call, value, strlen(value) + 1);
 	}
-	return xformat("%s/%u-%u-%016" PRIx64, folder, check, getuid(), checksum(call.items, call.count));
+	return xformat("%s/%u-%u-%016" PRIx64, folder, check, getuid(),
+		       checksum(call.items, call.count));
 }
 
-static int make_visible(struct driver_needs *needs, const struct driver_file *file, struct error *err)
+static int make_visible(struct driver_needs *needs, const struct driver_file *file,
+			struct error *err)
 {
 	uint32_t machine = needs->finder->machine;
 	if (!file->wants_own_path || file->library->is_callers)
 		return host_library_link(needs->root, machine, file->name, file->library, err);
 	vector_push(&needs->forwarded, file->name);
 	cleanup_free char *path = host_library_path(needs->root, machine, file->name);
-	return path && forwarder_write(path, machine, file->library->path) == 0 ? 0 :
-		fail(err, "cannot record where the host keeps %s: %m; make %s writable", file->name, needs->root);
+	return path && forwarder_write(path, machine, file->library->path) == 0 ?
+		       0 :
+		       fail(err, "cannot record where the host keeps %s: %m; make %s writable",
+			    file->name, needs->root);
 }
 
 static int link_drivers(struct driver_needs *needs, struct error *err)
@@ -58,17 +62,21 @@ static int use_overrides(struct driver_needs *needs, const char *folder, struct 
 	char *name = overrides_build(folder, &needs->overrides);
 	if (name)
 		stamp->result = pool_keep(&stamp->pool, name);
-	return name && overrides_choose(folder, name) == 0 ? 0 :
-		fail(err, "cannot write to %s: %m; free some space, or set HOLDALL_CACHE", folder);
+	return name && overrides_choose(folder, name) == 0 ?
+		       0 :
+		       fail(err, "cannot write to %s: %m; free some space, or set HOLDALL_CACHE",
+			    folder);
 }
 
-static int take_compatible_driver(struct driver_needs *needs, const struct library *driver, struct error *err)
+static int take_compatible_driver(struct driver_needs *needs, const struct library *driver,
+				  struct error *err)
 {
 	cleanup_vector driver_file_list files = { 0 };
 	drivers_list_neighbours(needs->finder, driver, &files);
 	vector_each (file, &files) {
 		stamp_use(needs->finder->stamp, file->library->path);
-		vector_push(&needs->overrides, (struct override){ .name = file->name, file->library });
+		vector_push(&needs->overrides,
+			    (struct override){ .name = file->name, file->library });
 	}
 	return driver_needs_meet(needs, driver, err);
 }
@@ -85,7 +93,9 @@ static int check_cuda(struct driver_needs *needs, const char *folder, struct err
 		return -1;
 	struct prober prober = prober_of_tree(needs->root);
 	struct cuda_host host;
-	cuda_host_find(needs->finder, &launch->cuda_files, launch->drivers.has_probe ? &prober : NULL, launch->drivers.requires_gpu, &host);
+	cuda_host_find(needs->finder, &launch->cuda_files,
+		       launch->drivers.has_probe ? &prober : NULL, launch->drivers.requires_gpu,
+		       &host);
 	if (host.is_forward_compatible && take_compatible_driver(needs, host.driver, err) < 0)
 		return -1;
 	cleanup(findings_free) struct findings findings = { 0 };
@@ -94,21 +104,24 @@ static int check_cuda(struct driver_needs *needs, const char *folder, struct err
 	return findings_fail(&findings, err);
 }
 
-static int refresh(const struct launch *launch, const char *root, enum gpu_check check, struct stamp *stamp, struct error *err)
+static int refresh(const struct launch *launch, const char *root, const char *folder,
+		   enum gpu_check check, struct stamp *stamp, struct error *err)
 {
+	/* In a read-only image this fails, and matters only if something must be linked. */
 	cleanup_free char *name = path_join(host_key().text, HOST_DRIVERS);
-	cleanup_free char *folder = host_folder_create(root, name);
-	if (!folder)
-		return fail(err, "cannot record where the host keeps its drivers: %m; make %s writable", root);
+	free(host_folder_create(root, name));
 	cleanup(finder_free) struct finder finder;
 	finder_init(&finder, launch->drivers.machine, stamp);
-	cleanup(driver_needs_free) struct driver_needs needs = { launch, root, &finder, .followed = { 0 } };
+	cleanup(driver_needs_free) struct driver_needs needs = { launch, root, &finder,
+								 .followed = { 0 } };
 	if (link_drivers(&needs, err) < 0 ||
-	    (check == GPU_CHECK && (launch->drivers.kinds & DRIVER_CUDA) && check_cuda(&needs, folder, err) < 0) ||
+	    (check == GPU_CHECK && (launch->drivers.kinds & DRIVER_CUDA) &&
+	     check_cuda(&needs, folder, err) < 0) ||
 	    use_overrides(&needs, folder, err) < 0)
 		return -1;
 	/* Another caller may change the links, or a cleaner remove them. */
-	stamp_watch(stamp, pool_format(&stamp->pool, "%s/../%s", folder, machine_name(finder.machine)));
+	stamp_watch(stamp,
+		    pool_format(&stamp->pool, "%s/../%s", folder, machine_name(finder.machine)));
 	if (*stamp->result)
 		stamp_watch(stamp, pool_format(&stamp->pool, "%s/%s", folder, stamp->result));
 	cleanup_free char *file = stamp_path(folder, check);
@@ -116,13 +129,16 @@ static int refresh(const struct launch *launch, const char *root, enum gpu_check
 	return 0;
 }
 
-int drivers_prepare(const struct launch *launch, const char *root, enum gpu_check check, struct stamp *stamp, struct error *err)
+int drivers_prepare(const struct launch *launch, const char *root, enum gpu_check check,
+		    struct stamp *stamp, struct error *err)
 {
 	if (!launch->drivers.kinds)
 		return 0;
-	cleanup_free char *folder = xformat("%s/" TREE_HOSTS "/%s/" HOST_DRIVERS, root, host_key().text);
+	cleanup_free char *folder =
+		xformat("%s/" TREE_HOSTS "/%s/" HOST_DRIVERS, root, host_key().text);
 	cleanup_free char *file = stamp_path(folder, check);
-	if ((stamp_load(stamp, file) && overrides_choose(folder, stamp->result) == 0) || refresh(launch, root, check, stamp, err) == 0)
+	if ((stamp_load(stamp, file) && overrides_choose(folder, stamp->result) == 0) ||
+	    refresh(launch, root, folder, check, stamp, err) == 0)
 		return 0;
 	if (launch->drivers.requires_gpu)
 		return -1;
@@ -130,7 +146,8 @@ int drivers_prepare(const struct launch *launch, const char *root, enum gpu_chec
 	return 0;
 }
 
-void drivers_examine(const struct drivers *drivers, const cuda_file_list *files, const struct prober *prober, struct findings *findings)
+void drivers_examine(const struct drivers *drivers, const cuda_file_list *files,
+		     const struct prober *prober, struct findings *findings)
 {
 	if (!(drivers->kinds & DRIVER_CUDA))
 		return;
@@ -139,5 +156,7 @@ void drivers_examine(const struct drivers *drivers, const cuda_file_list *files,
 	struct cuda_host host;
 	cuda_host_find(&finder, files, prober, true, &host);
 	/* A program that only knows the driver's name, as ffmpeg does, is well without it. */
-	cuda_verdict(files, &host, drivers->requires_gpu || files->count ? SEVERITY_ERROR : SEVERITY_INFO, findings);
+	cuda_verdict(files, &host,
+		     drivers->requires_gpu || files->count ? SEVERITY_ERROR : SEVERITY_INFO,
+		     findings);
 }

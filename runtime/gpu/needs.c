@@ -33,18 +33,21 @@ static const struct library *open_own(const struct driver_needs *needs, const ch
 static bool lacks_version(const struct library *own, const char *name, const struct library *user)
 {
 	vector_each (need, &user->dynamic.needed_versions)
-		if (text_equal(need->library, name) && !string_list_has(&own->dynamic.versions, need->version))
+		if (text_equal(need->library, name) &&
+		    !string_list_has(&own->dynamic.versions, need->version))
 			return true;
 	return false;
 }
 
 /* For libraries that grow without symbol versions, such as libwayland and libdrm. */
-static bool lacks_symbol(const struct library *own, const struct library *hosts, const struct library *user)
+static bool lacks_symbol(const struct library *own, const struct library *hosts,
+			 const struct library *user)
 {
 	cleanup_vector string_list imports = { 0 };
 	dynamic_list_imports(&user->dynamic, &imports);
 	vector_each (symbol, &imports)
-		if (dynamic_defines(&hosts->dynamic, *symbol) && !dynamic_defines(&own->dynamic, *symbol))
+		if (dynamic_defines(&hosts->dynamic, *symbol) &&
+		    !dynamic_defines(&own->dynamic, *symbol))
 			return true;
 	return false;
 }
@@ -61,33 +64,43 @@ static bool can_stand_in(const struct library *hosts, const struct library *own)
 static void take_glibc(struct driver_needs *needs, const struct library *user)
 {
 	struct finder *finder = needs->finder;
-	const struct library *own = open_own(needs, "libc.so.6"), *libc = finder_find(finder, "libc.so.6", user);
+	const struct library *own = open_own(needs, "libc.so.6"),
+			     *libc = finder_find(finder, "libc.so.6", user);
 	if (!own || !libc || !can_stand_in(libc, own))
 		return;
 	cleanup_free char *folder = path_folder(libc->path);
 	const struct library *loader = NULL;
 	vector_each (name, &libc->dynamic.needs)
 		if (is_loader(*name))
-			loader = finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name))) ?: finder_find(finder, *name, libc);
+			loader =
+				finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name))) ?:
+					finder_find(finder, *name, libc);
 	if (!loader)
 		return;
 	debug("%s needs a newer glibc: taking the one in %s", user->path, folder);
-	vector_push(&needs->overrides, (struct override){ OVERRIDES_LOADER, loader, .is_copied = true });
+	vector_push(&needs->overrides,
+		    (struct override){ OVERRIDES_LOADER, loader, .is_copied = true });
 	for (const char *const *name = glibc_parts; *name; name++) {
-		const struct library *part = finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name)));
+		const struct library *part =
+			finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name)));
 		const struct own_library *packed = launch_find_own_library(needs->launch, *name);
 		if (part)
-			vector_push(&needs->overrides, (struct override){ *name, part, packed && packed->found_by_rpath, true });
+			vector_push(&needs->overrides,
+				    (struct override){ *name, part,
+						       packed && packed->found_by_rpath, true });
 	}
 }
 
-static int meet_need(struct driver_needs *needs, const char *name, const struct library *user, struct error *err)
+static int meet_need(struct driver_needs *needs, const char *name, const struct library *user,
+		     struct error *err)
 {
-	if (strchr(name, '/') || is_overridden(needs, name) || string_list_has(&needs->forwarded, name))
+	if (strchr(name, '/') || is_overridden(needs, name) ||
+	    string_list_has(&needs->forwarded, name))
 		return 0;
 	const struct library *own = open_own(needs, name);
 	if (is_loader(name) || path_matches_any(name, glibc_parts)) {
-		if (!is_overridden(needs, OVERRIDES_LOADER) && (own ? lacks_version(own, name, user) : !is_loader(name)))
+		if (!is_overridden(needs, OVERRIDES_LOADER) &&
+		    (own ? lacks_version(own, name, user) : !is_loader(name)))
 			take_glibc(needs, user);
 		return 0;
 	}
@@ -95,11 +108,18 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 	if (!hosts)
 		return 0;
 	if (!own)
-		return host_library_link(needs->root, needs->finder->machine, name, hosts, err) < 0 ? -1 : driver_needs_meet(needs, hosts, err);
-	if (!can_stand_in(hosts, own) || !(lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
+		return host_library_link(needs->root, needs->finder->machine, name, hosts, err) <
+				       0 ?
+			       -1 :
+			       driver_needs_meet(needs, hosts, err);
+	if (!can_stand_in(hosts, own) ||
+	    !(lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
 		return 0;
 	debug("%s needs a newer %s: taking %s", user->path, name, hosts->path);
-	vector_push(&needs->overrides, (struct override){ name, hosts, launch_find_own_library(needs->launch, name)->found_by_rpath, false });
+	vector_push(&needs->overrides,
+		    (struct override){ name, hosts,
+				       launch_find_own_library(needs->launch, name)->found_by_rpath,
+				       false });
 	return driver_needs_meet(needs, hosts, err);
 }
 

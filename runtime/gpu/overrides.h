@@ -8,7 +8,8 @@ struct override {
 	const char *name;
 	const struct library *library;
 	bool is_preloaded;
-	/* The parts of glibc must stay in step even if the host upgrades them under a running program. */
+	/* The parts of glibc must stay in step even if the host upgrades them under a running
+	 * program. */
 	bool is_copied;
 };
 

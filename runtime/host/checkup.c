@@ -1,6 +1,7 @@
 #include "runtime/host/checkup.h"
 
 #include "runtime/base/files.h"
+#include "runtime/format/machine.h"
 #include "runtime/format/verify.h"
 #include "runtime/host/libraries.h"
 #include "runtime/host/processor.h"
@@ -67,7 +68,12 @@ void checkup_demands(const struct demands *demands, bool thorough, struct findin
 
 void checkup_machine(uint32_t machine, struct findings *findings)
 {
-	if (machine == EM_386 && !processor_runs_i386())
+	if (!machine_is_native(machine))
+		findings_add(findings, "wrong-architecture", SEVERITY_ERROR,
+			     format(findings, "it is for %s, and this machine is " MACHINE_NAME,
+				    machine_name(machine)),
+			     "run it on such a machine, or under qemu-user");
+	else if (machine == EM_386 && !processor_runs_i386())
 		findings_add(findings, "no-32-bit-support", SEVERITY_ERROR, NO_I386_MESSAGE,
 			     NO_I386_CURE);
 }

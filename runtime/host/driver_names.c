@@ -6,12 +6,26 @@
 #include <fnmatch.h>
 
 /* Whole names: libcudart and libnvvm are the toolkit's. */
-static const char *const nvidia[] = { "libcuda.so*", "libcudadebugger.so*", "libnvidia-*.so*", "libnvcuvid.so*",
-	"libnvoptix.so*", "lib*_nvidia.so*", "libdxcore.so", "libnvrm_*.so", "libnvos.so", NULL };
+static const char *const nvidia[] = { "libcuda.so*",	 "libcudadebugger.so*",
+				      "libnvidia-*.so*", "libnvcuvid.so*",
+				      "libnvoptix.so*",	 "lib*_nvidia.so*",
+				      "libdxcore.so",	 "libnvrm_*.so",
+				      "libnvos.so",	 NULL };
 
-const char *const glibc_parts[] = { "libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1",
-	"libutil.so.1", "libresolv.so.2", "libanl.so.1", "libmvec.so.1", "libnsl.so.1", "libnss_files.so.2",
-	"libnss_dns.so.2", "libBrokenLocale.so.1", NULL };
+const char *const glibc_parts[] = { "libc.so.6",
+				    "libm.so.6",
+				    "libpthread.so.0",
+				    "libdl.so.2",
+				    "librt.so.1",
+				    "libutil.so.1",
+				    "libresolv.so.2",
+				    "libanl.so.1",
+				    "libmvec.so.1",
+				    "libnsl.so.1",
+				    "libnss_files.so.2",
+				    "libnss_dns.so.2",
+				    "libBrokenLocale.so.1",
+				    NULL };
 
 bool is_nvidia_driver(const char *name)
 {

@@ -1,8 +1,8 @@
 #include "runtime/host/dynamic.h"
 
 #include <elf.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct image {
 	struct cursor file;
@@ -71,19 +71,24 @@ static struct cursor next_record(struct cursor record, uint64_t distance)
 static void read_versions(const struct image *image, struct dynamic *dynamic)
 {
 	enum { MOST = 4096 };
-	for (struct cursor at = find_table(image, DT_VERDEF); at.left && dynamic->versions.count < MOST;
+	for (struct cursor at = find_table(image, DT_VERDEF);
+	     at.left && dynamic->versions.count < MOST;
 	     at = next_record(at, VERSION_FIELD(at, Verdef, vd_next))) {
 		struct cursor name = cursor_at(at, VERSION_FIELD(at, Verdef, vd_aux));
 		if (!(VERSION_FIELD(at, Verdef, vd_flags) & VER_FLG_BASE))
-			vector_push(&dynamic->versions, string_at(dynamic, VERSION_FIELD(name, Verdaux, vda_name)));
+			vector_push(&dynamic->versions,
+				    string_at(dynamic, VERSION_FIELD(name, Verdaux, vda_name)));
 	}
-	for (struct cursor at = find_table(image, DT_VERNEED); at.left; at = next_record(at, VERSION_FIELD(at, Verneed, vn_next)))
+	for (struct cursor at = find_table(image, DT_VERNEED); at.left;
+	     at = next_record(at, VERSION_FIELD(at, Verneed, vn_next)))
 		for (struct cursor item = cursor_at(at, VERSION_FIELD(at, Verneed, vn_aux));
 		     item.left && dynamic->needed_versions.count < MOST;
 		     item = next_record(item, VERSION_FIELD(item, Vernaux, vna_next)))
-			vector_push(&dynamic->needed_versions, (struct needed_version){
-				string_at(dynamic, VERSION_FIELD(at, Verneed, vn_file)),
-				string_at(dynamic, VERSION_FIELD(item, Vernaux, vna_name)) });
+			vector_push(&dynamic->needed_versions,
+				    (struct needed_version){
+					    string_at(dynamic, VERSION_FIELD(at, Verneed, vn_file)),
+					    string_at(dynamic,
+						      VERSION_FIELD(item, Vernaux, vna_name)) });
 }
 
 bool dynamic_parse(struct cursor file, uint32_t machine, struct dynamic *dynamic)
@@ -91,13 +96,15 @@ bool dynamic_parse(struct cursor file, uint32_t machine, struct dynamic *dynamic
 	if (file.left < EI_NIDENT || memcmp(file.at, ELFMAG, SELFMAG) != 0)
 		return false;
 	const struct image image = { file, file.at[EI_CLASS] == ELFCLASS64 };
-	if (FIELD(&image, file, Ehdr, e_type) != ET_DYN || FIELD(&image, file, Ehdr, e_machine) != machine ||
-	    image.wide == (machine == EM_386))
+	if (FIELD(&image, file, Ehdr, e_type) != ET_DYN ||
+	    FIELD(&image, file, Ehdr, e_machine) != machine || image.wide == (machine == EM_386))
 		return false;
 
-	*dynamic = (struct dynamic){ .wide = image.wide, .strings = find_table(&image, DT_STRTAB),
-		.symbols = find_table(&image, DT_SYMTAB), .gnu_hash = find_table(&image, DT_GNU_HASH),
-		.old_hash = find_table(&image, DT_HASH) };
+	*dynamic = (struct dynamic){ .wide = image.wide,
+				     .strings = find_table(&image, DT_STRTAB),
+				     .symbols = find_table(&image, DT_SYMTAB),
+				     .gnu_hash = find_table(&image, DT_GNU_HASH),
+				     .old_hash = find_table(&image, DT_HASH) };
 	struct cursor entries = find_segment(&image, PT_DYNAMIC, 0);
 	for (uint64_t tag, value; (tag = next_tag(&image, &entries, &value)) != DT_NULL;) {
 		if (tag == DT_NEEDED || tag == DT_FILTER)
@@ -125,9 +132,11 @@ struct symbol {
 static struct symbol symbol_at(const struct dynamic *dynamic, uint64_t index)
 {
 	struct cursor entry = cursor_at(dynamic->symbols, index * SIZE_OF(dynamic, Sym));
-	return (struct symbol){ entry.left ? string_at(dynamic, FIELD(dynamic, entry, Sym, st_name)) : NULL,
-		FIELD(dynamic, entry, Sym, st_shndx) != SHN_UNDEF,
-		ELF64_ST_BIND(FIELD(dynamic, entry, Sym, st_info)) == STB_WEAK };
+	return (struct symbol){ entry.left ?
+					string_at(dynamic, FIELD(dynamic, entry, Sym, st_name)) :
+					NULL,
+				FIELD(dynamic, entry, Sym, st_shndx) != SHN_UNDEF,
+				ELF64_ST_BIND(FIELD(dynamic, entry, Sym, st_info)) == STB_WEAK };
 }
 
 static uint64_t word_at(struct cursor table, uint64_t index)
@@ -138,7 +147,8 @@ static uint64_t word_at(struct cursor table, uint64_t index)
 bool dynamic_defines(const struct dynamic *dynamic, const char *name)
 {
 	struct cursor table = dynamic->gnu_hash;
-	uint64_t buckets = word_at(table, 0), index = 1, end = word_at(dynamic->old_hash, 1), chain = 0;
+	uint64_t buckets = word_at(table, 0), index = 1, end = word_at(dynamic->old_hash, 1),
+		 chain = 0;
 	if (buckets) {
 		uint32_t hash = 5381;
 		for (const char *at = name; *at; at++)
@@ -148,7 +158,8 @@ bool dynamic_defines(const struct dynamic *dynamic, const char *name)
 		index = word_at(table, first_bucket + hash % buckets);
 		end = index ? UINT32_MAX : 0;
 	}
-	for (struct symbol symbol; index < end && (symbol = symbol_at(dynamic, index)).name; index++) {
+	for (struct symbol symbol; index < end && (symbol = symbol_at(dynamic, index)).name;
+	     index++) {
 		if (symbol.is_defined && strcmp(symbol.name, name) == 0)
 			return true;
 		if (buckets && (word_at(table, chain + index) & 1))

@@ -5,17 +5,15 @@
 #include "runtime/format/launch.h"
 #include "runtime/host/driver_names.h"
 
-
 #include <stdlib.h>
-
 
 /* For hosts with no ld.so.cache, or a stale one: WSL, containers, NixOS, and then the
  * distributions. "%1$s" is the machine's name. A library for another machine is passed over. */
-#define SYSTEM_FOLDERS \
-	"/usr/lib/wsl/lib:/usr/local/nvidia/lib64:/usr/local/nvidia/lib:" \
-	"/run/opengl-driver/lib:/run/opengl-driver-32/lib:/.singularity.d/libs:" \
+#define SYSTEM_FOLDERS                                                                     \
+	"/usr/lib/wsl/lib:/usr/local/nvidia/lib64:/usr/local/nvidia/lib:"                  \
+	"/run/opengl-driver/lib:/run/opengl-driver-32/lib:/.singularity.d/libs:"           \
 	"/usr/lib/%1$s-linux-gnu:/lib/%1$s-linux-gnu:/usr/lib64:/lib64:/usr/lib32:/lib32:" \
-	"/usr/local/lib:/usr/lib:/lib:/usr/lib/%1$s-linux-gnu/nvidia/current:" \
+	"/usr/local/lib:/usr/lib:/lib:/usr/lib/%1$s-linux-gnu/nvidia/current:"             \
 	"/usr/lib/%1$s-linux-gnu/nvidia:/usr/lib/%1$s-linux-gnu/tegra:/usr/lib64/nvidia"
 
 static void watch(const struct finder *finder, const char *path)
@@ -29,11 +27,13 @@ void finder_init(struct finder *finder, uint32_t machine, struct stamp *stamp)
 	*finder = (struct finder){ machine, stamp, .cache_file = { 0 } };
 	watch(finder, LD_CACHE_PATH);
 	mapping_open(LD_CACHE_PATH, &finder->cache_file);
-	finder->cache = ld_cache_parse((struct cursor){ .at = finder->cache_file.data, .left = finder->cache_file.size });
+	finder->cache = ld_cache_parse(
+		(struct cursor){ .at = finder->cache_file.data, .left = finder->cache_file.size });
 	const char *callers = getenv("LD_LIBRARY_PATH");
 	if (callers && *callers)
 		pool_split(&finder->pool, callers, ":;", &finder->callers_folders);
-	pool_split(&finder->pool, pool_format(&finder->pool, SYSTEM_FOLDERS, machine_name(machine)), ":", &finder->system_folders);
+	pool_split(&finder->pool, pool_format(&finder->pool, SYSTEM_FOLDERS, machine_name(machine)),
+		   ":", &finder->system_folders);
 }
 
 void finder_free(struct finder *finder)
@@ -59,7 +59,8 @@ struct library *finder_open(struct finder *finder, const char *path)
 		return NULL;
 	cleanup_free char *real = driver_kind_of(path) ? realpath(path, NULL) : NULL;
 	if (is_link_stub(path) || (real && is_link_stub(real)) ||
-	    !dynamic_parse((struct cursor){ .at = library->file.data, .left = library->file.size }, finder->machine, &library->dynamic)) {
+	    !dynamic_parse((struct cursor){ .at = library->file.data, .left = library->file.size },
+			   finder->machine, &library->dynamic)) {
 		mapping_close(&library->file);
 		return NULL;
 	}
@@ -68,11 +69,13 @@ struct library *finder_open(struct finder *finder, const char *path)
 	return library;
 }
 
-static struct library *try_folders(struct finder *finder, const string_list *folders, const char *origin, const char *name)
+static struct library *try_folders(struct finder *finder, const string_list *folders,
+				   const char *origin, const char *name)
 {
 	vector_each (given, folders) {
 		const char *rest = text_after(*given, "$ORIGIN") ?: text_after(*given, "${ORIGIN}");
-		cleanup_free char *folder = rest ? xformat("%s%s", origin, rest) : xstrdup(**given ? *given : ".");
+		cleanup_free char *folder =
+			rest ? xformat("%s%s", origin, rest) : xstrdup(**given ? *given : ".");
 		cleanup_free char *path = path_join(folder, name);
 		watch(finder, folder);
 		struct library *library = finder_open(finder, path);
@@ -82,7 +85,8 @@ static struct library *try_folders(struct finder *finder, const string_list *fol
 	return NULL;
 }
 
-static struct library *try_requesters_folders(struct finder *finder, const char *name, const struct library *requester)
+static struct library *try_requesters_folders(struct finder *finder, const char *name,
+					      const struct library *requester)
 {
 	if (!requester || !requester->dynamic.search_path)
 		return NULL;
@@ -92,7 +96,8 @@ static struct library *try_requesters_folders(struct finder *finder, const char 
 	return try_folders(finder, &folders, origin, name);
 }
 
-const struct library *finder_find(struct finder *finder, const char *name, const struct library *requester)
+const struct library *finder_find(struct finder *finder, const char *name,
+				  const struct library *requester)
 {
 	struct library *library = try_folders(finder, &finder->callers_folders, "", name);
 	if (library) {
@@ -101,13 +106,15 @@ const struct library *finder_find(struct finder *finder, const char *name, const
 	}
 	library = try_requesters_folders(finder, name, requester);
 	struct ld_cache cache = finder->cache;
-	for (struct ld_cache_entry entry; !library && ld_cache_next(&cache, finder->machine, &entry);)
+	for (struct ld_cache_entry entry;
+	     !library && ld_cache_next(&cache, finder->machine, &entry);)
 		if (text_equal(entry.name, name))
 			library = finder_open(finder, entry.path);
 	return library ?: try_folders(finder, &finder->system_folders, "", name);
 }
 
-void finder_list_names(struct finder *finder, bool (*is_wanted)(const char *name), string_list *names)
+void finder_list_names(struct finder *finder, bool (*is_wanted)(const char *name),
+		       string_list *names)
 {
 	cleanup_vector string_list all = { 0 }, listed = { 0 };
 	struct ld_cache cache = finder->cache;

@@ -29,6 +29,8 @@ void finder_free(struct finder *finder);
 /* Null unless it is a library for the finder's machine, and no link stub. */
 struct library *finder_open(struct finder *finder, const char *path);
 /* By name, for `requester` if there is one. Null if the host has none. */
-const struct library *finder_find(struct finder *finder, const char *name, const struct library *requester);
+const struct library *finder_find(struct finder *finder, const char *name,
+				  const struct library *requester);
 /* Appends the name of each library within reach that `is_wanted`. */
-void finder_list_names(struct finder *finder, bool (*is_wanted)(const char *name), string_list *names);
+void finder_list_names(struct finder *finder, bool (*is_wanted)(const char *name),
+		       string_list *names);

@@ -14,15 +14,17 @@ char *host_library_path(const char *root, uint32_t machine, const char *name)
 	return folder ? path_join(folder, name) : NULL;
 }
 
-int host_library_link(const char *root, uint32_t machine, const char *name, const struct library *library, struct error *err)
+int host_library_link(const char *root, uint32_t machine, const char *name,
+		      const struct library *library, struct error *err)
 {
 	/* The loader sees the caller's path by itself, so the links never depend on it. */
 	if (library && library->is_callers)
 		return 0;
 	cleanup_free char *link = host_library_path(root, machine, name);
-	if (!link || (library && replace_link(library->path, link) < 0))
-		return fail(err, "cannot record where the host keeps %s: %m; make %s writable", name, root);
-	if (!library)
+	if (library && (!link || replace_link(library->path, link) < 0))
+		return fail(err, "cannot record where the host keeps %s: %m; make %s writable",
+			    name, root);
+	if (!library && link)
 		unlink(link);
 	return 0;
 }
@@ -35,7 +37,8 @@ struct linking {
 	string_list linked;
 };
 
-static int link_library(struct linking *linking, const char *name, const struct library *requester, bool needed, struct error *err)
+static int link_library(struct linking *linking, const char *name, const struct library *requester,
+			bool needed, struct error *err)
 {
 	uint32_t machine = linking->finder.machine;
 	if (strchr(name, '/') || (requester && launch_find_own_library(linking->launch, name)) ||
@@ -46,11 +49,16 @@ static int link_library(struct linking *linking, const char *name, const struct 
 	if (linking->root && host_library_link(linking->root, machine, name, library, err) < 0)
 		return -1;
 	if (!library)
-		return needed ? fail(err, "%s must come from this host, which has none for %s; install it, "
-				"or add its folder to LD_LIBRARY_PATH", name, machine_name(machine)) : 0;
+		return needed ? fail(err,
+				     "%s must come from this host, which has none for %s; install "
+				     "it, "
+				     "or add its folder to LD_LIBRARY_PATH",
+				     name, machine_name(machine)) :
+				0;
 	if (linking->stamp)
 		stamp_use(linking->stamp, library->path);
-	/* The loader has more ways to find what a host library needs, and reports it if it fails. */
+	/* The loader has more ways to find what a host library needs, and reports it if it fails.
+	 */
 	vector_each (next, &library->dynamic.needs)
 		if (link_library(linking, *next, library, false, err) < 0)
 			return -1;
@@ -64,7 +72,8 @@ static bool is_left_to_drivers(const struct launch *launch, const struct host_li
 	       (!library->needed_at_start || strcmp(library->name, CUDA_DRIVER) == 0);
 }
 
-int host_libraries_link(const struct launch *launch, const char *root, struct stamp *stamp, struct error *err)
+int host_libraries_link(const struct launch *launch, const char *root, struct stamp *stamp,
+			struct error *err)
 {
 	struct linking linking = { launch, root, stamp, .linked = { 0 } };
 	int result = 0;

@@ -1,9 +1,11 @@
 #include "runtime/host/processor.h"
 
-#include <cpuid.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifdef __x86_64__
+#include <cpuid.h>
 
 static bool has_all(unsigned present, unsigned wanted)
 {
@@ -45,3 +47,14 @@ bool processor_runs_i386(void)
 	int status;
 	return child < 0 || waitpid(child, &status, 0) < 0 || status == 0;
 }
+#else
+unsigned processor_level(void)
+{
+	return 1;
+}
+
+bool processor_runs_i386(void)
+{
+	return false;
+}
+#endif

@@ -14,7 +14,8 @@ static void append_state(byte_buffer *states, const char *path)
 	struct stat status = { 0 };
 	stat(path, &status);
 	const uint64_t state[] = { status.st_dev, status.st_ino, (uint64_t)status.st_size,
-		(uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec };
+				   (uint64_t)status.st_ctim.tv_sec,
+				   (uint64_t)status.st_ctim.tv_nsec };
 	byte_buffer_append(states, state, sizeof state);
 }
 

@@ -21,8 +21,6 @@ static bool has_access(const char *path, int mode)
 	return allowed;
 }
 
-
-
 bool path_is_program(const char *path)
 {
 	char as_folder[PATH_MAX + 1];

@@ -17,13 +17,16 @@ enum brokerage broker_ability(void)
 	if (syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) < 0)
 		return BROKER_NOTHING;
 	/* Containers forbid this call; elsewhere it complains of the descriptor. */
-	return syscall(SYS_pidfd_getfd, -1, 0, 0) < 0 && errno == EBADF ? BROKER_CONNECTIONS : BROKER_CALLS;
+	return syscall(SYS_pidfd_getfd, -1, 0, 0) < 0 && errno == EBADF ? BROKER_CONNECTIONS :
+									  BROKER_CALLS;
 }
 
 int broker_hand_over(const struct brokered *call, int fd, bool closes_on_exec)
 {
 	cleanup_fd int own = fd;
-	struct seccomp_notif_addfd gift = { .id = call->id, .srcfd = (uint32_t)own, .newfd_flags = closes_on_exec ? O_CLOEXEC : 0 };
+	struct seccomp_notif_addfd gift = { .id = call->id,
+					    .srcfd = (uint32_t)own,
+					    .newfd_flags = closes_on_exec ? O_CLOEXEC : 0 };
 	long number = syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
 	return number < 0 ? -errno : (int)number;
 }
@@ -31,10 +34,12 @@ int broker_hand_over(const struct brokered *call, int fd, bool closes_on_exec)
 int broker_open(const struct brokered *call, int folder, const char *path, int flags, char **real)
 {
 	const char *own = text_after(path, "/proc/self/");
-	cleanup_free char *full = own ? xformat("/proc/%d/%s", call->thread, own) :
-		path[0] == '/' ? xstrdup(path) :
-		folder == AT_FDCWD ? xformat("/proc/%d/cwd/%s", call->thread, path) :
-		xformat("/proc/%d/fd/%d%s%s", call->thread, folder, *path ? "/" : "", path);
+	cleanup_free char *full = own		 ? xformat("/proc/%d/%s", call->thread, own) :
+				  path[0] == '/' ? xstrdup(path) :
+				  folder == AT_FDCWD ?
+						   xformat("/proc/%d/cwd/%s", call->thread, path) :
+						   xformat("/proc/%d/fd/%d%s%s", call->thread,
+							   folder, *path ? "/" : "", path);
 	cleanup_fd int fd = open(full, O_PATH | O_CLOEXEC | (*path ? flags : 0));
 	cleanup_free char *link = xformat("/proc/self/fd/%d", fd);
 	return fd < 0 || !(*real = read_link_at(AT_FDCWD, link)) ? -errno : steal_fd(&fd);
@@ -62,9 +67,11 @@ static int64_t perform(struct brokered *call)
 	cleanup_free char *path = xformat("/proc/%d/mem", call->thread);
 	cleanup_fd int memory = call->memory = open(path, O_RDONLY | O_CLOEXEC);
 	/* The number may have gone to another process since. */
-	if (memory < 0 || syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->id) < 0)
+	if (memory < 0 ||
+	    syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->id) < 0)
 		return -EPERM;
-	return call->operation >= OPERATION_SOCKET ? broker_use_socket(call) : broker_use_file(call);
+	return call->operation >= OPERATION_SOCKET ? broker_use_socket(call) :
+						     broker_use_file(call);
 }
 
 void broker_answer(const struct brokered *call, int64_t result)
@@ -86,10 +93,13 @@ void broker_serve(const struct broker *broker)
 	if (syscall(SYS_ioctl, broker->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) < 0)
 		return;
 	const struct brokered_call *known = brokered_calls;
-	while (known->architecture && (known->architecture != notice.data.arch || known->number != notice.data.nr))
+	while (known->architecture &&
+	       (known->architecture != notice.data.arch || known->number != notice.data.nr))
 		known++;
-	struct brokered call = { broker, known->operation, notice.id, (pid_t)notice.pid, .memory = -1 };
+	struct brokered call = { broker, known->operation, notice.id, (pid_t)notice.pid,
+				 .memory = -1 };
 	for (size_t i = 0; i < COUNT(call.arguments); i++)
-		call.arguments[i] = notice.data.args[i] & (notice.data.arch == AUDIT_ARCH_I386 ? UINT32_MAX : UINT64_MAX);
+		call.arguments[i] = notice.data.args[i] &
+				    (notice.data.arch == AUDIT_ARCH_I386 ? UINT32_MAX : UINT64_MAX);
 	broker_answer(&call, known->architecture ? perform(&call) : -EPERM);
 }

@@ -5,8 +5,8 @@
 #include "runtime/sandbox/filter.h"
 
 #include <linux/seccomp.h>
-#include <sys/types.h>
 #include <sys/ioctl.h>
+#include <sys/types.h>
 
 struct broker {
 	const struct confinement *confinement;

@@ -8,10 +8,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <stdlib.h>
 
 static bool read_path(const struct brokered *call, uint64_t address, char path[PATH_MAX])
 {
@@ -23,10 +23,13 @@ static bool read_path(const struct brokered *call, uint64_t address, char path[P
 static int64_t open_thread_name(const struct brokered *call)
 {
 	char path[PATH_MAX];
-	const char *task = read_path(call, call->arguments[1], path) && text_after(path, "/proc/") ? strstr(path, "/task/") : NULL;
+	const char *task = read_path(call, call->arguments[1], path) && text_after(path, "/proc/") ?
+				   strstr(path, "/task/") :
+				   NULL;
 	if (!task || !text_ends_with(task, "/comm"))
 		return BROKER_CONTINUE;
-	cleanup_free char *own = xformat("/proc/%d/task/%lu/comm", call->thread, strtoul(task + strlen("/task/"), NULL, 10));
+	cleanup_free char *own = xformat("/proc/%d/task/%lu/comm", call->thread,
+					 strtoul(task + strlen("/task/"), NULL, 10));
 	int fd = open(own, O_WRONLY | O_CLOEXEC);
 	return fd < 0 ? -errno : broker_hand_over(call, fd, call->arguments[2] & O_CLOEXEC);
 }
@@ -41,10 +44,13 @@ static int open_writable(const struct brokered *call, int folder, uint64_t path_
 	if (fd < 0)
 		return fd;
 	const struct opening *opening = view_find(call->broker->confinement->view, real);
-	return broker_is_own(call, real) || (opening && opening->access == ACCESS_WRITE) ? steal_fd(&fd) : -EPERM;
+	return broker_is_own(call, real) || (opening && opening->access == ACCESS_WRITE) ?
+		       steal_fd(&fd) :
+		       -EPERM;
 }
 
-static int64_t change_mode(const struct brokered *call, int folder, uint64_t path_address, uint64_t mode)
+static int64_t change_mode(const struct brokered *call, int folder, uint64_t path_address,
+			   uint64_t mode)
 {
 	cleanup_fd int fd = open_writable(call, folder, path_address, 0);
 	cleanup_free char *link = xformat("/proc/self/fd/%d", fd);
@@ -60,10 +66,14 @@ static int64_t change_times(const struct brokered *call)
 		if (read_exactly(call->memory, &fields[i], width, arguments[2] + i * width) < 0)
 			return -EFAULT;
 	/* A 32-bit caller leaves rubbish above its nanoseconds. */
-	const struct timespec times[] = { { fields[0], (int32_t)fields[1] }, { fields[2], (int32_t)fields[3] } };
-	cleanup_fd int fd = open_writable(call, (int)arguments[0], arguments[1], (arguments[3] & AT_SYMLINK_NOFOLLOW) ? O_NOFOLLOW : 0);
+	const struct timespec times[] = { { fields[0], (int32_t)fields[1] },
+					  { fields[2], (int32_t)fields[3] } };
+	cleanup_fd int fd = open_writable(call, (int)arguments[0], arguments[1],
+					  (arguments[3] & AT_SYMLINK_NOFOLLOW) ? O_NOFOLLOW : 0);
 	cleanup_free char *link = xformat("/proc/self/fd/%d", fd);
-	return fd < 0 ? fd : utimensat(AT_FDCWD, link, arguments[2] ? times : NULL, 0) < 0 ? -errno : 0;
+	return fd < 0							     ? fd :
+	       utimensat(AT_FDCWD, link, arguments[2] ? times : NULL, 0) < 0 ? -errno :
+									       0;
 }
 
 int64_t broker_use_file(const struct brokered *call)

@@ -17,7 +17,8 @@ static bool has_foreign_sockets(const struct confinement *confinement)
 {
 	bool has_folder = false;
 	vector_each (opening, &confinement->view->openings)
-		has_folder |= opening->is_granted && (opening->is_folder || opening->access == ACCESS_READ);
+		has_folder |= opening->is_granted &&
+			      (opening->is_folder || opening->access == ACCESS_READ);
 	return has_folder || !confinement->has_namespaces || confinement->view->policy->net;
 }
 
@@ -32,8 +33,13 @@ struct verdicts filter_decide(const struct confinement *confinement, enum broker
 		[CLASS_HOST_WIDE] = apart ? ALLOW : FAIL(EPERM),
 		[CLASS_ATTRIBUTES] = apart ? ALLOW : FAIL(ENOTSUP),
 		[CLASS_METADATA] = apart ? ALLOW : ask,
-		[CLASS_TRUNCATE] = apart || confinement->landlock_abi >= LANDLOCK_WITH_TRUNCATE ? ALLOW : FAIL(EPERM),
-		[CLASS_CREATE] = apart || !confinement->view->policy->gpu || brokerage == BROKER_NOTHING ? ALLOW : ask,
+		[CLASS_TRUNCATE] = apart || confinement->landlock_abi >= LANDLOCK_WITH_TRUNCATE ?
+					   ALLOW :
+					   FAIL(EPERM),
+		[CLASS_CREATE] =
+			apart || !confinement->view->policy->gpu || brokerage == BROKER_NOTHING ?
+				ALLOW :
+				ask,
 		[CLASS_SIGNAL] = apart || scoped ? ALLOW : ask,
 		[CLASS_SIGNAL_BY_FILE] = apart || scoped ? ALLOW : FAIL(ENOSYS),
 		[CLASS_SIGNAL_GROUP] = scoped ? ALLOW : FAIL(EPERM),
@@ -64,13 +70,16 @@ int filter_install(const struct verdicts *verdicts)
 	};
 	size_t length = COUNT(start) + compiled_filter_length;
 	cleanup_free struct sock_filter *steps = xcalloc(length, sizeof *steps);
-	memcpy(mempcpy(steps, start, sizeof start), compiled_filter, compiled_filter_length * sizeof *steps);
+	memcpy(mempcpy(steps, start, sizeof start), compiled_filter,
+	       compiled_filter_length * sizeof *steps);
 	bool asks = false;
 	for (struct sock_filter *step = steps; step < steps + length; step++)
-		if (step->code == (BPF_RET | BPF_K) && (step->k & SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_TRACE) {
+		if (step->code == (BPF_RET | BPF_K) &&
+		    (step->k & SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_TRACE) {
 			step->k = verdicts->of[step->k & SECCOMP_RET_DATA];
 			asks |= step->k == SECCOMP_RET_USER_NOTIF;
 		}
-	return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, asks ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0,
+	return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+			    asks ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0,
 			    &(struct sock_fprog){ (unsigned short)length, steps });
 }

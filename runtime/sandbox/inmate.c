@@ -25,11 +25,16 @@ static ssize_t transfer(int channel, struct outcome *outcome, int *fd, bool is_s
 	union {
 		struct cmsghdr header;
 		char bytes[CMSG_SPACE(sizeof *fd)];
-	} control = { .header = { .cmsg_len = CMSG_LEN(sizeof *fd), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS } };
+	} control = { .header = { .cmsg_len = CMSG_LEN(sizeof *fd),
+				  .cmsg_level = SOL_SOCKET,
+				  .cmsg_type = SCM_RIGHTS } };
 	memcpy(CMSG_DATA(&control.header), fd, sizeof *fd);
-	struct msghdr message = { .msg_iov = &(struct iovec){ outcome, sizeof *outcome }, .msg_iovlen = 1, .msg_control = &control,
-		.msg_controllen = is_sender && *fd <= 0 ? 0 : sizeof control };
-	ssize_t size = is_sender ? sendmsg(channel, &message, 0) : recvmsg(channel, &message, MSG_CMSG_CLOEXEC);
+	struct msghdr message = { .msg_iov = &(struct iovec){ outcome, sizeof *outcome },
+				  .msg_iovlen = 1,
+				  .msg_control = &control,
+				  .msg_controllen = is_sender && *fd <= 0 ? 0 : sizeof control };
+	ssize_t size = is_sender ? sendmsg(channel, &message, 0) :
+				   recvmsg(channel, &message, MSG_CMSG_CLOEXEC);
 	memcpy(fd, CMSG_DATA(&control.header), sizeof *fd);
 	return size;
 }
@@ -39,7 +44,8 @@ static int drop_privileges(void)
 {
 	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
 	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = { 0 };
-	return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0 ? -1 : (int)syscall(SYS_capset, &header, none);
+	return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0 ? -1 :
+							    (int)syscall(SYS_capset, &header, none);
 }
 
 static int keep_only_standard_streams(void)
@@ -67,11 +73,13 @@ static void move_in(const struct confinement *confinement)
 	setenv("PATH", "/usr/local/bin:/usr/bin:/bin", 1);
 	vector_each (variable, &view->environment)
 		putenv((char *)*variable);
-	if ((!view->working_folder || chdir(view->working_folder) < 0) && chdir(confinement->home) < 0)
+	if ((!view->working_folder || chdir(view->working_folder) < 0) &&
+	    chdir(confinement->home) < 0)
 		debug("cannot enter %s: %m", confinement->home);
 }
 
-static int confine(const struct confinement *confinement, struct verdicts *verdicts, struct error *err)
+static int confine(const struct confinement *confinement, struct verdicts *verdicts,
+		   struct error *err)
 {
 	if (drop_privileges() < 0 || keep_only_standard_streams() < 0)
 		return fail(err, "cannot drop privileges (%m)");
@@ -90,8 +98,12 @@ static int confine(const struct confinement *confinement, struct verdicts *verdi
 	bool wants_socket = false;
 	vector_each (opening, &confinement->view->openings)
 		wants_socket |= opening->access == ACCESS_SOCKET;
-	if (wants_socket && (verdicts->of[CLASS_LOCAL_STREAM] != SECCOMP_RET_ALLOW || (verdicts->of[CLASS_CONNECT] & SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_ERRNO))
-		return fail(err, "it cannot open just one socket, such as a display's, without pidfd_getfd");
+	if (wants_socket &&
+	    (verdicts->of[CLASS_LOCAL_STREAM] != SECCOMP_RET_ALLOW ||
+	     (verdicts->of[CLASS_CONNECT] & SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_ERRNO))
+		return fail(
+			err,
+			"it cannot open just one socket, such as a display's, without pidfd_getfd");
 	return listener;
 }
 
@@ -115,7 +127,8 @@ static _Noreturn void become_program(const struct keeper *keeper, int channel)
 pid_t inmate_start(const struct keeper *keeper, struct broker *broker, struct error *err)
 {
 	int ends[2];
-	/* The keeper's memory holds all the caller's variables. An exec undoes this for the child. */
+	/* The keeper's memory holds all the caller's variables. An exec undoes this for the child.
+	 */
 	prctl(PR_SET_DUMPABLE, 0);
 	pid_t child = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0 ? -1 : fork();
 	if (child < 0)

@@ -68,7 +68,9 @@ static int watch(const struct keeper *keeper, const struct broker *broker, pid_t
 {
 	sigset_t all;
 	sigfillset(&all);
-	struct pollfd waits[] = { { signalfd(-1, &all, 0), POLLIN, 0 }, { broker->listener, POLLIN, 0 }, { keeper->supervisor, POLLIN, 0 } };
+	struct pollfd waits[] = { { signalfd(-1, &all, 0), POLLIN, 0 },
+				  { broker->listener, POLLIN, 0 },
+				  { keeper->supervisor, POLLIN, 0 } };
 	int status = SIGKILL;
 	while (poll(waits, COUNT(waits), -1) >= 0 && !waits[2].revents) {
 		struct signalfd_siginfo signal;

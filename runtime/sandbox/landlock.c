@@ -1,7 +1,5 @@
 #include "runtime/sandbox/landlock.h"
 
-
-
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
@@ -10,7 +8,12 @@
 #include <unistd.h>
 
 /* What distributions' headers may not have yet. */
-enum { RIGHT_REFER = 1 << 13, RIGHT_TRUNCATE = 1 << 14, SCOPE_ABSTRACT_SOCKETS = 1, SCOPE_SIGNALS = 2 };
+enum {
+	RIGHT_REFER = 1 << 13,
+	RIGHT_TRUNCATE = 1 << 14,
+	SCOPE_ABSTRACT_SOCKETS = 1,
+	SCOPE_SIGNALS = 2
+};
 enum {
 	READ_FILE = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE,
 	WRITE_FILE = LANDLOCK_ACCESS_FS_WRITE_FILE | RIGHT_TRUNCATE,
@@ -36,26 +39,37 @@ static long allow_fd(const struct ruleset *ruleset, int fd, uint64_t rights)
 	if (fstat(fd, &status) < 0)
 		return -1;
 	rights &= ruleset->handled & (S_ISDIR(status.st_mode) ? ALL : READ_FILE | WRITE_FILE);
-	return syscall(SYS_landlock_add_rule, ruleset->fd, LANDLOCK_RULE_PATH_BENEATH, &(struct landlock_path_beneath_attr){ rights, fd }, 0);
+	return syscall(SYS_landlock_add_rule, ruleset->fd, LANDLOCK_RULE_PATH_BENEATH,
+		       &(struct landlock_path_beneath_attr){ rights, fd }, 0);
 }
 
-static int allow(const struct ruleset *ruleset, const char *path, uint64_t rights, struct error *err)
+static int allow(const struct ruleset *ruleset, const char *path, uint64_t rights,
+		 struct error *err)
 {
 	cleanup_fd int fd = open(path, O_PATH | O_CLOEXEC);
-	return fd >= 0 && allow_fd(ruleset, fd, rights) < 0 ? fail(err, "cannot open %s to the sandbox: %m", path) : 0;
+	return fd >= 0 && allow_fd(ruleset, fd, rights) < 0 ?
+		       fail(err, "cannot open %s to the sandbox: %m", path) :
+		       0;
 }
 
-static int allow_view(const struct ruleset *ruleset, const struct confinement *confinement, struct error *err)
+static int allow_view(const struct ruleset *ruleset, const struct confinement *confinement,
+		      struct error *err)
 {
-	static const uint64_t rights[] = { [ACCESS_READ] = READ, [ACCESS_WRITE] = WRITE, [ACCESS_DEVICE] = READ | WRITE_FILE, [ACCESS_SOCKET] = READ };
+	static const uint64_t rights[] = { [ACCESS_READ] = READ,
+					   [ACCESS_WRITE] = WRITE,
+					   [ACCESS_DEVICE] = READ | WRITE_FILE,
+					   [ACCESS_SOCKET] = READ };
 	const struct view *view = confinement->view;
 	vector_each (opening, &view->openings)
 		if (allow(ruleset, opening->real, rights[opening->access], err) < 0)
 			return -1;
-	if (allow(ruleset, confinement->home, WRITE, err) < 0 || allow(ruleset, confinement->temporary, WRITE, err) < 0 ||
+	if (allow(ruleset, confinement->home, WRITE, err) < 0 ||
+	    allow(ruleset, confinement->temporary, WRITE, err) < 0 ||
 	    (view->host_state && allow(ruleset, view->host_state, READ, err) < 0))
 		return -1;
-	return allow(ruleset, "/proc", READ, err) < 0 ? -1 : allow(ruleset, "/sys/devices/system/cpu", READ, err);
+	return allow(ruleset, "/proc", READ, err) < 0 ?
+		       -1 :
+		       allow(ruleset, "/sys/devices/system/cpu", READ, err);
 }
 
 int landlock_confine(const struct confinement *confinement, struct error *err)
@@ -63,21 +77,31 @@ int landlock_confine(const struct confinement *confinement, struct error *err)
 	int abi = confinement->landlock_abi;
 	if (abi == 0)
 		return 0;
-	uint64_t handled = (abi < 2 ? RIGHT_REFER - 1 : abi < LANDLOCK_WITH_TRUNCATE ? RIGHT_TRUNCATE - 1 : ALL);
+	uint64_t handled = (abi < 2			 ? RIGHT_REFER - 1 :
+			    abi < LANDLOCK_WITH_TRUNCATE ? RIGHT_TRUNCATE - 1 :
+							   ALL);
 	/* File rights, network rights and scopes. The filter sees to the network. */
-	const uint64_t attributes[] = { handled, 0, abi < LANDLOCK_WITH_SCOPES ? 0 : SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS };
-	cleanup_fd int fd = (int)syscall(SYS_landlock_create_ruleset, attributes, sizeof attributes, 0);
+	const uint64_t attributes[] = {
+		handled, 0, abi < LANDLOCK_WITH_SCOPES ? 0 : SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS
+	};
+	cleanup_fd int fd =
+		(int)syscall(SYS_landlock_create_ruleset, attributes, sizeof attributes, 0);
 	if (fd < 0)
 		return fail(err, "cannot start Landlock: %m");
 	const struct ruleset ruleset = { fd, handled };
 	/* In a root of its own, this only closes what /proc/self/fd leads out to. */
-	if ((confinement->has_namespaces ? allow(&ruleset, "/", WRITE, err) : allow_view(&ruleset, confinement, err)) < 0)
+	if ((confinement->has_namespaces ? allow(&ruleset, "/", WRITE, err) :
+					   allow_view(&ruleset, confinement, err)) < 0)
 		return -1;
 	/* /dev/stdout may be opened again, but only as it is open already. Pipes need no rule. */
 	for (int stream = 0; stream <= STDERR_FILENO; stream++) {
 		int flags = fcntl(stream, F_GETFL), mode = flags & (O_WRONLY | O_RDWR);
 		if (flags >= 0 && !(flags & O_PATH))
-			allow_fd(&ruleset, stream, (mode != O_WRONLY ? LANDLOCK_ACCESS_FS_READ_FILE : 0) | (mode != O_RDONLY ? WRITE_FILE : 0));
+			allow_fd(&ruleset, stream,
+				 (mode != O_WRONLY ? LANDLOCK_ACCESS_FS_READ_FILE : 0) |
+					 (mode != O_RDONLY ? WRITE_FILE : 0));
 	}
-	return syscall(SYS_landlock_restrict_self, fd, 0) < 0 ? fail(err, "cannot start Landlock: %m") : 0;
+	return syscall(SYS_landlock_restrict_self, fd, 0) < 0 ?
+		       fail(err, "cannot start Landlock: %m") :
+		       0;
 }

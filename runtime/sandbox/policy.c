@@ -1,7 +1,5 @@
 #include "runtime/sandbox/policy.h"
 
-
-
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -33,7 +31,10 @@ int policy_add(struct policy *policy, const char *word, struct error *err)
 	else if (strcasecmp(word, "display") == 0)
 		policy->display = true;
 	else
-		return fail(err, "cannot allow '%s'; choose read=PATH, write=PATH, net, gpu, display or env=NAME", word);
+		return fail(err,
+			    "cannot allow '%s'; choose read=PATH, write=PATH, net, gpu, display or "
+			    "env=NAME",
+			    word);
 	return 0;
 }
 

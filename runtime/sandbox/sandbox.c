@@ -47,7 +47,8 @@ static bool is_to_be_passed_on(const struct signalfd_siginfo *signal)
 {
 	if (signal->ssi_signo == SIGCHLD)
 		return false;
-	return signal->ssi_code != SI_KERNEL || signal->ssi_signo == SIGHUP || signal->ssi_signo == SIGALRM;
+	return signal->ssi_code != SI_KERNEL || signal->ssi_signo == SIGHUP ||
+	       signal->ssi_signo == SIGALRM;
 }
 
 static _Noreturn void stand_in(pid_t keeper, int channel, const sigset_t *all)
@@ -60,7 +61,8 @@ static _Noreturn void stand_in(pid_t keeper, int channel, const sigset_t *all)
 		struct keeper_news news = { .status = SIGKILL };
 		if (poll(waits, COUNT(waits), -1) < 0)
 			continue;
-		if (waits[0].revents && read(waits[0].fd, &signal, sizeof signal) > 0 && is_to_be_passed_on(&signal))
+		if (waits[0].revents && read(waits[0].fd, &signal, sizeof signal) > 0 &&
+		    is_to_be_passed_on(&signal))
 			sigqueue(keeper, (int)signal.ssi_signo, (union sigval){ 0 });
 		if (waits[1].revents) {
 			recv(channel, &news, sizeof news, 0);
@@ -78,7 +80,9 @@ static void attempt(struct keeper *keeper, const sigset_t *all, struct error *wh
 		return;
 	}
 	cleanup_fd int channel = ends[0], keepers_end = keeper->supervisor = ends[1];
-	pid_t child = keeper->confinement.has_namespaces ? namespaces_fork(keeper->program->policy) : fork();
+	pid_t child = keeper->confinement.has_namespaces ?
+			      namespaces_fork(keeper->program->policy) :
+			      fork();
 	if (child < 0) {
 		error_set(why, "forbidden here (%m)");
 		return;
@@ -91,7 +95,9 @@ static void attempt(struct keeper *keeper, const sigset_t *all, struct error *wh
 	struct keeper_news news = { NEWS_UNFIT, .text = "its process died" };
 	recv(channel, &news, sizeof news, 0);
 	if (news.kind == NEWS_STARTED) {
-		debug("confined %s namespaces, with Landlock ABI %d", keeper->confinement.has_namespaces ? "with" : "without", keeper->confinement.landlock_abi);
+		debug("confined %s namespaces, with Landlock ABI %d",
+		      keeper->confinement.has_namespaces ? "with" : "without",
+		      keeper->confinement.landlock_abi);
 		stand_in(child, channel, all);
 	}
 	waitpid(child, NULL, 0);
@@ -102,30 +108,44 @@ static int check_streams(struct error *err)
 {
 	struct stat status;
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
-		if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode) && !(fcntl(fd, F_GETFD) & FD_CLOEXEC))
-			return fail(err, "standard stream %d is a folder, which would lead out of the sandbox; grant the folder with read=PATH instead", fd);
+		if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode) &&
+		    !(fcntl(fd, F_GETFD) & FD_CLOEXEC))
+			return fail(err,
+				    "standard stream %d is a folder, which would lead out of the "
+				    "sandbox; grant the folder with read=PATH instead",
+				    fd);
 	return 0;
 }
 
 int sandbox_run(const struct sandboxed *program, struct error *err)
 {
-	const char *choice = getenv("HOLDALL_SANDBOX") ?: "", *cap = text_after(choice, "landlock-");
+	const char *choice = getenv("HOLDALL_SANDBOX") ?: "",
+		   *cap = text_after(choice, "landlock-");
 	long abi = landlock_abi(), most = cap ? strtol(cap, NULL, 10) : abi;
 	bool only_landlock = (cap && most > 0) || text_equal(choice, "landlock");
 	if (*choice && !only_landlock && !text_equal(choice, "namespaces"))
-		return fail(err, "HOLDALL_SANDBOX=%s names no back end; choose namespaces, landlock or landlock-ABI, or unset it", choice);
+		return fail(err,
+			    "HOLDALL_SANDBOX=%s names no back end; choose namespaces, landlock or "
+			    "landlock-ABI, or unset it",
+			    choice);
 	if (check_streams(err) < 0)
 		return -1;
 	cleanup(view_free) struct view view;
 	view_make(&view, program->policy, program->root, program->host_files);
-	struct keeper keeper = { { &view, .landlock_abi = (int)(most < abi ? most : abi) }, program, geteuid(), getegid(), .supervisor = -1 };
+	struct keeper keeper = { { &view, .landlock_abi = (int)(most < abi ? most : abi) },
+				 program,
+				 geteuid(),
+				 getegid(),
+				 .supervisor = -1 };
 	sigset_t all;
 	sigfillset(&all);
 	fflush(NULL);
 	sigprocmask(SIG_BLOCK, &all, &keeper.callers_mask);
-	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &keeper.callers_child_action);
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL },
+		  &keeper.callers_child_action);
 
-	struct error namespaces = { .text = "not chosen" }, landlock = { .text = "not in this kernel" };
+	struct error namespaces = { .text = "not chosen" },
+		     landlock = { .text = "not in this kernel" };
 	keeper.confinement.has_namespaces = true;
 	if (!only_landlock)
 		attempt(&keeper, &all, &namespaces);
@@ -134,6 +154,9 @@ int sandbox_run(const struct sandboxed *program, struct error *err)
 		error_set(&landlock, "not chosen");
 	else if (abi)
 		attempt(&keeper, &all, &landlock);
-	return fail(err, "cannot make the sandbox (user namespaces: %s. Landlock: %s); allow unprivileged user namespaces, "
-		    "or use Linux 5.13 or later with landlock in its lsm= list", namespaces.text, landlock.text);
+	return fail(err,
+		    "cannot make the sandbox (user namespaces: %s. Landlock: %s); allow "
+		    "unprivileged user namespaces, "
+		    "or use Linux 5.13 or later with landlock in its lsm= list",
+		    namespaces.text, landlock.text);
 }

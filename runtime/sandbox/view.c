@@ -11,15 +11,42 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const harmless_variables[] = { "TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES", "LANG", "LANGUAGE", "LC_*", "TZ", NULL };
-static const char *const harmless_devices[] = { "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", NULL };
-static const char *const network_files[] = { "/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/nsswitch.conf",
-	"/etc/services", "/etc/protocols", "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/ca-bundle.pem", "/etc/pki/tls/certs",
-	"/etc/pki/ca-trust/extracted", "/etc/pki/java/cacerts", "/etc/ca-certificates/extracted", "/usr/share/ca-certificates",
-	"/usr/local/share/ca-certificates", "/var/lib/ca-certificates", NULL };
+static const char *const harmless_variables[] = { "TERM",  "COLORTERM", "NO_COLOR", "COLUMNS",
+						  "LINES", "LANG",	"LANGUAGE", "LC_*",
+						  "TZ",	   NULL };
+static const char *const harmless_devices[] = { "/dev/null",   "/dev/zero",    "/dev/full",
+						"/dev/random", "/dev/urandom", "/dev/tty",
+						NULL };
+static const char *const network_files[] = { "/etc/resolv.conf",
+					     "/etc/hosts",
+					     "/etc/host.conf",
+					     "/etc/gai.conf",
+					     "/etc/nsswitch.conf",
+					     "/etc/services",
+					     "/etc/protocols",
+					     "/etc/ssl/certs",
+					     "/etc/ssl/cert.pem",
+					     "/etc/ssl/ca-bundle.pem",
+					     "/etc/pki/tls/certs",
+					     "/etc/pki/ca-trust/extracted",
+					     "/etc/pki/java/cacerts",
+					     "/etc/ca-certificates/extracted",
+					     "/usr/share/ca-certificates",
+					     "/usr/local/share/ca-certificates",
+					     "/var/lib/ca-certificates",
+					     NULL };
 static const char *const gpu_devices[] = { "nvidia*", "dri", "dxg", "kfd", NULL };
-static const char *const gpu_files[] = { "/sys/devices", "/sys/bus/pci", "/sys/class/drm", "/sys/dev/char", "/sys/module/nvidia",
-	"/sys/module/nvidia_uvm", "/usr/lib/wsl/drivers", "/usr/share/drirc.d", "/usr/share/libdrm", "/usr/share/nvidia", NULL };
+static const char *const gpu_files[] = { "/sys/devices",
+					 "/sys/bus/pci",
+					 "/sys/class/drm",
+					 "/sys/dev/char",
+					 "/sys/module/nvidia",
+					 "/sys/module/nvidia_uvm",
+					 "/usr/lib/wsl/drivers",
+					 "/usr/share/drirc.d",
+					 "/usr/share/libdrm",
+					 "/usr/share/nvidia",
+					 NULL };
 
 static void open_path(struct view *view, const char *given, enum access access, bool is_granted);
 
@@ -31,7 +58,8 @@ static void open_whole_host(struct view *view, enum access access)
 	vector_each (name, &names) {
 		const char *path = pool_format(&view->pool, "/%s", *name);
 		cleanup_free char *real = realpath(path, NULL);
-		if (real && !text_equal(real, "/") && !text_equal(real, "/proc") && !text_equal(real, "/dev"))
+		if (real && !text_equal(real, "/") && !text_equal(real, "/proc") &&
+		    !text_equal(real, "/dev"))
 			open_path(view, path, access, true);
 	}
 }
@@ -53,7 +81,8 @@ static void open_path(struct view *view, const char *given, enum access access, 
 		access = ACCESS_SOCKET;
 	if (access == ACCESS_WRITE && (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)))
 		access = ACCESS_DEVICE;
-	struct opening opening = { pool_keep(&view->pool, path_normal(absolute)), real, access, S_ISDIR(status.st_mode), is_granted };
+	struct opening opening = { pool_keep(&view->pool, path_normal(absolute)), real, access,
+				   S_ISDIR(status.st_mode), is_granted };
 	vector_push(&view->openings, opening);
 	/* The working directory, and links in other granted folders, use the real name. */
 	if (is_granted && !text_equal(opening.path, real)) {
@@ -71,7 +100,8 @@ static void open_all(struct view *view, const char *const *paths, enum access ac
 static void pass_variable(struct view *view, const char *name)
 {
 	if (getenv(name))
-		vector_push(&view->environment, pool_format(&view->pool, "%s=%s", name, getenv(name)));
+		vector_push(&view->environment,
+			    pool_format(&view->pool, "%s=%s", name, getenv(name)));
 }
 
 static void open_gpu(struct view *view)
@@ -80,7 +110,8 @@ static void open_gpu(struct view *view)
 	list_folder("/dev", &view->pool, &names);
 	vector_each (name, &names)
 		if (path_matches_any(*name, gpu_devices))
-			open_path(view, pool_format(&view->pool, "/dev/%s", *name), ACCESS_DEVICE, false);
+			open_path(view, pool_format(&view->pool, "/dev/%s", *name), ACCESS_DEVICE,
+				  false);
 	open_all(view, gpu_files, ACCESS_READ);
 	pass_variable(view, "CUDA_DEVICE_ORDER");
 	for (const char *const *name = driver_variables; *name; name++)
@@ -90,16 +121,24 @@ static void open_gpu(struct view *view)
 static void open_display(struct view *view)
 {
 	struct pool *pool = &view->pool;
-	const char *number = strrchr(getenv("DISPLAY") ?: "", ':'), *wayland = getenv("WAYLAND_DISPLAY");
+	const char *number = strrchr(getenv("DISPLAY") ?: "", ':'),
+		   *wayland = getenv("WAYLAND_DISPLAY");
 	if (number) {
-		const char *authority = getenv("XAUTHORITY") ?: pool_format(pool, "%s/.Xauthority", getenv("HOME") ?: "");
+		const char *authority =
+			getenv("XAUTHORITY") ?:
+				pool_format(pool, "%s/.Xauthority", getenv("HOME") ?: "");
 		pass_variable(view, "DISPLAY");
 		vector_push(&view->environment, pool_format(pool, "XAUTHORITY=%s", authority));
 		open_path(view, authority, ACCESS_READ, false);
-		open_path(view, pool_format(pool, "/tmp/.X11-unix/X%lu", strtoul(number + 1, NULL, 10)), ACCESS_SOCKET, false);
+		open_path(view,
+			  pool_format(pool, "/tmp/.X11-unix/X%lu", strtoul(number + 1, NULL, 10)),
+			  ACCESS_SOCKET, false);
 	}
 	if (wayland && *wayland) {
-		const char *path = *wayland == '/' ? wayland : pool_format(pool, "%s/%s", getenv("XDG_RUNTIME_DIR") ?: "", wayland);
+		const char *path = *wayland == '/' ?
+					   wayland :
+					   pool_format(pool, "%s/%s",
+						       getenv("XDG_RUNTIME_DIR") ?: "", wayland);
 		vector_push(&view->environment, pool_format(pool, "WAYLAND_DISPLAY=%s", path));
 		open_path(view, path, ACCESS_SOCKET, false);
 	}
@@ -118,7 +157,8 @@ static void choose_working_folder(struct view *view)
 	if (folder)
 		pool_keep(&view->pool, folder);
 	vector_each (opening, &view->openings)
-		if (folder && opening->is_granted && (path_under(folder, opening->real) || path_under(opening->real, folder)))
+		if (folder && opening->is_granted &&
+		    (path_under(folder, opening->real) || path_under(opening->real, folder)))
 			view->working_folder = folder;
 }
 
@@ -127,11 +167,13 @@ static void widen_under_writable(struct view *view)
 {
 	vector_each (outer, &view->openings)
 		vector_each (inner, &view->openings)
-			if (outer->access == ACCESS_WRITE && inner->is_granted && inner->access == ACCESS_READ && path_under(inner->real, outer->real))
+			if (outer->access == ACCESS_WRITE && inner->is_granted &&
+			    inner->access == ACCESS_READ && path_under(inner->real, outer->real))
 				inner->access = ACCESS_WRITE;
 }
 
-void view_make(struct view *view, const struct policy *policy, const char *root, const string_list *host_files)
+void view_make(struct view *view, const struct policy *policy, const char *root,
+	       const string_list *host_files)
 {
 	*view = (struct view){ .policy = policy };
 	open_path(view, root, ACCESS_READ, false);
@@ -174,7 +216,8 @@ const struct opening *view_find(const struct view *view, const char *real)
 {
 	const struct opening *found = NULL;
 	vector_each (opening, &view->openings)
-		if (path_under(real, opening->real) && (!found || strlen(opening->real) >= strlen(found->real)))
+		if (path_under(real, opening->real) &&
+		    (!found || strlen(opening->real) >= strlen(found->real)))
 			found = opening;
 	return found;
 }

@@ -23,7 +23,8 @@ struct view {
 };
 
 /* `host_files` are the libraries and drivers that the program takes from the host. */
-void view_make(struct view *view, const struct policy *policy, const char *root, const string_list *host_files);
+void view_make(struct view *view, const struct policy *policy, const char *root,
+	       const string_list *host_files);
 void view_free(struct view *view);
 /* The innermost opening that holds a real path, or null. */
 const struct opening *view_find(const struct view *view, const char *real);

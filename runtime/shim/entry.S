@@ -70,6 +70,34 @@ system_call:
 	pop %ebx
 	ret
 
+#elif defined(__aarch64__)
+
+_start:
+	mov x0, sp
+	sub sp, sp, #32
+	bl shim_start
+	mov x16, x0
+	mov x0, #0
+	br x16
+
+shim_resume:
+	mov x19, x0
+	bl shim_finish
+	mov x16, x0
+	mov x0, x19
+	br x16
+
+system_call:
+	mov x8, x0
+	mov x0, x1
+	mov x1, x2
+	mov x2, x3
+	mov x3, x4
+	mov x4, x5
+	mov x5, x6
+	svc #0
+	ret
+
 #endif
 
 	.section .note.GNU-stack, "", %progbits

@@ -77,8 +77,6 @@ const char *path_in_tree(const char *relative)
 	return path;
 }
 
-
-
 /* A wrapper inside the bundle may name the bundle's own folders, and means them to come first. */
 static void add_callers_folders_in_tree(const char *list)
 {
@@ -126,7 +124,8 @@ void paths_find_host_folders(void)
 	/* The link may change, but what it leads to never does. */
 	static char name[64];
 	const char *drivers = join(host_folder, HOST_DRIVERS);
-	if (SYSTEM_CALL(readlinkat, AT_FDCWD, join(drivers, HOST_OVERRIDES), name, sizeof name - 1) > 0)
+	if (SYSTEM_CALL(readlinkat, AT_FDCWD, join(drivers, HOST_OVERRIDES), name,
+			sizeof name - 1) > 0)
 		overrides = join(drivers, name);
 }
 
@@ -159,7 +158,8 @@ static void add_callers_folders_but_stubs(const char *list)
 		add_character('\0');
 		arena_used--;
 		for (size_t at = start; at < arena_used; at++)
-			if (after_prefix(arena + at, "/stubs:") || after_prefix(arena + at, "/stubs/:"))
+			if (after_prefix(arena + at, "/stubs:") ||
+			    after_prefix(arena + at, "/stubs/:"))
 				arena_used = start;
 	}
 }

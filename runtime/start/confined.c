@@ -23,26 +23,37 @@ static int start_inside(void *context)
 	/* The probe is the bundle's code too, so a stranger's runs only in here. */
 	struct prober prober = prober_of_tree(start->root);
 	if (start->call->is_distrusted && launch->drivers.requires_gpu)
-		drivers_examine(&launch->drivers, &launch->cuda_files, launch->drivers.has_probe ? &prober : NULL, &findings);
-	int status = findings_fail(&findings, &err) < 0 ? EXIT_BUNDLE_FAILED : call_become_program(start->call, start->root, &err);
+		drivers_examine(&launch->drivers, &launch->cuda_files,
+				launch->drivers.has_probe ? &prober : NULL, &findings);
+	int status = findings_fail(&findings, &err) < 0 ?
+			     EXIT_BUNDLE_FAILED :
+			     call_become_program(start->call, start->root, &err);
 	report("%s: %s", start->call->self, err.text);
 	return status;
 }
 
-static int make_policy(const struct call *call, const char *root, struct pool *pool, struct policy *policy, struct error *err)
+static int make_policy(const struct call *call, const char *root, struct pool *pool,
+		       struct policy *policy, struct error *err)
 {
 	vector_each (word, &call->bundle.launch.grants)
-		if (!call->is_distrusted && policy_add(policy, pool_keep(pool, template_expand(*word, root, call->self)), err) < 0)
+		if (!call->is_distrusted &&
+		    policy_add(policy, pool_keep(pool, template_expand(*word, root, call->self)),
+			       err) < 0)
 			return -1;
 	vector_each (word, &call->grants) {
 		const char *path = policy_word_path(*word);
 		if (policy_add(policy, *word, err) < 0)
 			return -1;
 		if (path && access(path, F_OK) < 0)
-			return fail(err, "cannot allow %s: %m; create it first, or allow its folder", *word);
+			return fail(err,
+				    "cannot allow %s: %m; create it first, or allow its folder",
+				    *word);
 	}
 	if (call->bundle.launch.drivers.requires_gpu && !policy->gpu)
-		return fail(err, "it requires a GPU, and the sandbox shows none [no-device]; pass %s gpu", call->is_distrusted ? "--allow" : "--holdall-allow");
+		return fail(
+			err,
+			"it requires a GPU, and the sandbox shows none [no-device]; pass %s gpu",
+			call->is_distrusted ? "--allow" : "--holdall-allow");
 	return 0;
 }
 
@@ -53,11 +64,15 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 	cleanup(policy_free) struct policy policy = { 0 };
 	cleanup(stamp_free) struct stamp files = { 0 };
 	if (make_policy(call, root, &pool, &policy, err) < 0 ||
-	    (policy.gpu && drivers_prepare(launch, root, call->is_distrusted ? GPU_NO_CHECK : GPU_CHECK, &files, err) < 0) ||
+	    (policy.gpu &&
+	     drivers_prepare(launch, root, call->is_distrusted ? GPU_NO_CHECK : GPU_CHECK, &files,
+			     err) < 0) ||
 	    host_libraries_link(launch, root, call->is_distrusted ? NULL : &files, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 	/* Inside, it could not be made. */
 	free(call_name_link(call, root));
-	sandbox_run(&(struct sandboxed){ &policy, root, &files.used, start_inside, &(struct start){ call, root } }, err);
+	sandbox_run(&(struct sandboxed){ &policy, root, &files.used, start_inside,
+					 &(struct start){ call, root } },
+		    err);
 	return EXIT_BUNDLE_FAILED;
 }

@@ -5,20 +5,20 @@
 #include "runtime/cache/tree.h"
 #include "runtime/format/layout.h"
 #include "runtime/format/template.h"
+#include "runtime/gpu/drivers.h"
 #include "runtime/host/checkup.h"
 #include "runtime/host/host.h"
 #include "runtime/host/libraries.h"
 #include "runtime/tree/extract.h"
-#include "runtime/gpu/drivers.h"
 
 #include <elf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-#include <fcntl.h>
 
 void reserve_standard_streams(void)
 {
@@ -40,7 +40,8 @@ static char *name_called_by(const char *path)
 void call_choose_command(struct call *call, const char *executed)
 {
 	cleanup_free char *name = name_called_by(call->argv0);
-	call->command = launch_find_command(&call->bundle.launch, name) ?: call->bundle.launch.commands.items;
+	call->command = launch_find_command(&call->bundle.launch, name) ?:
+				call->bundle.launch.commands.items;
 	call->kernel_name = name_called_by(executed);
 }
 
@@ -82,7 +83,8 @@ int call_prepare_tree(struct call *call, char **root, struct error *err)
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, NULL, &callers_mask, sizeof callers_mask);
 	sigaction(SIGXFSZ, &(struct sigaction){ .sa_handler = SIG_IGN }, &callers_action);
 	struct cached_tree tree;
-	int result = cache_get_tree(&call->bundle, call->is_distrusted ? TREE_VERIFIED : TREE_TRUSTED, &tree, err);
+	int result = cache_get_tree(&call->bundle,
+				    call->is_distrusted ? TREE_VERIFIED : TREE_TRUSTED, &tree, err);
 	sigaction(SIGXFSZ, &callers_action, NULL);
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &callers_mask, NULL, sizeof callers_mask);
 	*root = tree.root;
@@ -116,14 +118,17 @@ static void set_file_variables(const struct launch *launch, struct pool *pool)
 char *call_name_link(const struct call *call, const char *root)
 {
 	bool is_launcher = bundle_is_launcher(&call->bundle);
-	if (text_equal(call->kernel_name, path_name(call->command->program)) || (is_launcher && text_equal(call->kernel_name, TREE_LAUNCHER)))
+	if (text_equal(call->kernel_name, path_name(call->command->program)) ||
+	    (is_launcher && text_equal(call->kernel_name, TREE_LAUNCHER)))
 		return NULL;
 	cleanup_free char *folder = path_join("names", call->command->name);
-	cleanup_free char *link = xformat("%s/" TREE_HOSTS "/%s/%s", root, folder, call->kernel_name);
+	cleanup_free char *link =
+		xformat("%s/" TREE_HOSTS "/%s/%s", root, folder, call->kernel_name);
 	if (access(link, F_OK) == 0)
 		return steal(link);
 	/* An extracted tree takes its links along when it moves. */
-	cleanup_free char *target = path_join(is_launcher ? "../../../.." : root, call->command->program);
+	cleanup_free char *target =
+		path_join(is_launcher ? "../../../.." : root, call->command->program);
 	cleanup_free char *created = host_folder_create(root, folder);
 	return created && replace_link(target, link) == 0 ? steal(link) : NULL;
 }
@@ -154,6 +159,8 @@ static int check_host(const struct call *call, struct error *err)
 {
 	const struct launch *launch = &call->bundle.launch;
 	cleanup(findings_free) struct findings findings = { 0 };
+	if (!machine_is_native(launch->machine))
+		checkup_machine(launch->machine, &findings);
 	checkup_demands(&launch->demands, false, &findings);
 	if (findings_fail(&findings, err) < 0)
 		return -1;
@@ -191,7 +198,8 @@ int call_start(struct call *call, struct error *err)
 	const struct launch *launch = &call->bundle.launch;
 	bool is_confined = launch->is_sandboxed || call->is_distrusted;
 	if (call->grants.count && !is_confined) {
-		error_set(err, "it has no sandbox, so there is nothing to allow; drop the option, or start it with 'holdall run --sandbox'");
+		error_set(err, "it has no sandbox, so there is nothing to allow; drop the option, "
+			       "or start it with 'holdall run --sandbox'");
 		return EXIT_BUNDLE_FAILED;
 	}
 	cleanup_free char *root = NULL;
@@ -200,7 +208,8 @@ int call_start(struct call *call, struct error *err)
 	if (is_confined)
 		return call_start_confined(call, root, err);
 	cleanup(stamp_free) struct stamp stamp = { 0 };
-	if (drivers_prepare(launch, root, GPU_CHECK, &stamp, err) < 0 || host_libraries_link(launch, root, NULL, err) < 0)
+	if (drivers_prepare(launch, root, GPU_CHECK, &stamp, err) < 0 ||
+	    host_libraries_link(launch, root, NULL, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 	return call_become_program(call, root, err);
 }

@@ -14,7 +14,8 @@ struct call {
 	const struct command *command;
 	char **arguments; /* the caller's, after argv[0] and holdall's own */
 	string_list grants; /* the caller's words for the sandbox */
-	/* Confine it whatever it says, grant it nothing that it asks for, and believe no hash of its. */
+	/* Confine it whatever it says, grant it nothing that it asks for, and believe no hash of
+	 * its. */
 	bool is_distrusted;
 };
 

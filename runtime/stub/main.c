@@ -40,13 +40,12 @@ int main(int argc, char **argv)
 	const char *file = self ? OWN_FILE : executed;
 	if (!self)
 		self = realpath(executed, NULL) ?: xstrdup(executed);
-	
 
 	struct call call = {
 		.bundle = BUNDLE_CLOSED,
 		.self = self,
 		.argv0 = argc > 0 ? argv[0] : "",
-		
+
 		.arguments = argv + (argc > 0),
 	};
 	struct error err;

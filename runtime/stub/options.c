@@ -6,13 +6,13 @@
 #include "runtime/cache/tree.h"
 #include "runtime/format/summary.h"
 #include "runtime/format/verify.h"
+#include "runtime/gpu/drivers.h"
 #include "runtime/host/checkup.h"
 #include "runtime/tree/extract.h"
-#include "runtime/gpu/drivers.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define PREFIX "--holdall-"
 
@@ -20,7 +20,8 @@
 extern const char stub_notices[];
 
 typedef enum option_outcome option_handler(struct call *call, const char *value, struct error *err);
-static option_handler show_help, show_info, show_notices, verify, doctor, clean, extract, choose_entry, allow;
+static option_handler show_help, show_info, show_notices, verify, doctor, clean, extract,
+	choose_entry, allow;
 
 static const struct {
 	const char *name;
@@ -35,7 +36,8 @@ static const struct {
 	{ "extract", "DIR", extract, "write a tree that DIR/run starts" },
 	{ "clean", NULL, clean, "remove the unpacked files from the cache" },
 	{ "entry", "NAME", choose_entry, "start that one of the bundle's programs" },
-	{ "allow", "WHAT", allow, "open its sandbox to read=PATH, write=PATH, net, gpu, display or env=NAME" },
+	{ "allow", "WHAT", allow,
+	  "open its sandbox to read=PATH, write=PATH, net, gpu, display or env=NAME" },
 	{ "notices", NULL, show_notices, "show the licences of the code that unpacks the bundle" },
 };
 
@@ -143,7 +145,9 @@ static int examine_gpu(struct call *call, struct findings *findings, struct erro
 	const struct launch *launch = &call->bundle.launch;
 	cleanup_free char *root = NULL;
 	cleanup(stamp_free) struct stamp stamp = { 0 };
-	if (launch->drivers.has_probe && (call_prepare_tree(call, &root, err) < 0 || drivers_prepare(launch, root, GPU_NO_CHECK, &stamp, err) < 0))
+	if (launch->drivers.has_probe &&
+	    (call_prepare_tree(call, &root, err) < 0 ||
+	     drivers_prepare(launch, root, GPU_NO_CHECK, &stamp, err) < 0))
 		return -1;
 	struct prober prober = prober_of_tree(root);
 	drivers_examine(&launch->drivers, &launch->cuda_files, root ? &prober : NULL, findings);

@@ -36,12 +36,14 @@ static int write_launcher(const struct bundle *bundle, int dir_fd, struct error 
 	return 0;
 }
 
-static int fill_folder(const struct bundle *bundle, const char *work, const char *root,
-		       struct error *err)
+int tree_extract_for(const struct bundle *bundle, const char *work, const char *root,
+		     struct error *err)
 {
 	cleanup_fd int dir_fd = open(work, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (dir_fd < 0)
 		return fail(err, "%m");
+	if (tree_check_space(bundle, work, -1, err) < 0)
+		return -1;
 	const struct unpack_target target = { dir_fd, root, .store_fd = -1, .writable = true };
 	if (tree_unpack(bundle, &target, err) < 0 || write_launcher(bundle, dir_fd, err) < 0)
 		return -1;
@@ -79,7 +81,8 @@ static int extract_into(const struct bundle *bundle, const char *folder, struct 
 		return fail(err, "the folder is not empty; name a new or empty one");
 
 	cleanup_free char *work = unique_name(pool_format(&pool, "%s/.unpacking", root));
-	int result = mkdir(work, 0700) < 0 ? fail(err, "%m") : fill_folder(bundle, work, root, err);
+	int result =
+		mkdir(work, 0700) < 0 ? fail(err, "%m") : tree_extract_for(bundle, work, root, err);
 	if (result == 0 && move_contents(work, root) < 0)
 		result = fail(err, "%m");
 	if (result == 0)

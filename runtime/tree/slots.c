@@ -15,22 +15,26 @@
 #define FIELD(slot, type, field) \
 	((slot)->word_size == 8 ? offsetof(Elf64_##type, field) : offsetof(Elf32_##type, field))
 
-static void add_word(struct slot_patches *patches, const struct slot *slot, uint64_t at, uint64_t value)
+static void add_word(struct slot_patches *patches, const struct slot *slot, uint64_t at,
+		     uint64_t value)
 {
 	struct slot_patch *patch = &patches->items[patches->count++];
 	*patch = (struct slot_patch){ .offset = at, .size = slot->word_size };
 	store_number(patch->bytes, value, slot->word_size);
 }
 
-int slot_patches_make(const struct manifest *manifest, const struct slot *slot, const char *root, struct slot_patches *patches)
+int slot_patches_make(const struct manifest *manifest, const struct slot *slot, const char *root,
+		      struct slot_patches *patches)
 {
 	bool is_program = slot->interpreter != NO_ENTRY;
-	cleanup_free char *path = path_join(root, is_program ? manifest->entries.items[slot->interpreter].path : "");
+	cleanup_free char *path =
+		path_join(root, is_program ? manifest->entries.items[slot->interpreter].path : "");
 	size_t size = strlen(path) + 1;
 	errno = ENAMETOOLONG;
 	if (size > sizeof patches->items->bytes || (size > slot->size && !slot->may_append))
 		return -1;
-	uint64_t offset = size > slot->size ? manifest->entries.items[slot->entry].size : slot->offset;
+	uint64_t offset =
+		size > slot->size ? manifest->entries.items[slot->entry].size : slot->offset;
 	patches->count = 1;
 	patches->items[0] = (struct slot_patch){ .offset = offset, .size = size };
 	memcpy(patches->items[0].bytes, path, size);
@@ -41,18 +45,21 @@ int slot_patches_make(const struct manifest *manifest, const struct slot *slot, 
 	/* gdb goes by the section, and would otherwise plant breakpoints for the host's loader. */
 	if (slot->section_header) {
 		add_word(patches, slot, slot->section_header + FIELD(slot, Shdr, sh_flags), 0);
-		add_word(patches, slot, slot->section_header + FIELD(slot, Shdr, sh_offset), offset);
+		add_word(patches, slot, slot->section_header + FIELD(slot, Shdr, sh_offset),
+			 offset);
 		add_word(patches, slot, slot->section_header + FIELD(slot, Shdr, sh_size), size);
 	}
 	return 0;
 }
 
-static int write_slot(const struct manifest *manifest, const struct slot *slot, int fd, const char *root)
+static int write_slot(const struct manifest *manifest, const struct slot *slot, int fd,
+		      const char *root)
 {
 	struct slot_patches patches;
 	if (slot_patches_make(manifest, slot, root, &patches) < 0)
 		return -1;
-	for (const struct slot_patch *patch = patches.items; patch < patches.items + patches.count; patch++)
+	for (const struct slot_patch *patch = patches.items; patch < patches.items + patches.count;
+	     patch++)
 		if (write_exactly(fd, patch->bytes, patch->size, patch->offset) < 0)
 			return -1;
 	return 0;

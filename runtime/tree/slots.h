@@ -2,8 +2,8 @@
  * program's PT_INTERP, and holdall's own shim. */
 #pragma once
 
-#include "runtime/format/manifest.h"
 #include "runtime/format/layout.h"
+#include "runtime/format/manifest.h"
 
 /* The bytes that a slot changes. The first are the path's, and may lie past the file's end. */
 struct slot_patches {
@@ -15,7 +15,8 @@ struct slot_patches {
 	} items[6];
 };
 
-int slot_patches_make(const struct manifest *manifest, const struct slot *slot, const char *root, struct slot_patches *patches);
+int slot_patches_make(const struct manifest *manifest, const struct slot *slot, const char *root,
+		      struct slot_patches *patches);
 /* For a tree that nothing runs from yet: changes the files in place. */
 int slots_fill(const struct manifest *manifest, int dir_fd, const char *root, struct error *err);
 

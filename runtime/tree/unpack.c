@@ -7,10 +7,12 @@
 #include "runtime/format/payload.h"
 #include "runtime/tree/slots.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { UNPACK_THREADS = 16 };
@@ -49,14 +51,23 @@ static struct short_text store_name(const struct entry *entry)
 	return name;
 }
 
-uint64_t tree_space_needed(const struct bundle *bundle, int store_fd)
+int tree_check_space(const struct bundle *bundle, const char *folder, int store_fd,
+		     struct error *err)
 {
-	uint64_t size = bundle->manifest.tree_size;
+	struct statvfs disk;
+	if (statvfs(folder, &disk) < 0 || disk.f_blocks == 0)
+		return 0;
+	uint64_t needed = bundle->manifest.tree_size;
 	vector_each (entry, &bundle->manifest.entries)
 		if ((entry->flags & ENTRY_LARGE) &&
 		    faccessat(store_fd, store_name(entry).text, F_OK, 0) == 0)
-			size -= entry->size;
-	return size;
+			needed -= entry->size;
+	uint64_t available = (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize;
+	errno = ENOSPC;
+	if (needed > available)
+		return fail(err, "not enough space: %s needed, %s free", text_size(needed).text,
+			    text_size(available).text);
+	return 0;
 }
 
 static int finish_file(int *fd, const struct entry *entry)

@@ -14,5 +14,7 @@ struct unpack_target {
  * EBADMSG if the bundle is at fault. */
 int tree_unpack(const struct bundle *bundle, const struct unpack_target *target, struct error *err);
 
-/* The disk space that unpacking takes at least, given the files that the store holds. */
-uint64_t tree_space_needed(const struct bundle *bundle, int store_fd);
+/* Fails at once if the disk of `folder` cannot hold the tree, given the files that the store holds.
+ */
+int tree_check_space(const struct bundle *bundle, const char *folder, int store_fd,
+		     struct error *err);

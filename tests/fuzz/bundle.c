@@ -21,7 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (manifest_parse(records, &manifest, &err) < 0)
 		return 0;
 	vector_each (entry, &manifest.entries) {
-		cleanup_free char *inside = xformat("/tree/%s%s%s", entry->path, entry->target ? "/../" : "", entry->target ?: "");
+		cleanup_free char *inside =
+			xformat("/tree/%s%s%s", entry->path, entry->target ? "/../" : "",
+				entry->target ?: "");
 		cleanup_free char *normal = path_normal(inside);
 		if (!path_under(normal, "/tree"))
 			abort();

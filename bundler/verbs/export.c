@@ -1,0 +1,54 @@
+#include "bundler/verbs/verb.h"
+
+#include "bundler/write/oci.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static const char help[] =
+	"Usage: holdall export BUNDLE -o FILE\n\n"
+	"Writes an OCI image archive that starts the program with nothing left to unpack.\n\n"
+	"  -o, --output FILE   where to write it\n\n"
+	"Example:\n  holdall export jq.holdall -o jq.tar && apptainer run oci-archive:jq.tar "
+	"--version\n";
+
+static int export(const char *path, const char *image, struct error *err)
+{
+	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
+	if (bundle_open(path, &bundle, err) < 0 || bundle_require_payload(&bundle, err) < 0)
+		return fail_in(err, "%s", path);
+	struct stat from, to;
+	if (fstat(bundle.fd, &from) == 0 && stat(image, &to) == 0 && from.st_dev == to.st_dev &&
+	    from.st_ino == to.st_ino)
+		return fail(err, "%s: the output is the bundle itself; choose another name with -o",
+			    image);
+	signal(SIGXFSZ, SIG_IGN);
+	cleanup(output_close) struct output output;
+	if (output_open(&output, image, err) < 0)
+		return -1;
+	return oci_write(&bundle, &output, err) < 0 ? fail_in(err, "%s", path) :
+						      output_commit(&output, err);
+}
+
+static int run(int argc, char **argv, struct error *err)
+{
+	static const struct option options[] = { HELP_OPTION,
+						 { "output", required_argument, NULL, 'o' },
+						 { 0 } };
+	const char *image = NULL;
+	for (int found; (found = next_option(argc, argv, ":ho:", options, err)) != OPTIONS_END;) {
+		if (found == OPTIONS_WRONG)
+			return STATUS_WRONG_CALL;
+		if (found == 'h')
+			return fputs(help, stdout), STATUS_OK;
+		image = optarg;
+	}
+	if (expect_operands(argc, argv, 1, "BUNDLE", err) < 0)
+		return STATUS_WRONG_CALL;
+	if (!image)
+		return error_set(err, "export needs -o FILE"), STATUS_WRONG_CALL;
+	return export(argv[optind], image, err) < 0 ? STATUS_FAILED : STATUS_OK;
+}
+
+const struct verb verb_export = { "export", "write a bundle as an OCI image", run };

@@ -1,0 +1,8 @@
+/* Writes a bundle as an OCI image archive: one layer with the extracted tree, ready to run. */
+#pragma once
+
+#include "bundler/write/output.h"
+#include "runtime/format/bundle.h"
+
+/* The manifest must be loaded. The same bundle gives the same bytes. */
+int oci_write(const struct bundle *bundle, struct output *output, struct error *err);

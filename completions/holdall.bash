@@ -1,0 +1,26 @@
+# Completion of holdall for bash. Where it offers nothing, bash completes file names.
+
+_holdall() {
+	local words=
+	case ${COMP_WORDS[1]} in
+	pack) words='--recipe --output --add --map --exclude --library-dir --from --host-lib --entry --arg --env
+		--trace --require-gpu --sandbox --allow --lock --level' ;;
+	inspect) words='--json --sbom' ;;
+	doctor) words='--library-dir --from --json' ;;
+	run) words='--sandbox --allow' ;;
+	export) words=--output ;;
+	cache) words=--older-than ;;
+	verify | extract | test) ;;
+	esac
+	if [[ $2 == -* ]]; then words+=' --help'; else words=; fi
+	case $3 in
+	--level) words='fast default small' ;;
+	--allow) words='read= write= net gpu display env=' ;;
+	cache) [ "$COMP_CWORD" != 2 ] || words='list gc clear' ;;
+	esac
+	[ "$COMP_CWORD" != 1 ] || words='pack inspect verify extract test doctor run export cache --help --version'
+	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+	[[ ${COMPREPLY[0]:-} != *= ]] || compopt -o nospace
+}
+
+complete -o default -F _holdall holdall

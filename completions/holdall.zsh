@@ -1,0 +1,27 @@
+#compdef holdall
+
+local verb=$words[2] allow='*--allow[open the sandbox]:what:(read= write= net gpu display env=)'
+local -a search=('*'{-L,--library-dir}'[search here first]:folder:_directories' '*--from[take files from this root]:source:_files')
+
+if ((CURRENT == 2)); then
+	compadd pack inspect verify extract test doctor run export cache
+	return
+fi
+shift words
+((CURRENT--))
+case $verb in
+pack)
+	_arguments $search $allow {-o,--output}'[where to write]:file:_files' '--recipe[read options from a file]:file:_files' \
+		'*--add[add a file, folder or library]:path:_files' '*--map[pack SRC as DEST]:SRC=DEST:' '*--exclude[leave out]:pattern:' \
+		'*--host-lib[take from the host]:soname:' '*--entry[one more program]:NAME=PROGRAM:' '*--arg[a fixed argument]:argument:' \
+		'*--env[set a variable]:KEY=VALUE:' '--trace[add what one run uses]' '--require-gpu[refuse to start without one]' \
+		'--sandbox[it confines itself]' '--lock[fail if an input changes]:file:_files' \
+		'--level[compression]:level:(fast default small)' ':program:{_command_names -e; _files}'
+	;;
+inspect) _arguments '(--sbom)--json[for scripts]' '(--json)--sbom[as CycloneDX]' ':bundle:_files' ;;
+doctor) _arguments $search '--json[for scripts]' ':file:_files' ;;
+run) _arguments '--sandbox[confine it]' $allow '*:file:_files' ;;
+export) _arguments {-o,--output}'[where to write]:file:_files' ':bundle:_files' ;;
+cache) _arguments '--older-than[for gc]:days:' ':action:(list gc clear)' ;;
+*) _files ;;
+esac

@@ -1,0 +1,98 @@
+holdall(1)
+
+# NAME
+
+holdall - pack a Linux program into one file that runs anywhere
+
+# SYNOPSIS
+
+*holdall pack* _PROGRAM_ [_OPTION_...] [-- _TRACE-ARG_...]++
+*holdall pack* --recipe _FILE_ [_OPTION_...]++
+*holdall inspect* _BUNDLE_ [--json|--sbom]++
+*holdall verify* _BUNDLE_++
+*holdall extract* _BUNDLE_ _DIR_++
+*holdall test* _BUNDLE_ [-- _ARG_...]++
+*holdall doctor* _FILE_ [-L _DIR_] [--from _SOURCE_] [--json]++
+*holdall run* [--sandbox] [--allow _WHAT_]... _BUNDLE_ [_ARG_...]++
+*holdall export* _BUNDLE_ -o _FILE_++
+*holdall cache* list | gc [--older-than _DAYS_] | clear
+
+# DESCRIPTION
+
+*pack* puts a program, its libraries and its loader into a bundle: one file that
+unpacks itself once and then behaves as the program. *inspect* shows what is
+inside, *verify* checks its hashes, and *extract* writes a tree that _DIR_/run
+starts. *test* runs a bundle and names the host files that it still leans on.
+*doctor* says why a program or bundle will not start here. *run --sandbox*
+confines a bundle that you do not trust. *export* writes an OCI image.
+
+# OPTIONS OF PACK
+
+*-o*, *--output* _FILE_
+	Default ./_NAME_.holdall.
+
+*--recipe* _FILE_
+	An INI file whose section [bundle] has the keys program, trace-arg and the
+	long options.
+
+*--add* _PATH_|_SONAME_
+	A file, a folder, or a library that is loaded at run time.
+
+*--map* _SRC_=_DEST_
+	Pack what lies under _SRC_ as if it lay under _DEST_.
+
+*--exclude* _GLOB_
+	Leave matching paths out.
+
+*-L*, *--library-dir* _DIR_
+	Search here first.
+
+*--from* _SOURCE_
+	Take files from a folder, archive, .deb, .rpm or image instead of the host.
+
+*--host-lib* _SONAME_
+	Always take this library from the host.
+
+*--entry* _NAME_=_PROGRAM_
+	One more program, chosen by the name that the bundle is called by.
+
+*--arg* _ARG_, *--env* _KEY_=_VALUE_
+	A fixed argument or variable. ${ROOT} is the unpacked tree and ${BUNDLE}
+	the bundle's path.
+
+*--trace*
+	Run the program once, and add what it used.
+
+*--require-gpu*
+	Refuse to start without a usable NVIDIA GPU.
+
+*--sandbox*, *--allow* _WHAT_
+	The bundle confines itself. _WHAT_ is read=_PATH_, write=_PATH_, net, gpu,
+	display or env=_NAME_.
+
+*--lock* _FILE_
+	Record each input's hash, and from then on fail if one changes.
+
+*--level* fast|default|small
+	Compression.
+
+# ENVIRONMENT
+
+*HOLDALL_CACHE*
+	Where bundles unpack.
+
+*HOLDALL_DEBUG*
+	1 explains each step.
+
+*HOLDALL_SANDBOX*
+	Use only this back end: namespaces, landlock or landlock-_ABI_.
+
+# EXIT STATUS
+
+0 on success, 1 on a failure or a problem found, 2 for a wrong call. *run* exits
+as the bundle does. A bundle's own failures are 125, 126 and 127.
+
+# SEE ALSO
+
+*holdall-make-root*(1), _BUNDLE_ *--holdall-help*, and the manual in
+share/doc/holdall.

@@ -1,0 +1,158 @@
+"""Turns the benchmark's results into tables and a chart."""
+
+import math
+
+from peers import PEERS
+
+LABELS = {"SquashFS": "SquashFS by FUSE (AppImage's mechanism)", "small": "holdall --level small"}
+
+
+def milliseconds(result: dict | str | None) -> str:
+    if not isinstance(result, dict):
+        return result or ""
+    digits = 2 if result["median"] < 10 else 1 if result["median"] < 100 else 0
+    spread = result.get("high", 0) - result.get("low", 0)
+    return f"{result['median']:.{digits}f}" + (f" ± {spread / 2:.{digits}f}" if spread else "")
+
+
+def table(head: list[str], rows: list[list[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows]) + "\n"
+
+
+def workloads(results: dict) -> dict:
+    return {
+        name: part for name, part in results.items() if isinstance(part, dict) and "first" in part
+    }
+
+
+def ratios(part: dict) -> dict[str, str]:
+    def median(group: str, name: str) -> float:
+        return part[group][name]["median"]
+
+    size, native = part["size"], median("repeat", "native")
+    peers = [median("first", name) for name in PEERS if isinstance(part["first"][name], dict)]
+    first, second = (
+        median("second", name) - median("second", "native") for name in ("first", "second")
+    )
+    return {
+        "Repeat start / native": f"{median('repeat', 'holdall') / native:.2f} "
+        f"({median('repeat', 'holdall') - native:+.2f} ms)",
+        "First start / the best peer's": f"{median('first', 'holdall') / min(peers, default=math.nan):.2f}",
+        "First start over native / `zstd -d`, `tar x`": "%.2f"
+        % ((median("first", "holdall") - median("first", "native")) / median("first", "baseline")),
+        "Pack time / `tar`, `zstd -3 -T0`": f"{median('pack', 'holdall') / median('pack', 'baseline'):.2f}",
+        "Size without the stub / the same": f"{(size['holdall'] - part['stub']) / size['baseline']:.3f}",
+        "`--level small` / SquashFS at level 19": size["SquashFS"]
+        if isinstance(size["SquashFS"], str)
+        else f"{size['small'] / size['SquashFS']:.2f}",
+        "A second bundle's first start over native / the first's": f"{second / first:.2f}",
+        "A second bundle's added disk": f"{part['second']['disk']:.1%}",
+    }
+
+
+def packing(part: dict, name: str) -> str:
+    size = part["size"][name]
+    return (
+        size
+        if isinstance(size, str)
+        else f"{part['pack'][name]['median'] / 1000:.2f} s, {size / 1e6:.1f} MB"
+    )
+
+
+def workload_tables(parts: dict) -> str:
+    columns = [ratios(part) for part in parts.values()]
+    text = table(
+        ["Ratio", *parts], [[key, *(column[key] for column in columns)] for key in columns[0]]
+    )
+    starts = [
+        ("native", "repeat", "native"),
+        ("holdall, repeat", "repeat", "holdall"),
+        ("exodus, repeat", "repeat", "exodus"),
+        ("holdall, first", "first", "holdall"),
+        *((LABELS.get(name, name), "first", name) for name in PEERS),
+        ("`zstd -d`, `tar x` alone", "first", "baseline"),
+    ]
+    text += table(
+        ["Start to exit, ms", *parts],
+        [
+            [label, *(milliseconds(part[group].get(name)) for part in parts.values())]
+            for label, group, name in starts
+        ],
+    )
+    labels = LABELS | {"baseline": "`tar`, `zstd -3 -T0`"}
+    return text + table(
+        ["Pack time and size", *parts],
+        [
+            [labels.get(name, name), *(packing(part, name) for part in parts.values())]
+            for name in ["holdall", "small", "baseline", *PEERS]
+        ],
+    )
+
+
+def tables(results: dict) -> str:
+    text = workload_tables(workloads(results)) if workloads(results) else ""
+    others = [
+        (f"jq, repeat: {name}", result) for name, result in results.get("sandbox", {}).items()
+    ]
+    others += [
+        (f"Java, repeat: {name}", result)
+        for name, result in results.get("Java", {}).get("repeat", {}).items()
+    ]
+    others += [
+        (f"cuBLAS: {name.replace(' ', ', cores: ')}", result)
+        for name, result in (results.get("cuBLAS") or {}).get("cores", {}).items()
+    ]
+    if others:
+        text += table(["Also", "ms"], [[label, milliseconds(result)] for label, result in others])
+    if "scale" in results:
+        text += table(
+            [
+                "Scale",
+                "Pack, ms",
+                "First start, ms",
+                "Repeat, ms",
+                "Memory of pack and first start",
+            ],
+            [
+                [
+                    name,
+                    *(milliseconds(part[key]) for key in ("pack", "first", "repeat")),
+                    "{pack:.0f} and {first:.0f} MiB".format(**part["memory"]),
+                ]
+                for name, part in results["scale"].items()
+            ],
+        )
+    return f"{text}Measured on {results['machine']}.\n"
+
+
+def chart(results: dict) -> str:
+    """A panel for each workload, with a scale of its own that starts at zero."""
+    shapes = []
+    for index, (workload, part) in enumerate(workloads(results).items()):
+        left, top = 10 + index % 2 * 430, 50 + index // 2 * 200
+        bars = {
+            "native": part["repeat"]["native"],
+            "holdall, repeat": part["repeat"]["holdall"],
+            "holdall, first": part["first"]["holdall"],
+        }
+        bars |= {name: part["first"][name] for name in PEERS}
+        longest = max(bar["median"] for bar in bars.values() if isinstance(bar, dict))
+        shapes.append(f'<text x="{left}" y="{top}" font-weight="bold">{workload}</text>')
+        for row, (name, bar) in enumerate(bars.items(), 1):
+            y, width = top + 20 * row, 250 * bar["median"] / longest if isinstance(bar, dict) else 0
+            colour = "#1f6feb" if "holdall" in name else "#8c959f"
+            value = bar if isinstance(bar, str) else milliseconds({"median": bar["median"]})
+            shapes += [
+                f'<text x="{left + 105}" y="{y}" text-anchor="end">{name}</text>',
+                f'<rect x="{left + 110}" y="{y - 11}" width="{width:.1f}" height="14" fill="{colour}"/>',
+                f'<text x="{left + 115 + width:.0f}" y="{y}">{value}</text>',
+            ]
+    return "\n".join(
+        [
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 860 440" font-family="sans-serif" font-size="13">',
+            '<rect width="860" height="440" fill="white"/>',
+            '<text x="10" y="22" font-size="15">Start to exit, median in ms</text>',
+            *shapes,
+            "</svg>\n",
+        ]
+    )

@@ -1,0 +1,51 @@
+# make install and make dist, and what they put in place.
+
+load support/common
+
+# The tool under test is built already, and goes into a copy of its build folder.
+make_here() {
+	needs_real_stub
+	[ -d build ] || { mkdir build && cp "$HOLDALL" "$REPOSITORY/scripts/holdall-make-root" build; }
+	INSTALL_PACKAGES=no MAKEFLAGS='' make -s -C "$REPOSITORY" -o all "BUILD=$PWD/build" "$@"
+}
+
+packs_and_runs() {
+	"$1" pack jq -o packed
+	expect "$(./packed -n 6*7)" 42
+}
+
+@test "make install puts a working tool, manuals and completions under DESTDIR and PREFIX" {
+	make_here install "DESTDIR=$PWD/a b" PREFIX=/opt/x
+	cd 'a b/opt/x'
+	packs_and_runs bin/holdall
+	expect_in "$(man -M share/man holdall)" 'holdall pack'
+	man -M share/man holdall-make-root >/dev/null
+	# shellcheck disable=SC2016
+	expect "$(bash -c '. share/bash-completion/completions/holdall; COMP_WORDS=(holdall pack --req) COMP_CWORD=2
+		_holdall holdall --req pack; echo "${COMPREPLY[@]}"')" --require-gpu
+	expect_in "$(fish -c 'source share/fish/vendor_completions.d/holdall.fish; complete -C "holdall inspect --sb"')" --sbom
+	zsh -n share/zsh/site-functions/_holdall
+}
+
+@test "every verb and option is in the manual, the man page and each completion" {
+	for verb in $(holdall --help | sed -n 's/^  \([a-z]*\)   *[a-z].*/\1/p'); do
+		for word in "$verb" $(holdall "$verb" --help | sed '/^Example/,$d' | grep -oE -- '--[a-z][a-z-]+' | grep -v -- '--help\|--holdall' | cut -c3-); do
+			for file in "$REPOSITORY"/{docs/commands.md,docs/man/holdall.1.scd,completions/*}; do
+				grep -q -- "$word" "$file" || { echo "$file lacks $word" && false; }
+			done
+		done
+	done
+	expect "$verb" cache
+}
+
+@test "the .deb and the single file each pack and run a program, the single file in a bare root" {
+	needs_namespaces
+	make_here dist
+	dpkg-deb -x build/dist/holdall_*.deb unpacked
+	packs_and_runs unpacked/usr/bin/holdall
+	expect_in "$(dpkg-deb -f build/dist/*.deb Depends)" libarchive
+	packs_and_runs build/dist/holdall
+	CC=musl-gcc compile app probe.c -static
+	in_empty_root --bind "$PWD" /work --chdir /work -- build/dist/holdall pack ./app -o bundle
+	run -8 ./bundle exit 8
+}
