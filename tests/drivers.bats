@@ -52,7 +52,6 @@ who_wins() {
 	expect "$(./bundle dlopen libshared.so.1 old)" lib
 
 	# Also against an RPATH, which beats every library path.
-	# shellcheck disable=SC2016
 	SEARCH='' pack_user libGLX.so.0 lib/libshared.so.1 '-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib'
 	expect "$(who_wins)" host
 

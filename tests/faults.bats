@@ -49,6 +49,27 @@ blank() {
 	expect_not_in "$output" checking
 }
 
+@test "a huge shared file is not read again, unless it was written to or the host has rebooted" {
+	needs_ptrace
+	needs_namespaces
+	seq 2000000 >huge
+	count_reads() {
+		pack_probe --add huge --env "A=$1"
+		"${@:2}" strace -fy -o calls -e pread64 ./bundle exit 0
+		grep -c '/huge>' calls
+	}
+	expect "$(count_reads 1) $(count_reads 2)" '0 0'
+	cat /proc/sys/kernel/random/uuid >boot
+	[ "$(count_reads 3 bwrap --dev-bind / / --ro-bind boot /proc/sys/kernel/random/boot_id)" -gt 0 ]
+	count_reads 4
+	shared=$(tree_of ./bundle)$PWD/huge
+	touch -r "$shared" time
+	blank "$shared"
+	touch -r time "$shared"
+	count_reads 5
+	cmp huge "$(tree_of ./bundle)$PWD/huge"
+}
+
 @test "the loss of any file is noticed within a day" {
 	pack_with_data
 	rm -f "$TREE$PWD/small"
@@ -66,9 +87,8 @@ blank() {
 		touch -d "$2 ago" "$(tree_of "./$1")/.holdall/lock"
 	}
 	for name in old big recent; do "./$name" exit 0; done
-	./busy wait 3>&- &
-	is_running() { [[ $(readlink "/proc/$!/exe") == */probe ]]; }
-	wait_for is_running
+	./busy wait ready 3>&- &
+	wait_for test -e ready
 	echo '30000000000 big' >"$(tree_of ./big)/.holdall/lock"
 	age old '31 days' && age busy '40 days' && age big '2 days' && age recent '1 day'
 	./new exit 0
@@ -78,7 +98,6 @@ blank() {
 @test "a bundle that is replaced or deleted while it runs goes on, and can start itself again" {
 	holdall pack dash -o bundle
 	holdall pack jq -o other
-	# shellcheck disable=SC2016
 	expect "$(./bundle -c 'cat other >new; mv new bundle; rm bundle; /proc/$$/exe -c "echo again"')" again
 }
 

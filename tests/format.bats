@@ -106,7 +106,6 @@ pack_small() {
 	needs_real_stub
 	seq 200000 >data
 	CC=musl-gcc compile app probe.c -static
-	# shellcheck disable=SC2016
 	holdall pack ./app --add data --map .=/app --arg cat --arg '${ROOT}/app/data' -o bundle
 	run -0 /usr/bin/python3 "$REPOSITORY/tests/support/flip_bits.py" "$HOLDALL" bundle 1000
 	echo "# $output" >&3

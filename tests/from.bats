@@ -63,7 +63,7 @@ expect_image() {
 
 @test "every kind of archive gives the same bundle as the folder" {
 	make_root
-	touch root/opt/real/{café,$'caf\xe9'}
+	touch root/opt/real/café root/opt/real/$'caf\xe9'
 	holdall pack app --from root --add /opt -o expected
 	tar -czf root.tar.gz -C root .
 	tar --zstd --format=pax -cf root.tar.zst -C root .

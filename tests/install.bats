@@ -20,7 +20,6 @@ packs_and_runs() {
 	packs_and_runs bin/holdall
 	expect_in "$(man -M share/man holdall)" 'holdall pack'
 	man -M share/man holdall-make-root >/dev/null
-	# shellcheck disable=SC2016
 	expect "$(bash -c '. share/bash-completion/completions/holdall; COMP_WORDS=(holdall pack --req) COMP_CWORD=2
 		_holdall holdall --req pack; echo "${COMPREPLY[@]}"')" --require-gpu
 	expect_in "$(fish -c 'source share/fish/vendor_completions.d/holdall.fish; complete -C "holdall inspect --sb"')" --sbom

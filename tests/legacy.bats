@@ -34,9 +34,9 @@ load support/common
 }
 
 make_case_c() {
-	compile lib/libruntime.so runtime_library.c -shared -fPIC "$@"
-	library lib/libdriver.so driver driver "$@"
-	compile lib/libearly.so early_user.c -shared -fPIC "$@"
+	compile lib/libruntime.so runtime_library.c -shared -fPIC
+	library lib/libdriver.so driver driver
+	compile lib/libearly.so early_user.c -shared -fPIC
 }
 
 @test "case C: an underlinked library works in every link order" {

@@ -6,14 +6,13 @@ load support/gpu
 load support/sandbox
 
 pack_shell() {
-	holdall pack dash --entry sleep=sleep --entry setsid=setsid --sandbox -o shell "$@"
+	holdall pack dash --entry sleep=sleep --entry setsid=setsid --sandbox -o shell
 }
 
 @test "a bundle confines itself, shows what it asks for, and can be granted more" {
 	mkdir asked other
 	echo one >asked/file
 	echo two >other/file
-	# shellcheck disable=SC2016
 	pack_probe --sandbox --allow 'read=${PLACE}/asked' --allow NET
 	expect_in "$(holdall inspect bundle)" 'confines itself'
 	expect "$(holdall inspect bundle --json | jq '.sandbox.allow | length')" 2
@@ -109,7 +108,6 @@ pack_shell() {
 	CC='cc -m32' compile attempt32 attempt.c
 	holdall pack ./attempt --entry small=./attempt32 --sandbox -o bundle
 	check() {
-		# shellcheck disable=SC2016
 		/usr/bin/python3 "$FIXTURES/terminal.py" \
 			$'<./shell -c \'echo re""ady; read x; echo got $x; read x\'\n' '>ready' \
 			$'<\x1a' '>Stopped' $'<fg\n' '>./shell' $'<line\n' '>got line' \

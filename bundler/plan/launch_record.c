@@ -28,6 +28,8 @@ static void add_own_library(struct plan *plan, const char *name, const struct ob
 
 static void add_own_libraries(struct plan *plan, const struct process *process)
 {
+	if (!process->interpreter)
+		return;
 	add_own_library(plan, path_name(process->interpreter->path), process->interpreter, false);
 	vector_each (lookup, &process->lookups)
 		if (lookup->requester || lookup->name == path_name(lookup->name))

@@ -151,7 +151,7 @@ static int write_layout(const struct bundle *bundle, const char *root, const cha
 static int fill(const struct bundle *bundle, const struct root *root, int output_fd,
 		struct error *err)
 {
-	static const char *const folders[] = { TREE_PLACE, "dev", "etc", "proc", "sys", "tmp" };
+	static const char *const folders[] = { TREE_NAME, "dev", "etc", "proc", "sys", "tmp" };
 	cleanup(pool_free) struct pool pool = { 0 };
 	for (size_t i = 0; i < COUNT(folders); i++)
 		if (mkdir(pool_keep(&pool, path_join(root->path, folders[i])), 0755) < 0)

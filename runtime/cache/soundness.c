@@ -4,6 +4,7 @@
 #include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "runtime/format/layout.h"
+#include "runtime/host/host.h"
 #include "runtime/tree/check.h"
 
 #include <fcntl.h>
@@ -19,21 +20,11 @@
 #define ON_DISK "on disk"
 #define DAMAGED "damaged"
 
-enum { DAY = 24 * 60 * 60, STATE_SIZE = 64 };
-
-static char *this_boot(void)
-{
-	char *id = read_text_at(AT_FDCWD, "/proc/sys/kernel/random/boot_id", STATE_SIZE);
-	struct timespec now, up;
-	if (id || clock_gettime(CLOCK_REALTIME, &now) < 0 || clock_gettime(CLOCK_BOOTTIME, &up) < 0)
-		return id ?: xstrdup("unknown");
-	/* With no /proc, the time of the boot will do: a wrong guess costs one check. */
-	return xformat("%lld", (long long)(now.tv_sec - up.tv_sec - (now.tv_nsec < up.tv_nsec)));
-}
+enum { DAY = 24 * 60 * 60 };
 
 int soundness_mark_fresh(int dir_fd)
 {
-	cleanup_free char *boot = this_boot();
+	cleanup_free char *boot = host_boot();
 	return create_with_text_at(dir_fd, STATE, boot) < 0 ? -1 : fchmodat(dir_fd, STATE, 0444, 0);
 }
 
@@ -77,14 +68,14 @@ static bool check(struct bundle *bundle, int dir_fd, const char *root, const cha
 
 bool tree_is_sound(struct bundle *bundle, int dir_fd, const char *root)
 {
-	char state[STATE_SIZE + 1] = "";
+	char state[BOOT_NAME_SIZE + 1] = "";
 	struct stat status = { 0 };
 	cleanup_fd int fd = open_to_read_at(dir_fd, STATE);
-	if (fd >= 0 && (fstat(fd, &status) < 0 || read(fd, state, STATE_SIZE) < 0))
+	if (fd >= 0 && (fstat(fd, &status) < 0 || read(fd, state, BOOT_NAME_SIZE) < 0))
 		state[0] = '\0';
 	if (text_equal(state, DAMAGED) || !has_vital_files(&bundle->launch, dir_fd))
 		return false;
-	cleanup_free char *boot = text_equal(state, ON_DISK) ? NULL : this_boot();
+	cleanup_free char *boot = text_equal(state, ON_DISK) ? NULL : host_boot();
 	bool is_believed = !boot || text_equal(state, boot);
 	return (is_believed && llabs(time(NULL) - status.st_mtime) < DAY) ||
 	       check(bundle, dir_fd, root, state, is_believed);

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <time.h>
 
 struct short_text host_key(void)
 {
@@ -32,4 +33,14 @@ char *host_folder_create(const char *root, const char *name)
 	int result = make_folders(path, 0755);
 	umask(callers_mask);
 	return result < 0 ? NULL : path_join(link, name);
+}
+
+char *host_boot(void)
+{
+	char *id = read_text_at(AT_FDCWD, "/proc/sys/kernel/random/boot_id", BOOT_NAME_SIZE);
+	struct timespec now, up;
+	if (id || clock_gettime(CLOCK_REALTIME, &now) < 0 || clock_gettime(CLOCK_BOOTTIME, &up) < 0)
+		return id ?: xstrdup("unknown");
+	/* With no /proc, the time of the boot will do: a wrong guess costs one check. */
+	return xformat("%lld", (long long)(now.tv_sec - up.tv_sec - (now.tv_nsec < up.tv_nsec)));
 }

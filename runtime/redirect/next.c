@@ -115,7 +115,7 @@ void *next_definition(const char *name, void **cache)
 
 bool libc_is_the_hosts(void)
 {
-	for (const struct link_map *map = own_map(); map; map = map->l_next)
+	for (const struct link_map *map = own_map()->l_next; map; map = map->l_next)
 		if (strstr(map->l_name, "/" TREE_HOSTS "/") && strstr(map->l_name, "/libc.so.6"))
 			return true;
 	return false;

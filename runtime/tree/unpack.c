@@ -6,6 +6,7 @@
 #include "runtime/base/text.h"
 #include "runtime/format/payload.h"
 #include "runtime/tree/slots.h"
+#include "runtime/tree/store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +21,7 @@ enum { UNPACK_THREADS = 16 };
 enum file_state {
 	FILE_FRESH, /* written from the payload */
 	FILE_PRIVATE, /* the same, but never shared: it has a slot */
+	FILE_SOUND, /* linked from the store, which vouches for it */
 	FILE_SHARED, /* linked from the store, and to be checked */
 	FILE_SPOILED, /* linked from the store, and found to differ */
 };
@@ -43,14 +45,6 @@ static mode_t final_mode(const struct unpacking *unpacking, const struct entry *
 	return unpacking->target->writable ? mode | 0200 : mode;
 }
 
-/* Links share their mode and time, so those are part of the name. */
-static struct short_text store_name(const struct entry *entry)
-{
-	struct short_text name = text_hex(entry->digest->bytes, sizeof entry->digest->bytes);
-	sprintf(strchr(name.text, '\0'), ".%u.%u", entry->flags, entry->time);
-	return name;
-}
-
 int tree_check_space(const struct bundle *bundle, const char *folder, int store_fd,
 		     struct error *err)
 {
@@ -59,8 +53,7 @@ int tree_check_space(const struct bundle *bundle, const char *folder, int store_
 		return 0;
 	uint64_t needed = bundle->manifest.tree_size;
 	vector_each (entry, &bundle->manifest.entries)
-		if ((entry->flags & ENTRY_LARGE) &&
-		    faccessat(store_fd, store_name(entry).text, F_OK, 0) == 0)
+		if ((entry->flags & ENTRY_LARGE) && store_has(store_fd, entry))
 			needed -= entry->size;
 	uint64_t available = (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize;
 	errno = ENOSPC;
@@ -97,6 +90,8 @@ static int unpack_slice(struct unpacking *unpacking, const struct frame *frame,
 	_Atomic uint8_t *state = &unpacking->states[frame->entry];
 	int dir_fd = unpacking->target->dir_fd;
 
+	if (*state == FILE_SOUND)
+		return 0;
 	if (!unpacking->only_spoiled && *state >= FILE_SHARED) {
 		cleanup_fd int fd = open_to_read_at(dir_fd, entry->path);
 		if (fd < 0 || !frame_matches_file(bundle, frame, fd, reader))
@@ -156,18 +151,6 @@ static int create_large_file(const struct unpacking *unpacking, const struct ent
 	return fd < 0 ? -1 : close_written(&fd);
 }
 
-static bool link_from_store(const struct unpack_target *target, const struct entry *entry)
-{
-	struct short_text name = store_name(entry);
-	struct stat status;
-	if (fstatat(target->store_fd, name.text, &status, AT_SYMLINK_NOFOLLOW) < 0)
-		return false;
-	if (S_ISREG(status.st_mode) && (uint64_t)status.st_size == entry->size)
-		return linkat(target->store_fd, name.text, target->dir_fd, entry->path, 0) == 0;
-	unlinkat(target->store_fd, name.text, 0);
-	return false;
-}
-
 static int prepare_entry(struct unpacking *unpacking, const struct entry *entry)
 {
 	const struct unpack_target *target = unpacking->target;
@@ -176,8 +159,11 @@ static int prepare_entry(struct unpacking *unpacking, const struct entry *entry)
 	if (!(entry->flags & ENTRY_LARGE))
 		return 0;
 	_Atomic uint8_t *state = state_of(unpacking, entry);
-	if (*state == FILE_FRESH && target->store_fd >= 0 && link_from_store(target, entry)) {
-		*state = FILE_SHARED;
+	enum store_result shared = *state == FILE_FRESH ?
+					   store_link(target->store_fd, entry, target->dir_fd) :
+					   STORE_LACKS;
+	if (shared != STORE_LACKS) {
+		*state = shared == STORE_LINKED ? FILE_SHARED : FILE_SOUND;
 		return 0;
 	}
 	return create_large_file(unpacking, entry);
@@ -189,7 +175,7 @@ static int replace_if_spoiled(struct unpacking *unpacking, const struct entry *e
 		return 0;
 	debug("the shared copy of /%s has changed; unpacking it anew", entry->path);
 	unpacking->only_spoiled = true;
-	unlinkat(unpacking->target->store_fd, store_name(entry).text, 0);
+	store_drop(unpacking->target->store_fd, entry);
 	if (unlinkat(unpacking->target->dir_fd, entry->path, 0) < 0)
 		return -1;
 	return create_large_file(unpacking, entry);
@@ -202,9 +188,8 @@ static int seal_large_file(const struct unpacking *unpacking, const struct entry
 	if (fd < 0 || fchmod(fd, final_mode(unpacking, entry)) < 0 || finish_file(&fd, entry) < 0)
 		return -1;
 	uint8_t state = *state_of(unpacking, entry);
-	/* Sharing only saves space: a file system without hard links does without. */
-	if (target->store_fd >= 0 && (state == FILE_FRESH || state == FILE_SPOILED))
-		linkat(target->dir_fd, entry->path, target->store_fd, store_name(entry).text, 0);
+	if (state == FILE_FRESH || state == FILE_SPOILED)
+		store_offer(target->store_fd, entry, target->dir_fd);
 	return 0;
 }
 
@@ -258,6 +243,7 @@ static int run_steps(struct unpacking *unpacking, struct error *err)
 	/* Links come last, so that nothing is ever written through one. */
 	if (for_each_entry(unpacking, finish_entry, err) < 0)
 		return -1;
+	store_vouch(target->store_fd, &unpacking->bundle->manifest, target->dir_fd);
 	return for_each_entry(unpacking, make_link, err);
 }
 

@@ -71,7 +71,7 @@ def apptainer(workload: Workload) -> tuple[str, list[str]]:
     run(["apptainer", "build", "sif", "root"])
     folders = sorted({str(path.parent)[4:] for path in Path("root").rglob("lib*.so.*")})
     search = f"LD_LIBRARY_PATH={':'.join(folders)}"
-    start = ["apptainer", "--silent", "exec", "--env", search, "sif", workload.program]
+    start = ["apptainer", "--silent", "exec", "--userns", "--env", search, "sif", workload.program]
     return "sif", start + workload.arguments
 
 

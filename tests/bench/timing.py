@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-TIME_LIMIT = 240
+TIME_LIMIT = 210
 
 
 class Failure(Exception):

@@ -22,7 +22,7 @@ sys.exit(JsonStrictValidator(SchemaVersion.V1_5).validate_str(sys.stdin.read()))
 	holdall pack jq -o bundle
 	holdall export bundle -o image.tar
 	export APPTAINER_CACHEDIR=$PWD/apptainer
-	expect "$(apptainer --silent run oci-archive:image.tar -n 1+2)" 3
+	expect "$(apptainer --silent run --userns oci-archive:image.tar -n 1+2)" 3
 	[ ! -e cache ]
 }
 

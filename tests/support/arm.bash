@@ -8,7 +8,6 @@ needs_arm() {
 
 # on_arm PAGE-SIZE COMMAND...: with a binfmt_misc of its own that hands AArch64 files to qemu.
 on_arm() {
-	# shellcheck disable=SC2016
 	QEMU_PAGESIZE=$1 unshare -Urm sh -ec 'cd /proc/sys/fs; mount -t binfmt_misc none binfmt_misc
 		printf %s "$1" >binfmt_misc/register; cd "$OLDPWD"; shift; exec "$@"' - \
 		":arm:M:18:\\xb7\\x00::$(command -v qemu-aarch64):P" "${@:2}"
