@@ -26,9 +26,9 @@ load support/common
 		run -1 /usr/bin/java $flag -cp app Native
 		expect_in "$output" UnsatisfiedLinkError
 	done
-	expect "$(findings 1 app/libnative.so)" "error undefined-symbol, warning jni-library-path"
+	expect "$(findings 1 app/libnative.so | sed -E 's/(, )?warning no-d(river|evice)//')" "error undefined-symbol, warning jni-library-path"
 	expect_in "$(holdall doctor app/libnative.so)" "built for another build of $PWD/host/libcudart.so.4"
-	expect "$(findings 0 app/libnative.so -L built-for)" "warning jni-library-path, warning shadowed-library"
+	expect "$(findings 0 app/libnative.so -L built-for | sed -E 's/(, )?warning no-d(river|evice)//')" "warning jni-library-path, warning shadowed-library"
 	holdall pack /usr/bin/java -L built-for --add app --arg -cp --arg "\${ROOT}$PWD/app" --arg Native -o bundle --level fast
 	expect "$(./bundle)" 7
 }

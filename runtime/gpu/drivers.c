@@ -156,7 +156,9 @@ void drivers_examine(const struct drivers *drivers, const cuda_file_list *files,
 	struct cuda_host host;
 	cuda_host_find(&finder, files, prober, true, &host);
 	/* A program that only knows the driver's name, as ffmpeg does, is well without it. */
-	cuda_verdict(files, &host,
-		     drivers->requires_gpu || files->count ? SEVERITY_ERROR : SEVERITY_INFO,
-		     findings);
+	enum severity severity = files->count ? SEVERITY_WARNING : SEVERITY_INFO;
+	vector_each (file, files)
+		if (file->targets.count)
+			severity = SEVERITY_ERROR;
+	cuda_verdict(files, &host, drivers->requires_gpu ? SEVERITY_ERROR : severity, findings);
 }

@@ -103,7 +103,7 @@ void *next_definition(const char *name, void **cache)
 						 table_of(map, DT_GNU_HASH),
 						 table_of(map, DT_HASH) };
 		uint32_t index = find_in(&symbols, name);
-		if (!index)
+		if (!index || !symbols.table)
 			continue;
 		found = (void *)(map->l_addr + symbols.table[index].st_value);
 		if (ELF64_ST_TYPE(symbols.table[index].st_info) == STT_GNU_IFUNC)

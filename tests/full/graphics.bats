@@ -58,3 +58,8 @@ start_display() {
 	expect_in "$output" /loader
 	expect_not_in "$output" libc-2.31
 }
+
+@test "the recipe of Nsight Compute's window" {
+	command -v micromamba >/dev/null || skip "it takes micromamba"
+	check_recipe ncu-ui
+}

@@ -1,0 +1,58 @@
+# The commands that the manual shows. Pages that download are in tests/full/manual.bats.
+
+load support/common
+load support/gpu
+load support/manual
+load support/sandbox
+
+@test "the README" {
+	follow README.md
+	expect "${lines[0]}" 42
+}
+
+@test "packing" {
+	needs_ptrace
+	follow docs/packing.md
+	expect_in "$output" 'ffprobe version'
+	expect_in "$output" 'it leans on the host'
+}
+
+@test "a GPU tool" {
+	mock_driver driver
+	cuda_program app
+	LD_LIBRARY_PATH=$PWD/driver follow docs/gpu.md
+	expect_in "$output" 'found no error'
+}
+
+@test "the sandbox" {
+	needs_back_end landlock
+	unset HOLDALL_SANDBOX
+	follow docs/sandbox.md
+	expect "$output" $'42\n42'
+}
+
+@test "a reproducible demo" {
+	needs_back_end landlock
+	unset HOLDALL_SANDBOX
+	follow docs/demo.md
+	expect_in "$output" 'Hello from a bundle'
+}
+
+@test "every link in the manual leads to a file and a heading" {
+	cd "$REPOSITORY"
+	grep -oE '\]\([^)]+\)' README.md docs/*.md | while IFS=: read -r page link; do
+		link=${link:2:-1}
+		file=$(dirname "$page")/${link%#*}
+		[ -e "$file" ] || { echo "$page: $link" && false; }
+		[[ $link != *#* ]] || sed -n 's/^#* //p' "$file" | tr 'A-Z ' a-z- | tr -cd 'a-z0-9\n-' | grep -qx -- "${link#*#}" ||
+			{ echo "$page: $link" && false; }
+	done
+}
+
+@test "every message on the troubleshooting page is one that holdall has" {
+	sed -n 's/^| \(`[^|]*\) |.*/\1/p' "$REPOSITORY/docs/troubleshooting.md" | grep -o '`[^`]*`' | tr -d '`' >messages
+	[ -s messages ]
+	while read -r message; do
+		grep -qF -- "$message" "$HOLDALL" || { echo "$message" && false; }
+	done <messages
+}
