@@ -136,3 +136,12 @@ blank() {
 		expect "$(env -u HOLDALL_CACHE "XDG_CACHE_HOME=$PWD/$name" "HOME=$PWD" "./$name/$name.holdall")" right
 	done
 }
+
+@test "it starts where an old container's filter forbids newer system calls" {
+	needs_ptrace
+	seq 400000 >large
+	pack_probe --add large
+	run -3 strace -fo /dev/null -e inject=statx,clone3,renameat2,faccessat2,openat2,copy_file_range,close_range:error=EPERM ./bundle exit 3
+	# Emulators go by the header's padding.
+	expect "$(od -An -tx1 -j8 -N8 bundle | tr -d ' ')" 0000000000000000
+}

@@ -139,3 +139,9 @@ with_etc() {
 		--ro-bind /usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf /fonts/host.ttf -- bundle sans
 	expect_in "$output" host.ttf
 }
+
+@test "a terminal's description is found on a host that has none" {
+	needs_namespaces
+	holdall pack tput -o tput
+	expect "$(in_empty_root tput -T xterm-256color colors)" 256
+}

@@ -6,7 +6,7 @@ load support/gpu
 load support/sandbox
 
 pack_shell() {
-	holdall pack dash --entry sleep=sleep --entry setsid=setsid --sandbox -o shell
+	holdall pack dash --entry sleep=sleep --entry setsid=setsid --entry chmod=chmod --sandbox -o shell
 }
 
 @test "a bundle confines itself, shows what it asks for, and can be granted more" {
@@ -81,7 +81,7 @@ pack_shell() {
 	is_running() { pgrep -f "^sleep $mark" >/dev/null; }
 	is_gone() { ! is_running && [ -z "$(ls scratch)" ]; }
 	check() {
-		./shell -c "setsid sleep $mark & sleep 0.2; : >\$HOME/file"
+		./shell -c "setsid sleep $mark & sleep 0.2; : >\$HOME/file; chmod 0 \$HOME"
 		is_gone
 		./shell -c "setsid sleep $mark & wait" 3>&- &
 		wait_for is_running
@@ -210,4 +210,27 @@ pack_shell() {
 		expect_not_in "$output" secret
 	}
 	each_back_end check
+}
+
+@test "name lookup survives a resolv.conf that is a link into /run" {
+	needs_back_end landlock
+	needs_namespaces
+	pack_probe --sandbox --allow net
+	mkdir etc
+	ln -s /run/resolver/resolv.conf etc/resolv.conf
+	echo 'nameserver 127.0.0.53' >resolv.conf
+	check() {
+		expect "$(in_empty_root --ro-bind etc /etc --ro-bind resolv.conf /run/resolver/resolv.conf \
+			--setenv HOLDALL_SANDBOX "${HOLDALL_SANDBOX/namespaces/}" -- bundle cat /etc/resolv.conf)" 'nameserver 127.0.0.53'
+	}
+	each_back_end check
+}
+
+@test "a bundle without a sandbox has no namespace, filter or no_new_privs" {
+	pack_probe
+	state() {
+		"$1" cat /proc/self/uid_map
+		"$1" cat /proc/self/status | grep -E '^(NoNewPrivs|Seccomp|CapEff)'
+	}
+	expect "$(state ./bundle)" "$(state ./probe)"
 }

@@ -54,6 +54,7 @@ check_sockets() {
 		denied - send "$PWD/folder/datagram" $grant
 		denied - connect "@holdall-test-$SERVER" $grant
 	done
+	denied - connect "$PWD/link/stream" read=link
 	inside bundle own-socket mine
 	inside --allow net bundle own-socket mine
 }

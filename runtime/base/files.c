@@ -169,7 +169,11 @@ static int remove_tree_at(int dir_fd, const char *name)
 		return 0;
 	if (errno != EISDIR)
 		return -1;
-	cleanup_fd int fd = openat(dir_fd, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+	cleanup_fd int fd = openat(dir_fd, name, flags);
+	/* A sandboxed program may have locked its own folders. */
+	if (fd < 0 && errno == EACCES && fchmodat(dir_fd, name, 0700, 0) == 0)
+		fd = openat(dir_fd, name, flags);
 	if (fd < 0)
 		return errno == ENOENT ? 0 : -1;
 	fchmod(fd, 0700);

@@ -168,9 +168,9 @@ void drivers_list_neighbours(struct finder *finder, const struct library *librar
 	}
 }
 
-static bool is_driver(const char *name)
+static bool is_found_by_name(const char *name)
 {
-	return driver_kind_of(name) != 0;
+	return is_nvidia_driver(name) || text_after(name, "libGLX_");
 }
 
 void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *files)
@@ -184,7 +184,7 @@ void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *f
 		drivers_list_neighbours(finder, cuda, files);
 
 	cleanup_vector string_list names = { 0 };
-	finder_list_names(finder, is_driver, &names);
+	finder_list_names(finder, is_found_by_name, &names);
 	vector_each (name, &names) {
 		bool is_entry = ((kinds & DRIVER_CUDA) && path_matches_any(*name, cuda_entries)) ||
 				((kinds & DRIVER_OPENGL) && text_after(*name, "libGLX_") &&

@@ -33,7 +33,7 @@ static int make_visible(struct driver_needs *needs, const struct driver_file *fi
 	uint32_t machine = needs->finder->machine;
 	if (!file->wants_own_path || file->library->is_callers)
 		return host_library_link(needs->root, machine, file->name, file->library, err);
-	vector_push(&needs->forwarded, file->name);
+	vector_push(&needs->settled, file->name);
 	cleanup_free char *path = host_library_path(needs->root, machine, file->name);
 	return path && forwarder_write(path, machine, file->library->path) == 0 ?
 		       0 :

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static bool is_loader(const char *name)
 {
@@ -43,6 +44,11 @@ static bool lacks_version(const struct library *own, const char *name, const str
 static bool lacks_symbol(const struct library *own, const struct library *hosts,
 			 const struct library *user)
 {
+	/* Mostly they are one build, and a library starts with its build id and its symbols'
+	 * hashes. */
+	if (own->file.size == hosts->file.size &&
+	    memcmp(own->file.data, hosts->file.data, MIN(own->file.size, 16384)) == 0)
+		return false;
 	cleanup_vector string_list imports = { 0 };
 	dynamic_list_imports(&user->dynamic, &imports);
 	vector_each (symbol, &imports)
@@ -95,7 +101,7 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 		     struct error *err)
 {
 	if (strchr(name, '/') || is_overridden(needs, name) ||
-	    string_list_has(&needs->forwarded, name))
+	    string_list_has(&needs->settled, name))
 		return 0;
 	const struct library *own = open_own(needs, name);
 	if (is_loader(name) || path_matches_any(name, glibc_parts)) {
@@ -107,11 +113,13 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 	const struct library *hosts = finder_find(needs->finder, name, user);
 	if (!hosts)
 		return 0;
-	if (!own)
+	if (!own) {
+		vector_push(&needs->settled, name);
 		return host_library_link(needs->root, needs->finder->machine, name, hosts, err) <
 				       0 ?
 			       -1 :
 			       driver_needs_meet(needs, hosts, err);
+	}
 	if (!can_stand_in(hosts, own) ||
 	    !(lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
 		return 0;
@@ -138,6 +146,6 @@ int driver_needs_meet(struct driver_needs *needs, const struct library *driver, 
 void driver_needs_free(struct driver_needs *needs)
 {
 	free(needs->followed.items);
-	free(needs->forwarded.items);
+	free(needs->settled.items);
 	free(needs->overrides.items);
 }

@@ -11,7 +11,7 @@ struct driver_needs {
 	const char *root;
 	struct finder *finder;
 	string_list followed;
-	string_list forwarded; /* names that have a forwarder, and so get no link */
+	string_list settled; /* names that have a link or a forwarder already */
 	override_list overrides;
 };
 

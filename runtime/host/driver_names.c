@@ -4,6 +4,7 @@
 #include "runtime/format/launch.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 /* Whole names: libcudart and libnvvm are the toolkit's. */
 static const char *const nvidia[] = { "libcuda.so*",	 "libcudadebugger.so*",
@@ -29,7 +30,9 @@ const char *const glibc_parts[] = { "libc.so.6",
 
 bool is_nvidia_driver(const char *name)
 {
-	return path_matches_any(name, nvidia);
+	/* A host has thousands of names, and few get as far as the patterns. */
+	return (strstr(name, "nv") || strstr(name, "cuda") || strstr(name, "dxcore")) &&
+	       path_matches_any(name, nvidia);
 }
 
 uint32_t driver_kind_of(const char *path)

@@ -215,9 +215,15 @@ void view_free(struct view *view)
 const struct opening *view_find(const struct view *view, const char *real)
 {
 	const struct opening *found = NULL;
-	vector_each (opening, &view->openings)
-		if (path_under(real, opening->real) &&
-		    (!found || strlen(opening->real) >= strlen(found->real)))
-			found = opening;
+	size_t longest = 0;
+	vector_each (opening, &view->openings) {
+		/* With namespaces, a linked path is a real one too. */
+		const char *names[] = { opening->real, opening->path };
+		for (size_t i = 0; i < COUNT(names); i++)
+			if (path_under(real, names[i]) && strlen(names[i]) >= longest) {
+				found = opening;
+				longest = strlen(names[i]);
+			}
+	}
 	return found;
 }

@@ -4,7 +4,7 @@ load ../support/common
 load ../support/manual
 
 @test "a legacy binary" {
-	CC='cc -m32' compile old-tool probe.c
+	CC="cc -m32" compile old-tool probe.c
 	library vendor/lib/libcudart.so.4 cudaNewCall seven-7
 	compile libfoo.so native_method.c -shared -fPIC vendor/lib/libcudart.so.4
 	sed 's/"native"/"foo"/' "$FIXTURES/Native.java" >Native.java
