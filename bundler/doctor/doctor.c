@@ -130,7 +130,7 @@ static int examine(const struct examination *examination, const char *path, int 
 	cleanup_free char *host_path = source_host_path(resolver->source, real);
 	struct script script;
 	struct stat status;
-	if (elf && !elf->interpreter && !elf->needs.count && bundle_has_stub(host_path))
+	if (elf && bundle_is_recognised(host_path, !elf->interpreter && !elf->needs.count))
 		examine_bundle(examination, host_path);
 	else if (elf)
 		examine_elf(examination, real, elf);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zstd.h>
 
 /* The checksum covers the launch record and this much of the trailer. */
@@ -110,10 +111,15 @@ bool bundle_is_launcher(const struct bundle *bundle)
 	return bundle->trailer.payload_size == 0;
 }
 
-bool bundle_has_stub(const char *path)
+bool bundle_is_recognised(const char *path, bool is_static)
 {
-	/* From the notices, which every stub carries. */
-	return file_contains(path, "holdall's stub, which contains");
+	cleanup_fd int fd = open_to_read_at(AT_FDCWD, path);
+	off_t size = lseek(fd, 0, SEEK_END);
+	/* The text is from the notices, which every stub carries, but so does holdall itself. */
+	return (size > TRAILER_SIZE &&
+		file_range_contains(fd, (uint64_t)size - 8, 8, BUNDLE_MAGIC)) ||
+	       (is_static &&
+		file_range_contains(fd, 0, UINT64_MAX, "holdall's stub, which contains"));
 }
 
 static int parse_manifest(struct bundle *bundle, struct cursor packed, struct error *err)

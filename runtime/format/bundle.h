@@ -43,8 +43,8 @@ int bundle_require_payload(struct bundle *bundle, struct error *err);
 void bundle_close(struct bundle *bundle);
 
 bool bundle_is_launcher(const struct bundle *bundle);
-/* Whether a static program is a bundle, even one that has lost its end. */
-bool bundle_has_stub(const char *path);
+/* Whether an ELF file is a bundle, even one that is damaged or has lost its end. */
+bool bundle_is_recognised(const char *path, bool is_static);
 /* Reads from the file, with the error that a bundle deserves. */
 int bundle_read(const struct bundle *bundle, void *data, size_t size, uint64_t offset,
 		struct error *err);
