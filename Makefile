@@ -132,6 +132,8 @@ $(BUILD)/redirect-%.so: $(REDIRECT_SOURCES) $(wildcard runtime/redirect/*.h runt
 	$(CC_$*) $(COMMON) -O2 -fPIC -fvisibility=hidden -fno-stack-protector -U_FORTIFY_SOURCE \
 		-nostdlib -shared -s -o $@ $(REDIRECT_SOURCES) \
 		-Wl,--hash-style=both,-z,noseparate-code,-z,norelro,-z,noexecstack,--no-as-needed $@.libc
+	@# Under qemu with 64 KiB pages, data that shares a page with the file's end cannot be touched.
+	$(if $(filter aarch64,$*),truncate -s %65536 $@)
 
 # The CUDA probe binds no symbol version either: its stand-in for libc defines what it imports.
 
