@@ -1,7 +1,9 @@
 #include "bundler/source/source.h"
 #include "bundler/verbs/verb.h"
 #include "bundler/version.h"
-#include "runtime/base/text.h"
+#include "common/base/log.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
 
 #include <stdio.h>
 
@@ -29,9 +31,10 @@ static int run_verb(const struct verb *verb, int argc, char **argv)
 	int status = verb->run(argc, argv, &err);
 	if (status == STATUS_WRONG_CALL)
 		error_add_cure(&err, "see 'holdall %s --help'", verb->name);
-	source_tidy_text(err.text);
-	if (status != STATUS_OK && err.text[0])
-		report("%s", err.text);
+	source_tidy_text(err.message);
+	warnings_finish();
+	if (status != STATUS_OK && err.message[0])
+		error_print(&err);
 	return status;
 }
 

@@ -22,9 +22,8 @@ static char *read_line(char *text, int size, void *context)
 	reading->line++;
 	if (strchr(text, '\n') || feof(reading->file))
 		return text;
-	error_set(reading->err,
-		  "the line is not text, or longer than %d bytes; save the file as UTF-8",
-		  MAX_LINE);
+	error_set(reading->err, cure("save the file as UTF-8"),
+		  "the line is not text, or longer than %d bytes", MAX_LINE);
 	reading->failed = true;
 	return NULL;
 }
@@ -49,8 +48,9 @@ int ini_read(FILE *file, const char *name, bool continues, ini_visitor *visit, v
 	struct reading reading = { file, 0, visit, context, err, false };
 	bool is_malformed = ini_parse_stream(read_line, &reading, take_pair, &reading) != 0;
 	if (ferror(file))
-		return fail(err, "cannot read %s: %m; name a file", name);
+		return fail_errno(err, cure("name a file"), "cannot read %s", name);
 	if (is_malformed && !reading.failed)
-		error_set(err, "expected 'key = value' or '[section]'; start a comment with #");
+		error_set(err, cure("start a comment with #"),
+			  "expected 'key = value' or '[section]'");
 	return is_malformed || reading.failed ? fail_in(err, "%s:%d", name, reading.line) : 0;
 }

@@ -1,7 +1,7 @@
 /* INI files, read with inih, with each line's number. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 #include <stdio.h>
 

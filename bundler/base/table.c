@@ -1,6 +1,6 @@
 #include "bundler/base/table.h"
 
-#include "runtime/base/memory.h"
+#include "common/base/memory.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "bundler/describe/json.h"
 
-#include "runtime/base/text.h"
+#include "common/base/text.h"
+#include "common/system/machines.h"
 
 #include <stdio.h>
 

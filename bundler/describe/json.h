@@ -1,7 +1,7 @@
 /* JSON output. */
 #pragma once
 
-#include "runtime/format/bundle.h"
+#include "common/format/bundle.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "bundler/describe/sbom.h"
 
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 #include <ctype.h>
 #include <string.h>

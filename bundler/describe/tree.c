@@ -1,7 +1,7 @@
 #include "bundler/describe/tree.h"
 
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "bundler/doctor/doctor.h"
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,8 +2,9 @@
 
 #include "bundler/plan/scripts.h"
 #include "bundler/resolve/demands.h"
-#include "runtime/base/text.h"
-#include "runtime/format/bundle.h"
+#include "common/base/text.h"
+#include "common/format/bundle.h"
+#include "common/system/machines.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -86,11 +87,8 @@ static int examine_script(const struct examination *examination, const char *rea
 		const char *name = pool_copy(&examination->findings->pool, names[i]);
 		const char *path =
 			script_find_program(examination->resolver->source, real, name, err);
-		char *cure = path ? NULL : strrchr(err->text, ';');
-		if (cure)
-			add_error(examination, "bad-shebang",
-				  format(examination, "%.*s", (int)(cure - err->text), err->text),
-				  format(examination, "%s", cure + 2));
+		if (!path)
+			findings_add_error(examination->findings, "bad-shebang", err);
 		else if (path && examine(examination, path, depth + 1, err) < 0)
 			return -1;
 	}
@@ -126,7 +124,8 @@ static int examine(const struct examination *examination, const char *path, int 
 	const char *real = source_real_path(resolver->source, path);
 	const struct elf_facts *elf = real ? resolver_elf(resolver, real) : NULL;
 	if (!real || (!elf && errno != ENOEXEC))
-		return fail(err, "cannot read %s: %m; check its path and permissions", path);
+		return fail_errno(err, cure("check its path and permissions"), "cannot read %s",
+				  path);
 	cleanup_free char *host_path = source_host_path(resolver->source, real);
 	struct script script;
 	struct stat status;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/resolve/process.h"
-#include "runtime/host/checkup.h"
+#include "runtime/checkup/checkup.h"
 
 struct examination {
 	struct resolver *resolver;

@@ -1,8 +1,8 @@
 #include "bundler/doctor/doctor.h"
 
 #include "bundler/resolve/cuda.h"
-#include "runtime/format/bundle.h"
-#include "runtime/format/machine.h"
+#include "common/format/bundle.h"
+#include "common/system/machines.h"
 #include "runtime/gpu/drivers.h"
 
 #include <unistd.h>

@@ -2,9 +2,9 @@
 #include "bundler/elf/symbols.h"
 #include "bundler/resolve/bindings.h"
 #include "bundler/resolve/search.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/host/ld_cache.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/elf/ld_cache.h"
 
 #include <string.h>
 

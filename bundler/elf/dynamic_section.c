@@ -1,8 +1,8 @@
 #include "bundler/elf/dynamic_section.h"
 
-#include "runtime/base/cursor.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/cursor.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <ctype.h>
 #include <string.h>

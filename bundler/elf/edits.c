@@ -1,6 +1,6 @@
 #include "bundler/elf/edits.h"
 
-#include "runtime/base/cursor.h"
+#include "common/base/cursor.h"
 
 #include <string.h>
 #include <sys/param.h>

@@ -1,7 +1,7 @@
 /* Changes to a file that are made as it is packed. None moves anything or alters its size. */
 #pragma once
 
-#include "runtime/base/memory.h"
+#include "common/base/memory.h"
 
 struct patch {
 	uint64_t offset;

@@ -1,7 +1,8 @@
 #include "bundler/elf/facts.h"
 
-#include "runtime/base/files.h"
-#include "runtime/format/launch.h"
+#include "common/base/files.h"
+#include "common/format/launch.h"
+#include "common/system/machines.h"
 
 #include <limits.h>
 #include <string.h>
@@ -216,6 +217,7 @@ const struct elf_facts *elf_facts_read(struct elf_image *image, struct pool *poo
 	if (!image->defect && facts->little_endian)
 		read_loading_facts(&(struct reading){ image, facts, pool });
 	facts->defect = image->defect;
+	facts->is_truncated = image->is_truncated;
 	return facts;
 }
 

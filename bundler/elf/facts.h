@@ -16,6 +16,7 @@ struct version_need {
 
 struct elf_facts {
 	const char *defect; /* see struct elf_image */
+	bool is_truncated;
 	uint16_t machine;
 	uint16_t type;
 	uint8_t word_size;

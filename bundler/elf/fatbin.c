@@ -1,7 +1,7 @@
 #include "bundler/elf/fatbin.h"
 
-#include "runtime/base/cursor.h"
-#include "runtime/base/files.h"
+#include "common/base/cursor.h"
+#include "common/base/files.h"
 
 #include <stdlib.h>
 #include <string.h>

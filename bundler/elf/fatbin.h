@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bundler/elf/image.h"
-#include "runtime/format/cuda_code.h"
+#include "common/format/cuda_code.h"
 
 /* Fills in the version and the targets. False if the file has no fat binary. */
 bool fatbin_read(const struct elf_image *image, struct cuda_file *file);

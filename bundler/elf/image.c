@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define TRUNCATED "it is truncated"
 #define MALFORMED "its dynamic section is malformed"
 
 static bool holds(const struct elf_image *image, uint64_t offset, uint64_t size)
@@ -59,11 +58,17 @@ Elf_Data *elf_image_data(struct elf_image *image, uint64_t address, uint64_t cou
 	return NULL;
 }
 
+static void mark_truncated(struct elf_image *image)
+{
+	image->defect = "it is truncated";
+	image->is_truncated = true;
+}
+
 static void read_segments(struct elf_image *image)
 {
 	const GElf_Ehdr *header = &image->header;
 	if (!holds(image, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize))
-		image->defect = TRUNCATED;
+		mark_truncated(image);
 	else if (header->e_phentsize != gelf_fsize(image->elf, ELF_T_PHDR, 1, EV_CURRENT))
 		image->defect = "it has no program headers";
 	for (int i = 0; i < header->e_phnum && !image->defect; i++) {
@@ -71,7 +76,7 @@ static void read_segments(struct elf_image *image)
 		if (!gelf_getphdr(image->elf, i, &segment))
 			image->defect = "its program headers are malformed";
 		else if (segment.p_filesz && !holds(image, segment.p_offset, segment.p_filesz))
-			image->defect = TRUNCATED;
+			mark_truncated(image);
 		else
 			vector_push(&image->segments, segment);
 	}
@@ -107,6 +112,7 @@ void elf_image_open(int fd, struct elf_image *image)
 	image->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	if (!image->elf || !gelf_getehdr(image->elf, &image->header)) {
 		image->defect = "it is truncated, or its header is malformed";
+		image->is_truncated = true;
 		return;
 	}
 	read_segments(image);

@@ -1,7 +1,7 @@
 /* An ELF file as the loader sees it: through its program headers, with no need of sections. */
 #pragma once
 
-#include "runtime/base/memory.h"
+#include "common/base/memory.h"
 
 #include <gelf.h>
 
@@ -17,6 +17,7 @@ struct elf_image {
 	uint64_t strings_offset;
 	/* Why the file cannot be loaded, such as "it is truncated"; null if it can. */
 	const char *defect;
+	bool is_truncated; /* that is the defect */
 };
 
 /* Takes over `fd`. Close the image whatever it finds. */

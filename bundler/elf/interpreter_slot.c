@@ -1,6 +1,6 @@
 #include "bundler/elf/interpreter_slot.h"
 
-#include "runtime/base/files.h"
+#include "common/base/files.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

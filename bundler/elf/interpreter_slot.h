@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bundler/elf/image.h"
-#include "runtime/format/manifest.h"
+#include "common/format/manifest.h"
 
 /* Chooses where in a dynamic program the shim's path will go. The slot's entries are unset. */
 struct slot interpreter_slot_find(const struct elf_image *image);

@@ -1,6 +1,6 @@
 #include "bundler/elf/loader.h"
 
-#include "runtime/host/loader_strings.h"
+#include "common/elf/loader_strings.h"
 
 #include <string.h>
 

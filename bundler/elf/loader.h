@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/elf/edits.h"
-#include "runtime/base/cursor.h"
+#include "common/base/cursor.h"
 
 enum libc { LIBC_GLIBC, LIBC_MUSL };
 

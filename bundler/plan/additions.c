@@ -1,9 +1,10 @@
 #include "bundler/plan/additions.h"
 
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/bundle.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+#include "common/format/bundle.h"
+#include "common/system/driver_names.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -31,8 +32,8 @@ static int queue_if_code(struct plan *plan, struct pending how, const struct nod
 {
 	const struct elf_facts *elf = resolver_elf(&plan->resolver, node->origin);
 	if (!elf && errno != ENOEXEC)
-		return fail(err, "cannot read %s: %m; make it readable, or --exclude it",
-			    node->origin);
+		return fail_errno(err, cure("make it readable, or --exclude it"), "cannot read %s",
+				  node->origin);
 	bool may_be_script = !elf && (node->flags & ENTRY_EXECUTABLE) && !how.by_rule;
 	if (!may_be_script && (!elf || elf->defect || !plan_can_run(plan, elf) ||
 			       (!elf_is_library(elf) && !elf->interpreter)))
@@ -136,11 +137,12 @@ static int add_child(const struct addition *addition, const char *path, struct e
 	if (is_left_out(plan, &addition->how, path))
 		return 0;
 	if (source_lstat(&plan->source, path, &status) < 0)
-		return fail(err, "cannot read %s: %m; make it readable, or --exclude it", path);
+		return fail_errno(err, cure("make it readable, or --exclude it"), "cannot read %s",
+				  path);
 	if (is_earlier_output(plan, path, &status))
 		return 0;
 	if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode) && !S_ISLNK(status.st_mode)) {
-		report("warning: left out %s: it is a device, socket or FIFO", path);
+		warn("pack", NO_CURE, "left out %s: it is a device, socket or FIFO", path);
 		return 0;
 	}
 
@@ -164,7 +166,8 @@ static int add_folder_contents(const struct addition *addition, const char *fold
 	cleanup_vector string_list names = { 0 };
 	cleanup_free char *host_path = source_host_path(&addition->plan->source, folder);
 	if (list_folder(host_path, &pool, &names) < 0)
-		return fail(err, "cannot list %s: %m; make it readable, or --exclude it", folder);
+		return fail_errno(err, cure("make it readable, or --exclude it"), "cannot list %s",
+				  folder);
 	vector_each (name, &names) {
 		cleanup_free char *path = path_join(folder, *name);
 		if (add_child(addition, path, err) < 0)
@@ -186,7 +189,7 @@ int additions_add_path(struct plan *plan, struct pending how, struct error *err)
 
 	const char *folder = source_real_path(&plan->source, how.name);
 	if (!folder)
-		return fail(err, "%s: %m; check the path", how.name);
+		return fail_errno(err, cure("check the path"), "%s", how.name);
 	if (how.by_name)
 		string_list_add_once(&plan->added_folders, folder);
 	how.by_name = false;
@@ -208,14 +211,13 @@ int additions_add_requested(struct plan *plan, const char *given, struct error *
 		if (!kind && !is_link_stub(real))
 			return additions_add_path(plan, how, err);
 		plan->met_drivers |= kind;
-		report("warning: left out %s: drivers come from the host, and link stubs do "
-		       "nothing",
-		       given);
+		warn("pack", NO_CURE,
+		     "left out %s: drivers come from the host, and link stubs do nothing", given);
 		return 0;
 	}
 	if (strchr(given, '/') || !strstr(given, ".so"))
-		return fail(err, "--add %s: %m; name a file, a folder or a library's soname",
-			    given);
+		return fail_errno(err, cure("name a file, a folder or a library's soname"),
+				  "--add %s", given);
 	how.name = given;
 	vector_push(&plan->pending, how);
 	return 0;

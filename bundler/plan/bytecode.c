@@ -1,8 +1,9 @@
 #include "bundler/plan/bytecode.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -59,8 +60,9 @@ void bytecode_keep_valid(struct contents *contents)
 			doubtful = source->origin;
 	}
 	if (doubtful)
-		report("warning: %s, and maybe more, has the size but not the time that its "
-		       "bytecode records; the "
-		       "bytecode will be used, so delete its __pycache__ if the file was edited",
-		       doubtful);
+		warn("pack",
+		     cure("the bytecode will be used, so delete its __pycache__ if the file was "
+			  "edited"),
+		     "%s, and maybe more, has the size but not the time that its bytecode records",
+		     doubtful);
 }

@@ -1,8 +1,10 @@
 #include "bundler/plan/closure.h"
 
 #include "bundler/plan/scripts.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
 
 #include <string.h>
 
@@ -12,7 +14,7 @@ enum { PROBLEMS_NAMED = 8 };
 static int fail_on_problems(const struct process *process, const char *added, struct error *err)
 {
 	const struct problem *problem = process->problems.items;
-	error_set(err, "%s; %s", problem->message, problem->cure);
+	error_set(err, cure("%s", problem->cure), "%s", problem->message);
 	if (added && strchr(added, '/'))
 		error_add_cure(err, "or leave out %s with --exclude", added);
 	cleanup_vector string_list others = { 0 };
@@ -79,8 +81,8 @@ static int close_program(struct plan *plan, struct pending item, const char *rea
 	bool is_foreign = !process->interpreter && !plan_plugin_host(plan, process->program->elf);
 	if (!is_foreign && !item.by_rule)
 		return fail_on_problems(process, item.name, err);
-	report("warning: %s will not run from the bundle: %s", real,
-	       process->problems.items[0].message);
+	warn("pack", NO_CURE, "%s will not run from the bundle: %s", real,
+	     process->problems.items[0].message);
 	return 0;
 }
 
@@ -125,11 +127,10 @@ static int close_soname(struct plan *plan, struct pending item, struct error *er
 	struct process *process = plan_plugin_host(plan, asking->program->elf);
 	if (process)
 		return close_library(plan, process, item, err);
-	return item.by_rule ? 0 :
-			      fail(err,
-				   "--add %s: a static program has no loader to find it; give the "
-				   "library's path",
-				   item.name);
+	return item.by_rule ?
+		       0 :
+		       fail(err, cure("give the library's path"),
+			    "--add %s: a static program has no loader to find it", item.name);
 }
 
 /* Returns 1 if it is a library and has to wait. */
@@ -139,7 +140,7 @@ static int close_item(struct plan *plan, struct pending item, bool libraries_too
 		return libraries_too ? close_soname(plan, item, err) : 1;
 	const char *real = source_real_path(&plan->source, item.name);
 	if (!real)
-		return fail(err, "cannot read %s: %m; check the path", item.name);
+		return fail_errno(err, cure("check the path"), "cannot read %s", item.name);
 	const struct elf_facts *elf = resolver_elf(&plan->resolver, real);
 	if (!elf)
 		return scripts_add_interpreter(plan, real, err);

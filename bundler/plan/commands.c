@@ -2,8 +2,8 @@
 
 #include "bundler/embedded/embedded.h"
 #include "bundler/plan/scripts.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <errno.h>
 #include <string.h>
@@ -15,19 +15,17 @@ const char *commands_locate(struct source *source, const char *given, struct err
 		return path;
 	if (source->root && !strchr(given, '/'))
 		return error_set(err,
-				 "%s: not found in the root's program folders; give its path "
-				 "there, or ./%s for a file at hand",
-				 given, given),
+				 cure("give its path there, or ./%s for a file at hand", given),
+				 "%s: not found in the root's program folders", given),
 		       NULL;
 	path = source_user_path(source, given);
 	if (path && source_real_path(source, path))
 		return given[0] == '/' ? path : source_real_place(source, path);
 	if (strchr(given, '/'))
-		error_set(err, "%s: %m; check the path", given);
+		error_set_errno(err, errno, cure("check the path"), "%s", given);
 	else
-		error_set(err,
-			  "%s: not found on PATH or in this folder; install it, or give its path",
-			  given);
+		error_set(err, cure("install it, or give its path"),
+			  "%s: not found on PATH or in this folder", given);
 	return NULL;
 }
 
@@ -35,41 +33,34 @@ static int check_program(struct plan *plan, const char *path, const char *real, 
 {
 	struct stat status;
 	if (source_lstat(&plan->source, real, &status) == 0 && !S_ISREG(status.st_mode))
-		return fail(err,
-			    "%s: not a regular file; name a program, and give folders to --add",
-			    path);
+		return fail(err, cure("name a program, and give folders to --add"),
+			    "%s: not a regular file", path);
 	const struct elf_facts *elf = resolver_elf(&plan->resolver, real);
 	if (!elf && errno != ENOEXEC)
-		return fail(err, "cannot read %s: %m; make it readable", path);
+		return fail_errno(err, cure("make it readable"), "cannot read %s", path);
 	if (!elf)
-		return fail(err,
-			    "%s: not an ELF program or a #! script; name a Linux executable, and "
-			    "give data to --add",
-			    path);
+		return fail(err, cure("name a Linux executable, and give data to --add"),
+			    "%s: not an ELF program or a #! script", path);
 	if (elf->machine && (!elf_is_supported(elf) || !embedded_runtime(elf->machine)))
 		return fail(err,
-			    "%s: built for another architecture (%s); holdall packs x86-64, i386 "
-			    "and, unless it was built without, AArch64 programs",
-			    path, elf_machine_text(elf));
+			    cure("holdall packs x86-64, i386 and, unless it was built without, "
+				 "AArch64 programs"),
+			    "%s: built for another architecture (%s)", path, elf_machine_text(elf));
 	plan->launch.machine = plan->launch.machine ?: elf->machine;
 	if (elf->machine && !plan_can_run(plan, elf))
-		return fail(err,
-			    "%s: built for another architecture (%s) than the main program; give "
-			    "it a bundle of its own",
-			    path, elf_machine_text(elf));
+		return fail(err, cure("give it a bundle of its own"),
+			    "%s: built for another architecture (%s) than the main program", path,
+			    elf_machine_text(elf));
 	if (elf->type != ET_EXEC && elf->type != ET_DYN && elf->type != ET_NONE)
-		return fail(err,
-			    "%s: an object or core file, not a program; name the linked executable",
-			    path);
+		return fail(err, cure("name the linked executable"),
+			    "%s: an object or core file, not a program", path);
 	if (elf->defect || elf->lacks_its_end)
-		return fail(err, "%s: %s; get a whole copy of the program", path,
+		return fail(err, cure("get a whole copy of the program"), "%s: %s", path,
 			    elf->defect ?: "it is truncated");
 	if (!elf->interpreter &&
 	    (elf->needs.count || (elf->type == ET_DYN && !elf->has_entry_point)))
-		return fail(err,
-			    "%s: a library, not a program; pack the program that loads it, and "
-			    "give this to --add",
-			    path);
+		return fail(err, cure("pack the program that loads it, and give this to --add"),
+			    "%s: a library, not a program", path);
 	return 0;
 }
 
@@ -125,7 +116,8 @@ static int add_command(struct plan *plan, const char *name, const char *given,
 		       const string_list *arguments, struct error *err)
 {
 	if (launch_find_command(&plan->launch, name))
-		return fail(err, "two programs are named %s; give --entry another name", name);
+		return fail(err, cure("give --entry another name"), "two programs are named %s",
+			    name);
 	const char *path = commands_locate(&plan->source, given, err);
 	if (!path)
 		return -1;

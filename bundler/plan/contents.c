@@ -1,9 +1,10 @@
 #include "bundler/plan/contents.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+#include "common/format/layout.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
@@ -105,9 +106,8 @@ static struct node *insert(struct contents *contents, struct node wanted, struct
 	if (node && is_same_thing(node, &wanted))
 		return node;
 	if (node) {
-		error_set(err,
-			  "%s and %s would both lie at %s in the bundle; move one with --map, or "
-			  "--exclude it",
+		error_set(err, cure("move one with --map, or --exclude it"),
+			  "%s and %s would both lie at %s in the bundle",
 			  node->origin ?: "a folder", wanted.origin ?: "a folder", wanted.path);
 		return NULL;
 	}
@@ -115,10 +115,8 @@ static struct node *insert(struct contents *contents, struct node wanted, struct
 		cleanup_free char *folder = path_folder(wanted.path);
 		if (!manifest_path_is_plain(wanted.path + 1) ||
 		    (wanted.origin && path_under(wanted.path, "/" TREE_PRIVATE))) {
-			error_set(
-				err,
-				"%s: this path is too long or reserved; give it another with --map",
-				wanted.path);
+			error_set(err, cure("give it another with --map"),
+				  "%s: this path is too long or reserved", wanted.path);
 			return NULL;
 		}
 		if (!contents_make_folder(contents, folder, wanted.why, err))
@@ -188,9 +186,8 @@ static void warn_of_privileges(const char *host_path, const struct node *node,
 	if (!privilege && getxattr(host_path, "security.capability", NULL, 0) > 0)
 		privilege = "file capabilities";
 	if (privilege)
-		report("warning: %s will run without its %s; start the bundle with sudo if it "
-		       "needs them",
-		       node->origin, privilege);
+		warn("pack", cure("start the bundle with sudo if it needs them"),
+		     "%s will run without its %s", node->origin, privilege);
 }
 
 struct node *contents_add_item(struct contents *contents, const char *path,
@@ -202,7 +199,8 @@ struct node *contents_add_item(struct contents *contents, const char *path,
 	if (S_ISLNK(status->st_mode)) {
 		cleanup_free char *text = source_read_link(contents->source, path);
 		if (!text)
-			return error_set(err, "%s: %m; check its disk", path), NULL;
+			return error_set_errno(err, errno, cure("check its disk"), "%s", path),
+			       NULL;
 		const char *real = source_real_path(contents->source, path);
 		node.type = ENTRY_LINK;
 		node.target = link_text_in_tree(contents, path, text);
@@ -215,8 +213,8 @@ struct node *contents_add_item(struct contents *contents, const char *path,
 		if (node.flags && !contents_at(contents, node.path))
 			warn_of_privileges(host_path, &node, status);
 	} else if (!S_ISDIR(status->st_mode)) {
-		return error_set(err, "%s is a device, socket or FIFO; name files and folders only",
-				 path),
+		return error_set(err, cure("name files and folders only"),
+				 "%s is a device, socket or FIFO", path),
 		       NULL;
 	}
 	return insert(contents, node, err);
@@ -228,7 +226,7 @@ struct node *contents_add_path(struct contents *contents, const char *path, stru
 	cleanup_vector string_list items = { 0 };
 	const char *real = source_walk(contents->source, path, &items);
 	if (!real)
-		return error_set(err, "%s: %m; check the path", path), NULL;
+		return error_set_errno(err, errno, cure("check the path"), "%s", path), NULL;
 	vector_push(&items, real);
 
 	struct node *node = NULL;
@@ -237,13 +235,14 @@ struct node *contents_add_path(struct contents *contents, const char *path, stru
 		struct stat status;
 		if (pattern)
 			return error_set(err,
-					 "%s (%s) is left out by --exclude '%s'; narrow the "
-					 "pattern, or use "
-					 "--host-lib if it is a library",
-					 *item, why->text, text_after(pattern, "*/") ?: pattern),
+					 cure("narrow the pattern, or use --host-lib if it is a "
+					      "library"),
+					 "%s (%s) is left out by --exclude '%s'", *item, why->text,
+					 text_after(pattern, "*/") ?: pattern),
 			       NULL;
 		if (source_lstat(contents->source, *item, &status) < 0)
-			return error_set(err, "%s: %m; check the path", *item), NULL;
+			return error_set_errno(err, errno, cure("check the path"), "%s", *item),
+			       NULL;
 		if (!(node = contents_add_item(contents, *item, &status, why, err)))
 			return NULL;
 	}

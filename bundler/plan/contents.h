@@ -3,7 +3,7 @@
 
 #include "bundler/elf/edits.h"
 #include "bundler/plan/placement.h"
-#include "runtime/format/manifest.h"
+#include "common/format/manifest.h"
 
 struct node;
 

@@ -3,9 +3,9 @@
 #include "bundler/elf/interpreter_slot.h"
 #include "bundler/embedded/embedded.h"
 #include "bundler/resolve/cuda.h"
-#include "runtime/base/files.h"
-#include "runtime/format/layout.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/files.h"
+#include "common/format/layout.h"
+#include "common/system/driver_names.h"
 
 #include <sys/mman.h>
 
@@ -67,10 +67,10 @@ int gpu_note_needs(struct plan *plan, struct error *err)
 	drivers->requires_gpu =
 		plan->request->require_gpu || cuda_is_linked(plan->processes.items[0]);
 	if (drivers->requires_gpu && !drivers->kinds)
-		return fail(err,
-			    "--require-gpu: %s is a static program, which cannot load NVIDIA's "
-			    "driver; drop the option",
-			    plan->launch.name);
+		return fail(
+			err, cure("drop the option"),
+			"--require-gpu: %s is a static program, which cannot load NVIDIA's driver",
+			plan->launch.name);
 	return 0;
 }
 
@@ -87,7 +87,7 @@ int gpu_add_probe(struct plan *plan, const struct node *shim, struct error *err)
 		return -1;
 	cleanup_fd int fd = memfd_create("probe", MFD_CLOEXEC);
 	if (write_exactly(fd, probe.data, probe.size, 0) < 0)
-		return fail(err, "cannot prepare the CUDA probe: %m; free some memory");
+		return fail_errno(err, cure("free some memory"), "cannot prepare the CUDA probe");
 	cleanup(elf_image_close) struct elf_image image;
 	elf_image_open(steal_fd(&fd), &image);
 	node->flags = ENTRY_EXECUTABLE;

@@ -1,8 +1,9 @@
 #include "bundler/plan/launch_record.h"
 
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/system/driver_names.h"
+#include "common/system/machines.h"
 #include "runtime/redirect/table.h"
 
 static void add_host_library(struct launch *launch, struct host_library library)

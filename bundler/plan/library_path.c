@@ -2,8 +2,8 @@
 
 #include "bundler/elf/dynamic_section.h"
 #include "bundler/resolve/search.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -125,10 +125,8 @@ static int grant_wishes(struct making *making, struct error *err)
 		const struct wish *earlier = table_get(&granted, wish->name);
 		bool is_found = what_is_found(making, wish->name) == wish->file;
 		if (earlier && !is_found && wish->at_start)
-			return fail(err,
-				    "%s and %s are both needed at start under the name %s; rename "
-				    "one and link "
-				    "again",
+			return fail(err, cure("rename one and link again"),
+				    "%s and %s are both needed at start under the name %s",
 				    earlier->file->origin, wish->file->origin, wish->name);
 		if (wish->requester)
 			continue;

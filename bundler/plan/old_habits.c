@@ -2,9 +2,11 @@
 
 #include "bundler/resolve/bindings.h"
 #include "bundler/resolve/demands.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/host/checkup.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+#include "runtime/checkup/checkup.h"
 
 #include <limits.h>
 #include <string.h>
@@ -19,10 +21,9 @@ static int add_need(struct plan *plan, struct process *process, const struct loo
 	struct node *user = contents_of(contents, symbol->user->real),
 		    *provider = contents_of(contents, symbol->provider->real);
 	if (symbol->would_rebind || strchr(symbol->name, '/') || strlen(symbol->name) > NAME_MAX) {
-		report("warning: %s uses %s of %s without listing it, and that cannot be repaired "
-		       "safely; link it again "
-		       "with that library",
-		       user->path, symbol->name, provider->path);
+		warn("pack", cure("link it again with that library"),
+		     "%s uses %s of %s without listing it, and that cannot be repaired safely",
+		     user->path, symbol->name, provider->path);
 		return 0;
 	}
 	cleanup_free char *folder =
@@ -60,9 +61,9 @@ static int order_libraries(struct plan *plan, struct process *process, struct er
 			return -1;
 		if (!symbol->provider && symbol->user == process->program &&
 		    process->host_needs.count == 0)
-			report("warning: no library defines %s, which %s needs; name the folder of "
-			       "the right build with -L",
-			       symbol->name, source_plain_path(symbol->user->real));
+			warn("pack", cure("name the folder of the right build with -L"),
+			     "no library defines %s, which %s needs", symbol->name,
+			     source_plain_path(symbol->user->real));
 	}
 	return 0;
 }
@@ -99,7 +100,7 @@ int old_habits_keep(struct plan *plan, struct error *err)
 	}
 	plan->launch.demands = demands_of(plan->processes.items[0]);
 	if (plan->launch.demands.flags & DEMAND_SMALL_INODES)
-		report("warning: %s " SMALL_INODES_MESSAGE "; " SMALL_INODES_CURE,
-		       plan->launch.name);
+		warn("pack", cure(SMALL_INODES_CURE), "%s " SMALL_INODES_MESSAGE,
+		     plan->launch.name);
 	return 0;
 }

@@ -1,8 +1,8 @@
 #include "bundler/plan/placement.h"
 
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -37,7 +37,8 @@ int placement_init(struct placement *placement, const struct request *request,
 		const char *path = source_user_path(source, given);
 		const char *from = path ? source_real_path(source, path) : NULL;
 		if (!from)
-			return error_set(err, "--map %s: %s: %m; check the path", *map, given),
+			return error_set_errno(err, errno, cure("check the path"), "--map %s: %s",
+					       *map, given),
 			       request_blame(request, *map, err);
 		vector_push(&placement->maps,
 			    (struct path_map){ from, pool_keep(pool, path_normal(equals + 1)) });

@@ -12,8 +12,10 @@
 #include "bundler/provenance/provenance.h"
 #include "bundler/rules/rules.h"
 #include "bundler/version.h"
-#include "runtime/base/path.h"
-#include "runtime/format/layout.h"
+#include "common/base/path.h"
+#include "common/base/warnings.h"
+#include "common/format/layout.h"
+#include "common/system/machines.h"
 
 #include <stdlib.h>
 
@@ -93,9 +95,8 @@ static void warn_of_outward_links(struct plan *plan)
 		bool is_empty = real && list_folder(host_path, &plan->contents.pool, &names) == 0 &&
 				names.count == 0;
 		if (real && !is_empty && !contents_of(&plan->contents, real))
-			report("warning: the link %s leads to %s, which is not packed; --add that "
-			       "if it is needed",
-			       *link, real);
+			warn("pack", cure("--add that if it is needed"),
+			     "the link %s leads to %s, which is not packed", *link, real);
 	}
 }
 
@@ -105,9 +106,8 @@ static int check_output_is_no_input(const struct plan *plan, const char *output,
 	vector_each (source, &plan->request->sources)
 		if (stat(*source, &status) == 0 && status.st_dev == plan->output.st_dev &&
 		    status.st_ino == plan->output.st_ino)
-			return fail(err,
-				    "%s: the output is the input %s; choose another name with -o",
-				    output, *source);
+			return fail(err, cure("choose another name with -o"),
+				    "%s: the output is the input %s", output, *source);
 	cleanup_vector node_list nodes = { 0 };
 	if (plan->output.st_ino)
 		contents_list(&plan->contents, &nodes);
@@ -115,9 +115,8 @@ static int check_output_is_no_input(const struct plan *plan, const char *output,
 		if ((*node)->origin && (*node)->size == (uint64_t)plan->output.st_size &&
 		    source_lstat(&plan->source, (*node)->origin, &status) == 0 &&
 		    status.st_dev == plan->output.st_dev && status.st_ino == plan->output.st_ino)
-			return fail(err,
-				    "%s: the output is the input %s; choose another name with -o",
-				    output, (*node)->origin);
+			return fail(err, cure("choose another name with -o"),
+				    "%s: the output is the input %s", output, (*node)->origin);
 	}
 	return 0;
 }
@@ -131,9 +130,8 @@ int plan_build(struct plan *plan, const struct request *request, const char *out
 	if (request->lock && (text_equal(request->lock, output) ||
 			      (plan->lock.st_ino && plan->lock.st_ino == plan->output.st_ino &&
 			       plan->lock.st_dev == plan->output.st_dev)))
-		return fail(err,
-			    "%s is both the output and the lock file; choose another name for one",
-			    output);
+		return fail(err, cure("choose another name for one"),
+			    "%s is both the output and the lock file", output);
 	plan->launch.name = path_name(request->program);
 	plan->launch.packer_version = HOLDALL_VERSION;
 	vector_each (variable, &request->variables)

@@ -4,7 +4,7 @@
 #include "bundler/plan/redirects.h"
 #include "bundler/resolve/process.h"
 #include "bundler/source/root.h"
-#include "runtime/format/launch.h"
+#include "common/format/launch.h"
 
 /* A program, script or library in the tree, or a library's name, whose needs are still to be met.
  */

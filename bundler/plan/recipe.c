@@ -1,8 +1,9 @@
 #include "bundler/plan/recipe.h"
 
 #include "bundler/base/ini.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static int read_switch(const char *value, struct error *err)
 	for (size_t i = 0; i < COUNT(words); i++)
 		if (strcasecmp(value, words[i]) == 0)
 			return (int)(i % 2);
-	return fail(err, "expected yes or no");
+	return fail(err, NO_CURE, "expected yes or no");
 }
 
 static int fail_on_key(const char *key, struct error *err)
@@ -49,7 +50,7 @@ static int fail_on_key(const char *key, struct error *err)
 	for (const struct request_option *option = request_options; option->name; option++)
 		vector_push(&keys, option->name);
 	cleanup_free char *known = string_list_join(&keys, ", ");
-	return fail(err, "unknown key '%s'; the keys are %s", key, known);
+	return fail(err, cure("the keys are %s", known), "unknown key '%s'", key);
 }
 
 static int take_line(void *context, const struct ini_line *line, struct error *err)
@@ -58,8 +59,8 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	struct request *request = recipe->request;
 	const char *section = line->section + strspn(line->section, " \t");
 	if (strncasecmp(section, "bundle", 6) != 0 || section[6 + strspn(section + 6, " \t")])
-		return fail(err, "'%s' is not in the section [bundle]; a recipe has only that one",
-			    line->key);
+		return fail(err, cure("a recipe has only that one"),
+			    "'%s' is not in the section [bundle]", line->key);
 
 	const struct request_option *option = request_options;
 	while (option->name && strcasecmp(option->name, line->key) != 0)
@@ -67,7 +68,8 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	if (!option->name)
 		return fail_on_key(line->key, err);
 	if (text_equal(option->name, "program") && request->program)
-		return fail(err, "a second program; add further ones with 'entry = NAME=PROGRAM'");
+		return fail(err, cure("add further ones with 'entry = NAME=PROGRAM'"),
+			    "a second program");
 
 	const char *value = rebase(recipe, option->kind, line->value);
 	int wanted = option->value_name ? 1 : read_switch(value, err);
@@ -93,7 +95,7 @@ int recipe_read(struct request *request, const char *path, struct error *err)
 		file ? realpath(*given_folder ? given_folder : ".", NULL) : NULL;
 	cleanup_free char *here = folder ? realpath(".", NULL) : NULL;
 	if (!here)
-		return fail(err, "cannot read the recipe %s: %m; check its path", path);
+		return fail_errno(err, cure("check its path"), "cannot read the recipe %s", path);
 
 	cleanup_free char *way = path_relative(here, folder);
 	request->folder = way[0] == '.' && (!way[1] || way[1] == '.') ?
@@ -107,10 +109,10 @@ int recipe_read(struct request *request, const char *path, struct error *err)
 		     &(struct recipe){ request, path, request->folder }, err) < 0)
 		return -1;
 	if (!request->program)
-		return fail(err, "%s names no program; add a line 'program = NAME' under [bundle]",
-			    path);
+		return fail(err, cure("add a line 'program = NAME' under [bundle]"),
+			    "%s names no program", path);
 	if (request->trace_arguments.count && !request->trace)
-		report("warning: %s has trace-arg, which only counts with 'trace = yes' or --trace",
-		       path);
+		warn("pack", NO_CURE,
+		     "%s has trace-arg, which only counts with 'trace = yes' or --trace", path);
 	return 0;
 }

@@ -1,9 +1,10 @@
 #include "bundler/plan/redirects.h"
 
-#include "bundler/rules/host_paths.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/launch.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/launch.h"
+#include "common/system/host_paths.h"
+#include "common/system/machines.h"
 #include "runtime/redirect/table.h"
 
 #include <stdlib.h>
@@ -44,18 +45,11 @@ static struct redirect *put(struct redirects *redirects, const char *key, const 
 	return entry;
 }
 
-static bool is_host_setting(const char *path)
-{
-	for (const char *const *setting = host_settings; *setting; setting++)
-		if (path_under(path, *setting))
-			return true;
-	return false;
-}
-
 static void put_one_name(struct redirects *redirects, const char *name, const char *target,
 			 bool is_folder, enum reach reach)
 {
-	const char *on_host = reach != REACH_ALWAYS || is_host_setting(name) ? name : NULL;
+	const char *on_host =
+		reach != REACH_ALWAYS || host_path_is(name, HOST_SETTING) ? name : NULL;
 	put(redirects, name, on_host, target);
 	if (is_folder)
 		put(redirects, format(redirects, "%s/", name), on_host, target);
@@ -212,7 +206,9 @@ static void add_implied_entries(struct redirects *redirects)
 	vector_each (entry, &entries) {
 		const char *key = (*entry)->key;
 		put_folders_above(redirects, key);
-		for (const char *const *setting = host_settings; *setting; setting++)
+		cleanup_vector string_list settings = { 0 };
+		host_paths_list(HOST_SETTING, &settings);
+		vector_each (setting, &settings)
 			if (text_ends_with(key, "/") && text_after(*setting, key))
 				put_one_name(redirects, *setting, *setting, true,
 					     REACH_IF_HOST_LACKS);

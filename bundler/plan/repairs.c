@@ -1,7 +1,7 @@
 #include "bundler/plan/repairs.h"
 
 #include "bundler/elf/dynamic_section.h"
-#include "runtime/base/path.h"
+#include "common/base/path.h"
 
 static int repair_object(struct plan *plan, const struct process *process,
 			 const struct object *object, struct error *err)
@@ -23,12 +23,10 @@ static int repair_object(struct plan *plan, const struct process *process,
 		return 0;
 	cleanup(elf_image_close) struct elf_image image;
 	if (resolver_open_image(&plan->resolver, object->real, &image) < 0)
-		return fail(err, "cannot read %s: %m; check its disk", object->real);
+		return fail_errno(err, cure("check its disk"), "cannot read %s", object->real);
 	if (!dynamic_section_repair(&image, depth, new_tag, contents_edits(&plan->contents, node)))
-		return fail(err,
-			    "%s: its dynamic section has no room for a repair; link it again with "
-			    "all the libraries that it uses",
-			    object->real);
+		return fail(err, cure("link it again with all the libraries that it uses"),
+			    "%s: its dynamic section has no room for a repair", object->real);
 	return 0;
 }
 

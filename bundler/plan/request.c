@@ -1,9 +1,9 @@
 #include "bundler/plan/request.h"
 
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
+#include "common/system/driver_names.h"
 #include "runtime/sandbox/policy.h"
 
 #include <limits.h>
@@ -39,7 +39,7 @@ int request_blame(const struct request *request, const char *value, struct error
 
 static int require_text(const char *value, struct error *err)
 {
-	return *value ? 0 : fail(err, "the value is empty; give one, or drop the option");
+	return *value ? 0 : fail(err, cure("give one, or drop the option"), "the value is empty");
 }
 
 static int append(string_list *list, const char *value, struct error *err)
@@ -84,10 +84,12 @@ static int add_map(struct request *request, const char *value, struct error *err
 {
 	const char *equals = strrchr(value, '=');
 	if (!equals || equals == value || equals[1] != '/')
-		return fail(err, "expected SRC=DEST with an absolute DEST, such as ./build=/app");
+		return fail(err, NO_CURE,
+			    "expected SRC=DEST with an absolute DEST, such as ./build=/app");
 	cleanup_free char *destination = path_normal(equals + 1);
 	if (path_under(destination, "/" TREE_PRIVATE) || path_under(destination, "/" TREE_LAUNCHER))
-		return fail(err, "%s is reserved in a bundle; choose another DEST", destination);
+		return fail(err, cure("choose another DEST"), "%s is reserved in a bundle",
+			    destination);
 	return append(&request->maps, value, err);
 }
 
@@ -95,8 +97,8 @@ static int check_template(const char *text, struct error *err)
 {
 	for (const char *at = text; (at = strstr(at, "${")); at += 2)
 		if ((at == text || at[-1] != '$') && (!strchr(at, '}') || at[2] == '}'))
-			return fail(err, "\"${\" must go on with a name and \"}\"; write \"$${\" "
-					 "for the text itself");
+			return fail(err, cure("write \"$${\" for the text itself"),
+				    "\"${\" must go on with a name and \"}\"");
 	return 0;
 }
 
@@ -109,7 +111,7 @@ static int add_argument(struct request *request, const char *value, struct error
 static int add_variable(struct request *request, const char *value, struct error *err)
 {
 	if (value[0] == '=' || !strchr(value, '='))
-		return fail(err, "expected KEY=VALUE, such as LANG=C.UTF-8");
+		return fail(err, NO_CURE, "expected KEY=VALUE, such as LANG=C.UTF-8");
 	vector_push(&request->variables, value);
 	return check_template(value, err);
 }
@@ -117,10 +119,11 @@ static int add_variable(struct request *request, const char *value, struct error
 static int add_host_library(struct request *request, const char *value, struct error *err)
 {
 	if (strchr(value, '/') || strspn(value, ".") == strlen(value))
-		return fail(err, "expected a library's name, such as libmpi.so.40, not a path");
+		return fail(err, NO_CURE,
+			    "expected a library's name, such as libmpi.so.40, not a path");
 	if (path_matches_any(value, glibc_parts))
-		return fail(err, "glibc works only as a whole, with its own loader; drop "
-				 "the option");
+		return fail(err, cure("drop the option"),
+			    "glibc works only as a whole, with its own loader");
 	string_list_add_once(&request->host_libraries, value);
 	return 0;
 }
@@ -135,7 +138,7 @@ static int set_level(struct request *request, const char *value, struct error *e
 			request->level = (enum level)i;
 			return 0;
 		}
-	return fail(err, "no such level; choose fast, default or small");
+	return fail(err, cure("choose fast, default or small"), "no such level");
 }
 
 static int set_program(struct request *request, const char *value, struct error *err)
@@ -149,7 +152,8 @@ static int add_entry(struct request *request, const char *value, struct error *e
 	size_t length = strcspn(value, "=/");
 	if (value[length] != '=' || !value[length + 1] || strspn(value, ".") == length ||
 	    length > NAME_MAX)
-		return fail(err, "expected NAME=PROGRAM, such as ffprobe=/usr/bin/ffprobe");
+		return fail(err, NO_CURE,
+			    "expected NAME=PROGRAM, such as ffprobe=/usr/bin/ffprobe");
 	return append(&request->entries, value, err);
 }
 

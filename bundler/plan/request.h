@@ -1,7 +1,7 @@
 /* What the user asked pack for, whether on the command line or in a recipe. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 enum level { LEVEL_DEFAULT, LEVEL_FAST, LEVEL_SMALL };
 

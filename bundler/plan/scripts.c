@@ -1,8 +1,9 @@
 #include "bundler/plan/scripts.h"
 
 #include "bundler/plan/additions.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -23,15 +24,11 @@ const char *script_find_program(struct source *source, const char *script_path, 
 	if (path && path[0] == '/' && source_real_path(source, path))
 		return path;
 	if (text_ends_with(name, "\r"))
-		error_set(err,
-			  "%s: its #! line ends with a carriage return; convert the file with "
-			  "dos2unix",
-			  script_path);
+		error_set(err, cure("convert the file with dos2unix"),
+			  "%s: its #! line ends with a carriage return", script_path);
 	else
-		error_set(err,
-			  "%s: its interpreter %s is not installed; install it, or correct the #! "
-			  "line",
-			  script_path, name);
+		error_set(err, cure("install it, or correct the #! line"),
+			  "%s: its interpreter %s is not installed", script_path, name);
 	return NULL;
 }
 
@@ -44,7 +41,7 @@ static int add_program(struct plan *plan, const char *real, const char *name, st
 		.reach = REACH_ALWAYS
 	};
 	if (!path) {
-		report("warning: %s", err->text);
+		warn_of_error("missing-interpreter", err);
 		return 0;
 	}
 	if (additions_is_left_out(plan, &how, path))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/plan/plan.h"
-#include "runtime/redirect/shebang.h"
+#include "common/system/shebang.h"
 
 struct script {
 	char line[SHEBANG_SIZE];

@@ -4,6 +4,7 @@
 #include "bundler/embedded/embedded.h"
 #include "bundler/plan/gpu.h"
 #include "bundler/plan/library_path.h"
+#include "common/system/machines.h"
 #include "runtime/shim/settings.h"
 
 #include <string.h>
@@ -21,8 +22,7 @@ struct shims {
 static const char *add_redirect_library(struct plan *plan, uint32_t machine, struct error *err)
 {
 	struct contents *contents = &plan->contents;
-	if (!plan->redirects.is_needed)
-		return "";
+
 	const char *path = pool_format(&contents->pool, "/" TREE_PRIVATE "/redirect-%s.so",
 				       machine_name(machine));
 	struct embedded image = embedded_runtime(machine)->redirect;
@@ -51,6 +51,7 @@ static struct node *make_shim(struct plan *plan, const struct process *process, 
 
 	struct shim_settings settings = { .mark = SHIM_MARK };
 	settings.flags = (process->loader->libc == LIBC_GLIBC ? SHIM_GLIBC : 0) |
+			 (plan->redirects.is_needed ? 0 : SHIM_PRELOAD_ONLY_FOR_ROOT) |
 			 (plan_takes_from_host(plan) ? SHIM_HOST_LIBRARIES : 0) |
 			 (plan_loads_drivers(plan, process) ? SHIM_DRIVERS : 0);
 	cleanup_free char *list = string_list_join(&folders, ":");
@@ -114,7 +115,8 @@ static int attach_shim(struct shims *shims, const struct process *process, struc
 	cleanup(elf_image_close) struct elf_image image;
 	if (resolver_open_image(&plan->resolver, program->origin, &image) < 0 ||
 	    !elf_image_segment(&image, PT_INTERP))
-		return fail(err, "%s changed while it was packed; pack again", program->origin);
+		return fail(err, cure("pack again"), "%s changed while it was packed",
+			    program->origin);
 	program->slot = pool_new(&plan->contents.pool, struct node_slot);
 	*program->slot = (struct node_slot){ interpreter_slot_find(&image), shim };
 	return plan_loads_drivers(plan, process) ? gpu_add_probe(plan, shim, err) : 0;

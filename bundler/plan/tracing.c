@@ -4,10 +4,12 @@
 #include "bundler/plan/commands.h"
 #include "bundler/trace/enter_root.h"
 #include "bundler/trace/judge.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/template.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+#include "common/format/template.h"
+#include "common/system/driver_names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +66,8 @@ static int prepare(void *context, struct error *err)
 		unsetenv("LD_LIBRARY_PATH");
 	if (enter_root(&plan->source, err) < 0)
 		return -1;
-	return chdir(run->folder) < 0 ? fail(err, "cannot enter %s: %m", run->folder) : 0;
+	return chdir(run->folder) < 0 ? fail_errno(err, NO_CURE, "cannot enter %s", run->folder) :
+					0;
 }
 
 static void observe(void *context, const struct trace_event *event)
@@ -124,7 +127,9 @@ int tracing_run(struct plan *plan, string_list *parts, struct error *err)
 	const char *folder =
 		program ? source_user_path(&plan->source, request->folder ?: ".") : NULL;
 	if (!folder)
-		return program ? fail(err, "the working directory is gone; change to another") : -1;
+		return program ? fail(err, cure("change to another"),
+				      "the working directory is gone") :
+				 -1;
 
 	cleanup_vector string_list arguments = { 0 };
 	vector_push(&arguments, program);
@@ -140,9 +145,9 @@ int tracing_run(struct plan *plan, string_list *parts, struct error *err)
 							      observe, &run },
 					&status, err);
 	if (result == 0 && status != 0)
-		report("warning: the traced run exited with %d, so it may not have used all that "
-		       "it needs",
-		       status);
+		warn("pack", NO_CURE,
+		     "the traced run exited with %d, so it may not have used all that it needs",
+		     status);
 
 	struct judge judge = { &plan->source, source_real_path(&plan->source, program),
 			       .arguments = { 0 } };

@@ -1,9 +1,9 @@
 /* A conda environment has a JSON file for each package, in conda-meta at its top. */
 #include "bundler/provenance/provenance.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* dpkg's database is plain text: a paragraph for each package, and a list of its files. */
 #include "bundler/provenance/provenance.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "bundler/provenance/lock.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,8 +34,8 @@ static int list_inputs(const struct contents *contents, struct pool *pool, input
 		cleanup_fd int fd = node->target ? -1 : open_to_read_at(AT_FDCWD, host_path);
 		struct digest digest = hash_bytes(node->target ?: "", strlen(node->target ?: ""));
 		if (!node->target && (fd < 0 || hash_file_range(fd, 0, node->size, &digest) < 0))
-			return fail(err, "cannot read %s: %m; make it readable, or --exclude it",
-				    node->origin);
+			return fail_errno(err, cure("make it readable, or --exclude it"),
+					  "cannot read %s", node->origin);
 		vector_push(
 			inputs,
 			(struct input){
@@ -59,22 +59,20 @@ static int compare(const char *path, char *text, const input_list *inputs, struc
 			continue;
 		if (strspn(line, "0123456789abcdefABCDEF") != DIGITS ||
 		    !text_after(line + DIGITS, "  /"))
-			return fail(err,
-				    "%s:%d: expected a SHA-256, two spaces and a path; restore the "
-				    "lock file, or remove it",
-				    path, number);
+			return fail(err, cure("restore the lock file, or remove it"),
+				    "%s:%d: expected a SHA-256, two spaces and a path", path,
+				    number);
 		struct input *input = table_get(&by_name, line + DIGITS + 2);
 		if (!input || strncasecmp(line, input->digest, DIGITS) != 0)
-			return fail(err, "%s %s since it was locked; " CURE, line + DIGITS + 2,
-				    input ? "has changed" : "has left the bundle", path);
+			return fail(err, cure(CURE, path), "%s %s since it was locked",
+				    line + DIGITS + 2,
+				    input ? "has changed" : "has left the bundle");
 		input->is_listed = true;
 	}
 	vector_each (input, inputs)
 		if (!input->is_listed)
-			return fail(err,
-				    "%s is new since the inputs were locked; leave it out, or "
-				    "remove %s to accept it",
-				    input->name, path);
+			return fail(err, cure("leave it out, or remove %s to accept it", path),
+				    "%s is new since the inputs were locked", input->name);
 	return 0;
 }
 
@@ -86,7 +84,8 @@ int lock_check(const struct contents *contents, const char *path, byte_buffer *n
 					  read_text_at(AT_FDCWD, path, (size_t)status.st_size) :
 					  NULL;
 	if (!text && errno != ENOENT)
-		return fail(err, "cannot read the lock file %s: %m; check its path", path);
+		return fail_errno(err, cure("check its path"), "cannot read the lock file %s",
+				  path);
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector input_list inputs = { 0 };
 	if (list_inputs(contents, &pool, &inputs, err) < 0)
@@ -103,6 +102,7 @@ int lock_check(const struct contents *contents, const char *path, byte_buffer *n
 int lock_write(const char *path, const byte_buffer *text, struct error *err)
 {
 	if (text->count && replace_file(path, text->items, text->count, 0644) < 0)
-		return fail(err, "cannot write the lock file %s: %m; choose another place", path);
+		return fail_errno(err, cure("choose another place"),
+				  "cannot write the lock file %s", path);
 	return 0;
 }

@@ -1,9 +1,9 @@
 #include "bundler/provenance/provenance.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,7 +1,8 @@
 /* Only rpm reads its database, so this asks the host's rpm, if the source has one to ask about. */
 #include "bundler/provenance/provenance.h"
 
-#include "runtime/base/files.h"
+#include "common/base/files.h"
+#include "common/base/warnings.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -82,8 +83,8 @@ void survey_rpm(struct survey *survey)
 	read_answer(survey, answer);
 	fclose(answer);
 	if (failure)
-		report("warning: the files' packages are not recorded; install rpm, which reads "
-		       "their database");
+		warn("pack", cure("install rpm, which reads their database"),
+		     "the files' packages are not recorded");
 	else
 		waitpid(child, NULL, 0);
 }

@@ -1,7 +1,7 @@
 #include "bundler/resolve/bindings.h"
 
 #include "bundler/elf/symbols.h"
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 #include <search.h>
 #include <stdlib.h>

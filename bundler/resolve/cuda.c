@@ -1,9 +1,9 @@
 #include "bundler/resolve/cuda.h"
 
 #include "bundler/elf/fatbin.h"
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/system/driver_names.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/resolve/process.h"
-#include "runtime/format/cuda_code.h"
+#include "common/format/cuda_code.h"
 
 /* Whether the object holds GPU code or is CUDA's runtime; if so, describes it, but for its path. */
 bool cuda_describe(const struct resolver *resolver, const struct object *object,

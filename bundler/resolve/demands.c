@@ -2,7 +2,7 @@
 
 #include "bundler/elf/symbols.h"
 #include "bundler/resolve/bindings.h"
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 #include <sys/param.h>
 

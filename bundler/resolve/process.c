@@ -1,9 +1,9 @@
 #include "bundler/resolve/process.h"
 
 #include "bundler/resolve/search.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/system/driver_names.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "bundler/resolve/resolver.h"
 
 #include "bundler/source/glob.h"
-#include "runtime/base/path.h"
-#include "runtime/host/ld_cache.h"
+#include "common/base/path.h"
+#include "common/elf/ld_cache.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,7 +37,7 @@ int resolver_add_folder(struct resolver *resolver, const char *given, struct err
 	const char *path = source_user_path(resolver->source, as_folder);
 	const char *real = path ? source_real_path(resolver->source, path) : NULL;
 	if (!real)
-		return fail(err, "-L %s: %m; name a folder that holds libraries", given);
+		return fail_errno(err, cure("name a folder that holds libraries"), "-L %s", given);
 	vector_push(&resolver->first_folders, real);
 	return 0;
 }

@@ -4,8 +4,8 @@
 #include "bundler/elf/facts.h"
 #include "bundler/elf/loader.h"
 #include "bundler/source/source.h"
-#include "runtime/base/files.h"
-#include "runtime/base/report.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
 
 struct resolver {
 	struct source *source;

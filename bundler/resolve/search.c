@@ -2,11 +2,12 @@
 
 #include "bundler/elf/dynamic_section.h"
 #include "bundler/source/glob.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/launch.h"
-#include "runtime/host/driver_names.h"
-#include "runtime/host/ld_cache.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/elf/ld_cache.h"
+#include "common/format/launch.h"
+#include "common/system/driver_names.h"
+#include "common/system/machines.h"
 
 #include <ctype.h>
 #include <errno.h>

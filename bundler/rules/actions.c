@@ -1,9 +1,11 @@
 #include "bundler/plan/additions.h"
 #include "bundler/plan/gpu.h"
-#include "bundler/rules/host_paths.h"
 #include "bundler/rules/match.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+#include "common/system/host_paths.h"
 
 #include <string.h>
 
@@ -66,8 +68,7 @@ static void find_certificates(const struct acting *acting)
 	struct plan *plan = acting->plan;
 	vector_each (way, &acting->match->rule->words[RULE_CERTIFICATES]) {
 		cleanup_vector string_list stores = { 0 };
-		for (const char *const *store = certificate_stores; *store; store++)
-			vector_push(&stores, *store);
+		host_paths_list(HOST_CERTIFICATE_STORE, &stores);
 		if (text_equal(*way, "redirect")) {
 			vector_each (store, &stores)
 				redirects_add_alternatives(&plan->redirects, *store, false,
@@ -140,7 +141,7 @@ static void warn_if_missing(const struct match *match)
 		continue;
 	cleanup_free char *message = string_list_join(&words, " ");
 	if (words.count && found.count == 0)
-		report("warning: %s", message);
+		warn("pack", NO_CURE, "%s", message);
 }
 
 static int take_actions(struct acting *acting, struct error *err)

@@ -1,7 +1,7 @@
 #include "bundler/rules/match.h"
 
 #include "bundler/source/glob.h"
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #include "bundler/plan/closure.h"
 #include "bundler/plan/gpu.h"
 #include "bundler/rules/match.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

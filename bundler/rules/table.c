@@ -2,7 +2,7 @@
 
 #include "bundler/base/ini.h"
 #include "bundler/embedded/embedded.h"
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 #include <stdlib.h>
 
@@ -48,10 +48,10 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	while (key < RULE_KEY_COUNT && !text_equal(key_names[key], line->key))
 		key++;
 	if (key == RULE_KEY_COUNT)
-		return fail(err, "unknown key '%s'", line->key);
+		return fail(err, NO_CURE, "unknown key '%s'", line->key);
 	if (key == RULE_FILE &&
 	    (rule->words[key].count || regcomp(&rule->file, line->value, REG_EXTENDED) != 0))
-		return fail(err, "a rule takes one valid expression as its file");
+		return fail(err, NO_CURE, "a rule takes one valid expression as its file");
 	pool_split(&table->pool, line->value, " ", &rule->words[key]);
 	return 0;
 }

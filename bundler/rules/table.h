@@ -1,7 +1,7 @@
 /* rules.ini as data. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 #include <regex.h>
 

@@ -1,7 +1,7 @@
 #include "bundler/source/glob.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "bundler/source/layer.h"
 #include "bundler/source/source.h"
-#include "runtime/base/files.h"
-#include "runtime/base/hash.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/hash.h"
+#include "common/base/text.h"
 
 #include <archive_entry.h>
 #include <fcntl.h>
@@ -53,7 +53,8 @@ static const char *member_path(struct source *image, const char *name, struct er
 		name ? source_real_path(image, pool_format(&image->pool, "/%s", name)) : NULL;
 	struct stat status;
 	if (!real || source_lstat(image, real, &status) < 0 || !S_ISREG(status.st_mode))
-		return error_set(err, "the image lacks its part %s; " CURE, name ?: "with no name"),
+		return error_set(err, cure(CURE), "the image lacks its part %s",
+				 name ?: "with no name"),
 		       NULL;
 	const char *path = pool_keep(&image->pool, source_host_path(image, real));
 
@@ -62,7 +63,7 @@ static const char *member_path(struct source *image, const char *name, struct er
 	struct digest digest;
 	if (expected && (hash_file_range(fd, 0, (uint64_t)status.st_size, &digest) < 0 ||
 			 !text_equal(text_hex(digest.bytes, sizeof digest.bytes).text, expected)))
-		return error_set(err, "the image's part %s is damaged; " CURE, name), NULL;
+		return error_set(err, cure(CURE), "the image's part %s is damaged", name), NULL;
 	return path;
 }
 
@@ -72,7 +73,7 @@ static json_t *load(struct source *image, const char *name, struct error *err)
 	cleanup_free char *text = path ? read_text_at(AT_FDCWD, path, MAX_JSON_SIZE) : NULL;
 	json_t *value = text ? json_loads(text, 0, NULL) : NULL;
 	if (path && !value)
-		error_set(err, "the image's %s is not JSON; " CURE, name);
+		error_set(err, cure(CURE), "the image's %s is not JSON", name);
 	return value;
 }
 
@@ -119,7 +120,7 @@ static int list_layers(struct source *image, const char *name, int depth, string
 					    pool_copy(&image->pool, json_string_value(layer)) :
 					    blob_name(image, layer));
 	}
-	return layers->count ? 0 : fail(err, "the image lists no layer; " CURE);
+	return layers->count ? 0 : fail(err, cure(CURE), "the image lists no layer");
 }
 
 int image_apply(const char *root, const char *path, const char *staging, struct error *err)
@@ -127,7 +128,8 @@ int image_apply(const char *root, const char *path, const char *staging, struct 
 	struct stat status;
 	bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 	if (!is_folder && (remove_tree(staging) < 0 || mkdir(staging, 0700) < 0))
-		return fail(err, "cannot unpack it: %m; set TMPDIR to a folder with more space");
+		return fail_errno(err, cure("set TMPDIR to a folder with more space"),
+				  "cannot unpack it");
 	if (!is_folder && layer_apply(staging, path, LAYER_FILES, err) < 0)
 		return -1;
 

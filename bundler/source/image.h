@@ -1,7 +1,7 @@
 /* Container images: OCI layouts and what `docker save` writes, as folders or archives. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 bool image_recognise(const char *path);
 

@@ -1,10 +1,10 @@
 #include "bundler/source/layer.h"
 
 #include "bundler/source/source.h"
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/manifest.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/manifest.h"
 
 #include <archive_entry.h>
 #include <errno.h>
@@ -35,9 +35,8 @@ void layer_close(struct archive **archive)
 
 static int fail_to_read(struct archive *archive, struct error *err)
 {
-	return fail(err,
-		    "it is damaged, or no archive that holdall reads (%s); get a whole tar, cpio, "
-		    "zip, .deb or .rpm file",
+	return fail(err, cure("get a whole tar, cpio, zip, .deb or .rpm file"),
+		    "it is damaged, or no archive that holdall reads (%s)",
 		    archive_error_string(archive) ?: "no detail");
 }
 
@@ -92,18 +91,17 @@ static char *place_of(struct laying *laying, const char *name, struct error *err
 {
 	cleanup_free char *padded = xformat("/%s/", name ?: "");
 	if (!name || name[0] == '/' || strstr(padded, "/../")) {
-		error_set(err, "the entry '%s' points outside the archive; do not trust this file",
-			  name ?: "");
+		error_set(err, cure("do not trust this file"),
+			  "the entry '%s' points outside the archive", name ?: "");
 		return NULL;
 	}
 	cleanup_free char *path = path_normal(padded);
 	cleanup_free char *folder = path_folder(path);
 	const char *real = make_folder(&laying->root, folder, 0);
 	if (!real)
-		return error_set(err,
-				 "cannot make the folder of '%s': %m; check the archive, and the "
-				 "space in TMPDIR",
-				 name),
+		return error_set_errno(err, errno,
+				       cure("check the archive, and the space in TMPDIR"),
+				       "cannot make the folder of '%s'", name),
 		       NULL;
 	cleanup_free char *place = path_join(real, path_name(path));
 	return source_host_path(&laying->root, place);
@@ -118,19 +116,18 @@ static int write_file(struct laying *laying, struct archive *archive, struct arc
 	int status;
 	while ((status = archive_read_data_block(archive, &block, &size, &offset)) == ARCHIVE_OK) {
 		if (__builtin_sub_overflow(laying->allowance, size, &laying->allowance))
-			return fail(err,
-				    "it unpacks to over %d times its size; if you trust it, unpack "
-				    "it and name the folder",
-				    MAX_EXPANSION);
+			return fail(err, cure("if you trust it, unpack it and name the folder"),
+				    "it unpacks to over %d times its size", MAX_EXPANSION);
 		if (write_exactly(fd, block, size, (uint64_t)offset) < 0)
-			return fail(err,
-				    "cannot unpack it: %m; set TMPDIR to a folder with more space");
+			return fail_errno(err, cure("set TMPDIR to a folder with more space"),
+					  "cannot unpack it");
 	}
 	if (status != ARCHIVE_EOF)
 		return fail_to_read(archive, err);
 	/* A sparse file may end with a hole. */
 	if (archive_entry_sparse_count(entry) && ftruncate(fd, archive_entry_size(entry)) < 0)
-		return fail(err, "cannot unpack it: %m; set TMPDIR to a folder with more space");
+		return fail_errno(err, cure("set TMPDIR to a folder with more space"),
+				  "cannot unpack it");
 	futimens(fd, (struct timespec[]){ { .tv_nsec = UTIME_OMIT },
 					  { .tv_sec = archive_entry_mtime(entry) } });
 	return 0;
@@ -174,9 +171,8 @@ static int create(struct laying *laying, struct archive *archive, struct archive
 		 archive_entry_size(entry) > 0)
 		result = fd = open(place, O_WRONLY | O_TRUNC | O_NOFOLLOW | O_CLOEXEC);
 	if (result < 0)
-		return fail(err,
-			    "cannot unpack '%s': %m; check the archive, and the space in TMPDIR",
-			    archive_entry_pathname(entry));
+		return fail_errno(err, cure("check the archive, and the space in TMPDIR"),
+				  "cannot unpack '%s'", archive_entry_pathname(entry));
 	return fd < 0 ? 0 : write_file(laying, archive, entry, fd, err);
 }
 
@@ -189,7 +185,8 @@ static int remove_whited_out(const char *place, struct error *err)
 	if (text_equal(path_name(place), OPAQUE))
 		list_folder(folder, &pool, &names);
 	else if (strspn(name, ".") == strlen(name) && strlen(name) <= 2)
-		return fail(err, "a whiteout points outside its folder; do not trust this image");
+		return fail(err, cure("do not trust this image"),
+			    "a whiteout points outside its folder");
 	else
 		vector_push(&names, name);
 	vector_each (item, &names)
@@ -222,7 +219,7 @@ static int take_deb(struct laying *laying, struct archive *archive, struct archi
 			return fail_to_read(inner, err);
 		return take_entries(laying, inner, false, err);
 	} while (archive_read_next_header(archive, &entry) == ARCHIVE_OK);
-	return fail(err, "it is a truncated .deb, or none; get a whole copy");
+	return fail(err, cure("get a whole copy"), "it is a truncated .deb, or none");
 }
 
 static int take_entries(struct laying *laying, struct archive *archive, bool whiteouts,
@@ -237,8 +234,8 @@ static int take_entries(struct laying *laying, struct archive *archive, bool whi
 		    (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_AR)
 			return take_deb(laying, archive, entry, err);
 		if (++laying->entries > 2 * MANIFEST_MAX_ENTRIES)
-			return fail(err, "it has over %d entries; unpack it and name the folder",
-				    MANIFEST_MAX_ENTRIES);
+			return fail(err, cure("unpack it and name the folder"),
+				    "it has over %d entries", MANIFEST_MAX_ENTRIES);
 		const char *name = archive_entry_pathname(entry);
 		if (laying->prefix && name) {
 			archive_read_disk_descend(archive);
@@ -274,7 +271,7 @@ int layer_apply(const char *root, const char *path, enum layer_kind kind, struct
 {
 	struct stat status;
 	if (stat(path, &status) < 0)
-		return fail(err, "%m; check the path");
+		return fail_errno(err, cure("check the path"), "cannot read it");
 	bool is_folder = S_ISDIR(status.st_mode);
 	struct laying laying = { { .root = root, .hides_host = true },
 				 kind,

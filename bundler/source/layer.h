@@ -4,7 +4,7 @@
  * before. Devices are skipped and set-id bits dropped. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 #include <archive.h>
 

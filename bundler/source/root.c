@@ -2,8 +2,8 @@
 
 #include "bundler/source/image.h"
 #include "bundler/source/layer.h"
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -37,12 +37,12 @@ int root_open_empty(struct root *root, struct error *err)
 								     "/tmp";
 	cleanup_free char *template = path_join(folder, "holdall-root.XXXXXX");
 	if (!mkdtemp(template) || !(root->scratch = realpath(template, NULL)))
-		return fail(err, "cannot make a scratch folder in %s: %m; set TMPDIR to another",
-			    folder);
+		return fail_errno(err, cure("set TMPDIR to another"),
+				  "cannot make a scratch folder in %s", folder);
 	start_janitor(root);
 	root->path = path_join(root->scratch, "root");
 	return mkdir(root->path, 0755) < 0 ?
-		       fail(err, "cannot make %s: %m; free some space", root->path) :
+		       fail_errno(err, cure("free some space"), "cannot make %s", root->path) :
 		       0;
 }
 
@@ -52,9 +52,9 @@ static int apply_source(const struct root *root, const char *source, struct erro
 	cleanup_free char *staging = path_join(root->scratch, "image");
 	struct stat status;
 	if (!path || stat(path, &status) < 0 || access(path, R_OK) < 0)
-		return fail(err, "%m; check the path");
+		return fail_errno(err, cure("check the path"), "cannot read it");
 	if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
-		return fail(err, "not a file or a folder; save it to a file first");
+		return fail(err, cure("save it to a file first"), "not a file or a folder");
 	if (image_recognise(path))
 		return image_apply(root->path, path, staging, err);
 	return layer_apply(root->path, path, LAYER_FILES, err);

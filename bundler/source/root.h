@@ -1,7 +1,7 @@
 /* The root that --from describes. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 struct root {
 	char *path; /* a real path on the host; null for the host itself */

@@ -1,9 +1,10 @@
 #include "bundler/source/source.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/report.h"
-#include "runtime/base/text.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -215,9 +216,8 @@ const char *source_find_program(struct source *source, const char *name)
 			/* pyenv and its kin put scripts there that only work on this machine. */
 			if (!text_ends_with(*folder, "/shims"))
 				return path;
-			report("warning: passing over %s, a version manager's stand-in; name the "
-			       "real program to pack that one",
-			       path);
+			warn("pack", cure("name the real program to pack that one"),
+			     "passing over %s, a version manager's stand-in", path);
 		}
 	}
 	return NULL;

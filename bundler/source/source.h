@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bundler/base/table.h"
-#include "runtime/base/memory.h"
+#include "common/base/memory.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 #include "bundler/trace/enter_root.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -86,7 +86,7 @@ int enter_root(struct source *source, struct error *err)
 			result = symlink(pool_format(pool, "usr%s", source_merged_folders[i]),
 					 source_merged_folders[i]);
 	if (result < 0)
-		return fail(err, "--trace with --from needs user namespaces: %m; use sudo, or name "
-				 "the files with --add");
+		return fail_errno(err, cure("use sudo, or name the files with --add"),
+				  "--trace with --from needs user namespaces");
 	return 0;
 }

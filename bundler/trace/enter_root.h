@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/source/source.h"
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 /* Moves this process, which must have one thread, into namespaces where the source's paths are
  * the real ones. The user's files and the devices keep their usual names as well. */

@@ -1,11 +1,11 @@
 #include "bundler/trace/judge.h"
 
-#include "bundler/rules/host_paths.h"
 #include "bundler/trace/enter_root.h"
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/system/driver_names.h"
+#include "common/system/host_paths.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -169,7 +169,7 @@ enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 	if (!start || path_matches_any(given, secrets) || path_matches_any(plain, secrets) ||
 	    (!is_elf && is_secret(judge, start, &status)))
 		return VERDICT_SECRET;
-	if (path_matches_any(given, host_settings) || path_matches_any(plain, host_settings) ||
+	if (host_path_is(given, HOST_SETTING) || host_path_is(plain, HOST_SETTING) ||
 	    (path_matches_any(plain, more_host_settings) && !path_matches_any(plain, user_areas) &&
 	     !is_in_programs_folder(judge, file->real)))
 		return VERDICT_HOST_SETTING;

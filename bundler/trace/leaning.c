@@ -1,12 +1,13 @@
 #include "bundler/trace/leaning.h"
 
 #include "bundler/trace/judge.h"
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/elf/ld_cache.h"
+#include "common/format/layout.h"
 #include "runtime/cache/tree.h"
-#include "runtime/format/layout.h"
-#include "runtime/host/ld_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -146,15 +147,11 @@ int leaning_test(const char *bundle_path, const string_list *arguments, struct e
 
 	report_findings(&test, arguments);
 	if (status != 0)
-		return fail(
-			err,
-			"%s: the program exited with %d; give it arguments that succeed, after --",
-			bundle_path, status);
+		return fail(err, cure("give it arguments that succeed, after --"),
+			    "%s: the program exited with %d", bundle_path, status);
 	if (test.leanings)
-		return fail(
-			err,
-			"%s leans on the host; pack it again with those options, or with --trace",
-			bundle_path);
+		return fail(err, cure("pack it again with those options, or with --trace"),
+			    "%s leans on the host", bundle_path);
 	report("%s leaned on no host file in this run", bundle_path);
 	return 0;
 }

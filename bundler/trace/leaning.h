@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 /* Runs a bundle and prints each host file that is part of its program. Fails if there is one, or
  * if the program fails. */

@@ -1,7 +1,7 @@
 #include "bundler/trace/system_calls.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
 
 #include <fcntl.h>
 #include <limits.h>

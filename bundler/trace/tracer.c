@@ -1,8 +1,8 @@
 #include "bundler/trace/tracer.h"
 
 #include "bundler/trace/system_calls.h"
-#include "runtime/base/files.h"
-#include "runtime/base/progress.h"
+#include "common/base/files.h"
+#include "common/base/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -135,14 +135,15 @@ _Noreturn static void become_program(const struct trace_call *call, int complain
 	static struct error err;
 	if (!call->prepare || call->prepare(call->context, &err) == 0) {
 		if (ptrace(PTRACE_TRACEME, 0, 0, 0) < 0 || raise(SIGSTOP) != 0)
-			error_set(&err,
-				  "cannot trace here: %m; allow ptrace, or use --add instead");
+			error_set_errno(&err, errno, cure("allow ptrace, or use --add instead"),
+					"cannot trace here");
 		else if (execv(call->path, call->arguments) < 0)
-			error_set(&err,
-				  "cannot run %s: %m; make it executable, or see 'holdall doctor'",
-				  call->path);
+			error_set_errno(&err, errno,
+					cure("make it executable, or see 'holdall doctor'"),
+					"cannot run %s", call->path);
 	}
-	dprintf(complaints, "%s", err.text);
+	if (write(complaints, &err, sizeof err) < 0)
+		error_print(&err);
 	_exit(EXIT_FAILURE);
 }
 
@@ -152,8 +153,8 @@ static void *trace(void *context)
 	struct tracing *tracing = context;
 	int complaints[2];
 	if (pipe2(complaints, O_CLOEXEC | O_NONBLOCK) < 0 || (tracing->first = fork()) < 0) {
-		tracing->result =
-			fail(tracing->err, "cannot start a process: %m; raise the limits");
+		tracing->result = fail_errno(tracing->err, cure("raise the limits"),
+					     "cannot start a process");
 		return NULL;
 	}
 	if (tracing->first == 0)
@@ -162,9 +163,8 @@ static void *trace(void *context)
 	sighandler_t on_interrupt = signal(SIGINT, SIG_IGN);
 	follow(tracing);
 	signal(SIGINT, on_interrupt);
-	char text[sizeof tracing->err->text] = { 0 };
-	if (read(complaints[0], text, sizeof text - 1) > 0)
-		tracing->result = fail(tracing->err, "%s", text);
+	if (read(complaints[0], tracing->err, sizeof *tracing->err) > 0)
+		tracing->result = -1;
 	close(complaints[0]);
 	close(complaints[1]);
 	return NULL;
@@ -176,7 +176,7 @@ int tracer_run(const struct trace_call *call, int *status, struct error *err)
 	pthread_t thread;
 	fflush(NULL);
 	if ((errno = pthread_create(&thread, NULL, trace, &tracing)))
-		return fail(err, "cannot start a thread: %m; raise the limits");
+		return fail_errno(err, cure("raise the limits"), "cannot start a thread");
 	pthread_join(thread, NULL);
 	*status = tracing.status;
 	return tracing.result;

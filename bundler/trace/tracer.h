@@ -1,7 +1,7 @@
 /* Runs a program with all its threads and children, and reports the files that they use. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 enum use {
 	USE_MISSED, /* it tried to open it, and failed */

@@ -1,5 +1,5 @@
 #include "bundler/verbs/verb.h"
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 #include "runtime/cache/collect.h"
 #include "runtime/cache/place.h"
 
@@ -101,7 +101,7 @@ static int run(int argc, char **argv, struct error *err)
 	long days = age ? strtol(age, &end, 10) : CACHE_KEPT_DAYS;
 	if (age && (!text_equal(action, "gc") || !*age || *end || days < 0 || days > MAX_DAYS))
 		return error_set(
-			       err,
+			       err, NO_CURE,
 			       "--older-than %s: it takes a whole number of days, and goes with gc",
 			       age),
 		       STATUS_WRONG_CALL;
@@ -109,7 +109,7 @@ static int run(int argc, char **argv, struct error *err)
 		return act(false, days, err);
 	if (text_equal(action, "list") || text_equal(action, "clear"))
 		return act(text_equal(action, "list"), 0, err);
-	return error_set(err, "'%s' is not list, gc or clear", action), STATUS_WRONG_CALL;
+	return error_set(err, NO_CURE, "'%s' is not list, gc or clear", action), STATUS_WRONG_CALL;
 }
 
 const struct verb verb_cache = { "cache", "list or remove the trees that bundles have unpacked",

@@ -84,7 +84,7 @@ static int run(int argc, char **argv, struct error *err)
 	if (examine(argv[optind], &folders, &sources, &findings, err) < 0)
 		return STATUS_FAILED;
 	(as_json ? print_json : findings_print)(&findings);
-	err->text[0] = '\0';
+	err->message[0] = '\0';
 	return findings_first_error(&findings) ? STATUS_FAILED : STATUS_OK;
 }
 

@@ -21,8 +21,8 @@ static int export(const char *path, const char *image, struct error *err)
 	struct stat from, to;
 	if (fstat(bundle.fd, &from) == 0 && stat(image, &to) == 0 && from.st_dev == to.st_dev &&
 	    from.st_ino == to.st_ino)
-		return fail(err, "%s: the output is the bundle itself; choose another name with -o",
-			    image);
+		return fail(err, cure("choose another name with -o"),
+			    "%s: the output is the bundle itself", image);
 	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, image, err) < 0)
@@ -47,7 +47,7 @@ static int run(int argc, char **argv, struct error *err)
 	if (expect_operands(argc, argv, 1, "BUNDLE", err) < 0)
 		return STATUS_WRONG_CALL;
 	if (!image)
-		return error_set(err, "export needs -o FILE"), STATUS_WRONG_CALL;
+		return error_set(err, NO_CURE, "export needs -o FILE"), STATUS_WRONG_CALL;
 	return export(argv[optind], image, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 

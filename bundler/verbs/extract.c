@@ -1,4 +1,4 @@
-#include "runtime/tree/extract.h"
+#include "runtime/extract/extract.h"
 
 #include "bundler/verbs/verb.h"
 

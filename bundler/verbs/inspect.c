@@ -2,8 +2,8 @@
 #include "bundler/describe/sbom.h"
 #include "bundler/describe/tree.h"
 #include "bundler/verbs/verb.h"
-#include "runtime/base/text.h"
-#include "runtime/format/summary.h"
+#include "common/base/text.h"
+#include "common/format/summary.h"
 
 static const char help[] =
 	"Usage: holdall inspect BUNDLE [--json|--sbom]\n\n"
@@ -38,7 +38,8 @@ static int run(int argc, char **argv, struct error *err)
 		if (found == 'h')
 			return fputs(help, stdout), STATUS_OK;
 		if (form && form != found)
-			return error_set(err, "choose one of --json and --sbom"), STATUS_WRONG_CALL;
+			return error_set(err, NO_CURE, "choose one of --json and --sbom"),
+			       STATUS_WRONG_CALL;
 		form = found;
 	}
 	if (expect_operands(argc, argv, 1, "BUNDLE", err) < 0)

@@ -2,9 +2,9 @@
 #include "bundler/provenance/lock.h"
 #include "bundler/verbs/verb.h"
 #include "bundler/write/writer.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/bundle.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/bundle.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -97,14 +97,14 @@ static int apply_call(const struct pack_call *call, struct request *request, str
 		if (given->option->set(request, given->value, err) < 0)
 			return fail_in(err, "--%s '%s'", given->option->name, given->value);
 	if (call->trace_arguments.count && !request->trace)
-		return fail(err, "the arguments after -- are for --trace; add that, or fix them in "
-				 "the bundle with --arg");
+		return fail(err, cure("add that, or fix them in the bundle with --arg"),
+			    "the arguments after -- are for --trace");
 	if (call->trace_arguments.count)
 		request->trace_arguments.count = 0;
 	vector_each (argument, &call->trace_arguments)
 		vector_push(&request->trace_arguments, *argument);
 	request->program = call->program ?: request->program;
-	return *request->program ? 0 : fail(err, "PROGRAM is empty");
+	return *request->program ? 0 : fail(err, NO_CURE, "PROGRAM is empty");
 }
 
 static int pack(const struct request *request, struct error *err)
@@ -142,7 +142,8 @@ static int run(int argc, char **argv, struct error *err)
 	if (apply_call(&call, &request, err) < 0)
 		return STATUS_WRONG_CALL;
 	if (request.grants.count && !request.sandbox)
-		return error_set(err, "--allow opens a sandbox, and there is none; add --sandbox"),
+		return error_set(err, cure("add --sandbox"),
+				 "--allow opens a sandbox, and there is none"),
 		       STATUS_WRONG_CALL;
 	return pack(&request, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }

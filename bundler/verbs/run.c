@@ -1,6 +1,6 @@
 #include "bundler/verbs/verb.h"
 
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 #include "runtime/sandbox/policy.h"
 #include "runtime/start/start.h"
 
@@ -25,10 +25,10 @@ static int take_entry(struct call *call, struct error *err)
 	if (!name && text_equal(rest, "entry") && call->arguments[1])
 		name = *++call->arguments;
 	if (!name)
-		return fail(err,
-			    "run takes no %s; put --allow before the bundle, or use holdall's verb "
-			    "of that name",
-			    *call->arguments);
+		return fail(
+			err,
+			cure("put --allow before the bundle, or use holdall's verb of that name"),
+			"run takes no %s", *call->arguments);
 	call->arguments++;
 	return call_choose_entry(call, name, err);
 }
@@ -51,7 +51,7 @@ static int run(int argc, char **argv, struct error *err)
 			vector_push(&call.grants, optarg);
 	}
 	if (optind == argc)
-		return error_set(err, "run needs BUNDLE"), STATUS_WRONG_CALL;
+		return error_set(err, NO_CURE, "run needs BUNDLE"), STATUS_WRONG_CALL;
 	reserve_standard_streams();
 	const char *path = call.argv0 = argv[optind];
 	cleanup_free char *self = realpath(path, NULL);

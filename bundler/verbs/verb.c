@@ -1,6 +1,6 @@
 #include "bundler/verbs/verb.h"
 
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 #include <stdio.h>
 
@@ -9,11 +9,11 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 {
 	int found = getopt_long(argc, argv, letters, options, NULL);
 	if (found == ':')
-		error_set(err, "%s needs a value", argv[optind - 1]);
+		error_set(err, NO_CURE, "%s needs a value", argv[optind - 1]);
 	else if (found == '?' && optopt && !text_after(argv[optind - 1], "--"))
-		error_set(err, "unknown option -%c", optopt);
+		error_set(err, NO_CURE, "unknown option -%c", optopt);
 	else if (found == '?')
-		error_set(err, "unknown option %s", argv[optind - 1]);
+		error_set(err, NO_CURE, "unknown option %s", argv[optind - 1]);
 	else
 		return found;
 	return OPTIONS_WRONG;
@@ -32,9 +32,10 @@ int split_at_dashes(int argc, char **argv, string_list *rest)
 int expect_operands(int argc, char **argv, int count, const char *names, struct error *err)
 {
 	if (argc - optind < count)
-		return fail(err, "%s needs %s", argv[0], names);
+		return fail(err, NO_CURE, "%s needs %s", argv[0], names);
 	if (argc - optind > count)
-		return fail(err, "unexpected argument '%s' after %s", argv[optind + count], names);
+		return fail(err, NO_CURE, "unexpected argument '%s' after %s", argv[optind + count],
+			    names);
 	return 0;
 }
 

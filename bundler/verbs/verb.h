@@ -1,7 +1,7 @@
 /* The verbs of the command line, and what they share in reading it. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 #include <getopt.h>
 

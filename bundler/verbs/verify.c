@@ -1,7 +1,7 @@
-#include "runtime/format/verify.h"
+#include "common/format/verify.h"
 
 #include "bundler/verbs/verb.h"
-#include "runtime/base/text.h"
+#include "common/base/text.h"
 
 static const char help[] =
 	"Usage: holdall verify BUNDLE\n\n"

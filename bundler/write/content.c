@@ -1,6 +1,6 @@
 #include "bundler/write/content.h"
 
-#include "runtime/base/files.h"
+#include "common/base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,12 +19,12 @@ static int read_from_source(const struct source *source, const struct node *node
 	struct stat status;
 	if (fd < 0 || (read_exactly(fd, to, size, offset) < 0 && errno != ENODATA) ||
 	    fstat(fd, &status) < 0)
-		return fail(err, "cannot read %s: %m; make it readable, or --exclude it",
-			    node->origin);
+		return fail_errno(err, cure("make it readable, or --exclude it"), "cannot read %s",
+				  node->origin);
 	if ((uint64_t)status.st_size != node->size || errno == ENODATA ||
 	    change_time(&status) != node->changed_at)
-		return fail(err, "%s changed while it was packed; pack again, or --exclude it",
-			    node->origin);
+		return fail(err, cure("pack again, or --exclude it"),
+			    "%s changed while it was packed", node->origin);
 	return 0;
 }
 

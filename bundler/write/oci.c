@@ -2,11 +2,12 @@
 
 #include "bundler/describe/json.h"
 #include "bundler/source/root.h"
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
-#include "runtime/tree/extract.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
+#include "common/system/machines.h"
+#include "runtime/extract/extract.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -155,14 +156,14 @@ static int fill(const struct bundle *bundle, const struct root *root, int output
 	cleanup(pool_free) struct pool pool = { 0 };
 	for (size_t i = 0; i < COUNT(folders); i++)
 		if (mkdir(pool_keep(&pool, path_join(root->path, folders[i])), 0755) < 0)
-			return fail(err, "cannot write to %s: %m", root->path);
+			return fail_errno(err, NO_CURE, "cannot write to %s", root->path);
 	if (tree_extract_for(bundle, pool_keep(&pool, path_join(root->path, TREE_PLACE)),
 			     TREE_PLACE, err) < 0)
 		return -1;
 	const char *layout = pool_keep(&pool, path_join(root->scratch, "layout"));
 	if (write_layout(bundle, root->path, layout) < 0 ||
 	    write_tar(output_fd, layout, &(struct manifest){ 0 }) < 0)
-		return fail(err, "cannot write the image: %m");
+		return fail_errno(err, NO_CURE, "cannot write the image");
 	return 0;
 }
 
@@ -173,7 +174,7 @@ int oci_write(const struct bundle *bundle, struct output *output, struct error *
 	int result = root_open_empty(&root, err) < 0 ? -1 : fill(bundle, &root, output->fd, err);
 	umask(callers_mask);
 	fchmod(output->fd, 0666 & ~callers_mask);
-	return result < 0 && root.scratch && err->code != EBADMSG ?
+	return result < 0 && root.scratch && !error_is_bundles_fault(err) ?
 		       fail_with_cure(err, "free some space, also in TMPDIR") :
 		       result;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/write/output.h"
-#include "runtime/format/bundle.h"
+#include "common/format/bundle.h"
 
 /* The manifest must be loaded. The same bundle gives the same bytes. */
 int oci_write(const struct bundle *bundle, struct output *output, struct error *err);

@@ -1,7 +1,7 @@
 #include "bundler/write/output.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,8 +13,9 @@
 static int fail_to_write(const struct output *output, struct error *err)
 {
 	bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-	return fail(err, "cannot write %s: %m; %schoose another place with -o", output->given,
-		    is_full ? "free some space, or " : "");
+	return fail_errno(
+		err, cure("%schoose another place with -o", is_full ? "free some space, or " : ""),
+		"cannot write %s", output->given);
 }
 
 static char *temporary_name(const struct output *output)
@@ -30,8 +31,8 @@ int output_open(struct output *output, const char *path, struct error *err)
 	struct stat status;
 	output->replaces = stat(path, &status) == 0;
 	if (output->replaces ? !S_ISREG(status.st_mode) : !*path_name(path))
-		return fail(err, "cannot write %s: it is not a regular file; give -o a file's name",
-			    path);
+		return fail(err, cure("give -o a file's name"),
+			    "cannot write %s: it is not a regular file", path);
 
 	/* A file with no name leaves nothing behind, even if the packer is killed. It takes /proc
 	 * to name it later, and not every file system has such files. */

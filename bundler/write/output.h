@@ -1,7 +1,7 @@
 /* An output file that appears whole or not at all. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 struct output {
 	const char *given;

@@ -2,8 +2,8 @@
 
 #include "bundler/write/content.h"
 #include "bundler/write/tar.h"
-#include "runtime/base/parallel.h"
-#include "runtime/base/progress.h"
+#include "common/base/parallel.h"
+#include "common/base/progress.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -51,7 +51,7 @@ int tar_append_header(byte_buffer *stream, const struct node *node, struct error
 	int result = 0;
 	if (archive_write_open(tar, &sink, NULL, take_bytes, NULL) != ARCHIVE_OK ||
 	    archive_write_header(tar, header) != ARCHIVE_OK)
-		result = fail(err, "cannot archive %s: %s; --exclude it", node->path,
+		result = fail(err, cure("--exclude it"), "cannot archive %s: %s", node->path,
 			      archive_error_string(tar));
 	sink.stream = NULL;
 	archive_entry_free(header);

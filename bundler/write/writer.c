@@ -2,8 +2,9 @@
 
 #include "bundler/embedded/embedded.h"
 #include "bundler/write/encode.h"
-#include "runtime/base/text.h"
-#include "runtime/format/bundle.h"
+#include "common/base/text.h"
+#include "common/format/bundle.h"
+#include "common/system/machines.h"
 
 #include <zstd.h>
 
@@ -34,8 +35,8 @@ static int write_tail(const struct plan *plan, const struct payload *payload, st
 	encode_launch(&tail, &plan->launch);
 	trailer.launch_size = tail.count - trailer.manifest_size;
 	if (records.count > MANIFEST_MAX_SIZE || trailer.launch_size > LAUNCH_MAX_SIZE)
-		return fail(err, "the list of files is too long for a bundle; leave some out with "
-				 "--exclude");
+		return fail(err, cure("leave some out with --exclude"),
+			    "the list of files is too long for a bundle");
 	store_number(tail.items, ZSTD_MAGIC_SKIPPABLE_START, 4);
 	store_number(tail.items + 4, tail.count + TRAILER_SIZE - SKIPPABLE_HEADER_SIZE, 4);
 	trailer.id = hash_bytes(tail.items, tail.count);
@@ -48,17 +49,15 @@ int writer_write(const struct plan *plan, struct output *output, struct error *e
 	cleanup(payload_free) struct payload payload = { .source = &plan->source };
 	contents_list(&plan->contents, &payload.nodes);
 	if (payload.nodes.count > MANIFEST_MAX_ENTRIES)
-		return fail(err,
-			    "%zu files are more than the %d that a bundle holds; leave some out "
-			    "with --exclude",
+		return fail(err, cure("leave some out with --exclude"),
+			    "%zu files are more than the %d that a bundle holds",
 			    payload.nodes.count, MANIFEST_MAX_ENTRIES);
 	uint64_t total = 0;
 	vector_each (node, &payload.nodes)
 		total += (*node)->size;
 	if (total > TREE_MAX_SIZE)
-		return fail(err,
-			    "%s are more than the %llu GiB that a bundle holds; leave some out "
-			    "with --exclude",
+		return fail(err, cure("leave some out with --exclude"),
+			    "%s are more than the %llu GiB that a bundle holds",
 			    text_size(total).text, TREE_MAX_SIZE >> 30);
 	struct embedded stub = embedded_runtime(machine_family(plan->launch.machine))->stub;
 	if (output_append(output, stub.data, stub.size, err) < 0 ||

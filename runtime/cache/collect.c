@@ -1,11 +1,12 @@
 #include "runtime/cache/collect.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/format/layout.h"
 #include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
 #include "runtime/cache/work.h"
-#include "runtime/format/layout.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -88,8 +89,8 @@ enum removal cache_remove_tree(const char *place, const struct tree_info *tree, 
 	cleanup_free char *trash = work_withdraw(place, tree->root);
 	close_indirect(&lock);
 	if (trash ? remove_tree(trash) < 0 : errno != ENOENT)
-		return fail(err, "cannot remove %s: %m; check its permissions and its disk",
-			    tree->root);
+		return fail_errno(err, cure("check its permissions and its disk"),
+				  "cannot remove %s", tree->root);
 	return REMOVAL_DONE;
 }
 

@@ -1,7 +1,7 @@
 /* Lists and removes cached trees. A tree that a process runs from is never removed. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 #include <time.h>
 

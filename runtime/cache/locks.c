@@ -1,6 +1,6 @@
 #include "runtime/cache/locks.h"
 
-#include "runtime/base/memory.h"
+#include "common/base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

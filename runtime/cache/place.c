@@ -1,10 +1,11 @@
 #include "runtime/cache/place.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/hash.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
+#include "common/base/files.h"
+#include "common/base/hash.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,23 +66,24 @@ static void list_candidates(struct pool *pool, candidate_list *list)
 static int check_owner(const struct stat *status, struct error *err)
 {
 	if (S_ISLNK(status->st_mode))
-		return fail(err, "it is a link, which anyone could have planted");
+		return fail(err, NO_CURE, "it is a link, which anyone could have planted");
 	if (!S_ISDIR(status->st_mode))
-		return fail(err, "it is not a folder");
+		return fail(err, NO_CURE, "it is not a folder");
 	if (status->st_uid != geteuid())
-		return fail(err, "it belongs to another user");
+		return fail(err, NO_CURE, "it belongs to another user");
 	if ((status->st_mode & S_IWOTH) && !(status->st_mode & S_ISVTX))
-		return fail(err, "any user may change it");
+		return fail(err, NO_CURE, "any user may change it");
 	return 0;
 }
 
 static int check_name(const char *path, struct error *err)
 {
 	if (!path_suits_loader(path))
-		return fail(err, "its path holds white space, a colon, a semicolon or a dollar "
-				 "sign, which the loader would misread");
+		return fail(err, NO_CURE,
+			    "its path holds white space, a colon, a semicolon or a dollar sign, "
+			    "which the loader would misread");
 	if (strlen(path) + ROOM_FOR_TREE >= TREE_ROOT_SIZE)
-		return fail(err, "its path is too long");
+		return fail(err, NO_CURE, "its path is too long");
 	return 0;
 }
 
@@ -100,9 +102,9 @@ static int create_candidate(const struct candidate *candidate, struct error *err
 	if (check_name(candidate->path, err) < 0)
 		return -1;
 	if (candidate->origin == PERSONAL && geteuid() == 0 && would_intrude(candidate->path))
-		return fail(err, "it would lie in another user's folder");
+		return fail(err, NO_CURE, "it would lie in another user's folder");
 	if (access(candidate->must_exist, F_OK) < 0 || make_folders(candidate->path, 0700) < 0)
-		return fail(err, "cannot create it: %m");
+		return fail_errno(err, NO_CURE, "cannot create it");
 	return 0;
 }
 
@@ -120,23 +122,23 @@ static char *open_candidate(const struct candidate *candidate, bool create, stru
 		if (create && create_candidate(candidate, err) < 0)
 			return NULL;
 		if (stat_candidate(candidate, &status) < 0)
-			return error_set(err, "%m"), NULL;
+			return error_set_errno(err, errno, NO_CURE, "cannot open it"), NULL;
 	}
-	errno = EPERM;
+
 	if (check_owner(&status, err) < 0)
 		return NULL;
 	cleanup_free char *real = realpath(candidate->path, NULL);
 	if (!real)
-		return error_set(err, "%m"), NULL;
-	errno = EINVAL;
+		return error_set_errno(err, errno, NO_CURE, "cannot open it"), NULL;
+
 	if (check_name(real, err) < 0)
 		return NULL;
 
 	cleanup_free char *place = path_join(real, CACHE_LAYOUT);
 	if (lstat(place, &status) < 0 &&
 	    ((create && make_folders(place, 0700) < 0) || lstat(place, &status) < 0))
-		return error_set(err, "cannot write there: %m"), NULL;
-	errno = EPERM;
+		return error_set_errno(err, errno, NO_CURE, "cannot write there"), NULL;
+
 	return check_owner(&status, err) < 0 ? NULL : steal(place);
 }
 
@@ -148,7 +150,7 @@ static enum place_result try_candidate(const struct candidate *candidate, place_
 		return PLACE_UNFIT;
 	struct statvfs mount;
 	if (statvfs(place, &mount) == 0 && (mount.f_flag & ST_NOEXEC)) {
-		error_set(err, "its file system is mounted noexec");
+		error_set(err, NO_CURE, "its file system is mounted noexec");
 		return PLACE_UNFIT;
 	}
 	return use(context, place, err);
@@ -170,11 +172,12 @@ int cache_use_first_place(place_user *use, void *context, struct error *err)
 			error_add_context(err, "cannot use HOLDALL_CACHE=%s", candidate->path);
 			return fail_with_cure(err, CURE);
 		}
-		debug("skipping the cache %s: %s", candidate->path, err->text);
-		vector_push(&refusals, pool_format(&pool, "%s (%s)", candidate->path, err->text));
+		debug("skipping the cache %s: %s", candidate->path, err->message);
+		vector_push(&refusals,
+			    pool_format(&pool, "%s (%s)", candidate->path, err->message));
 	}
 	cleanup_free char *all = string_list_join(&refusals, ", ");
-	return fail(err, "found no place to unpack: %s; " CURE, all);
+	return fail(err, cure(CURE), "found no place to unpack: %s", all);
 }
 
 int cache_existing_places(struct pool *pool, string_list *places, struct error *err)
@@ -185,7 +188,7 @@ int cache_existing_places(struct pool *pool, string_list *places, struct error *
 		char *place = open_candidate(candidate, false, err);
 		if (place)
 			string_list_add_once(places, pool_keep(pool, place));
-		else if (candidate->origin == CHOSEN && err->code != ENOENT)
+		else if (candidate->origin == CHOSEN && err->errnum != ENOENT)
 			return error_add_context(err, "cannot use HOLDALL_CACHE=%s",
 						 candidate->path),
 			       fail_with_cure(err, CURE);
@@ -205,7 +208,7 @@ static enum place_result make_alias(void *context, const char *place, struct err
 	cleanup_free char *alias = xformat("%s/%016" PRIx64, aliases,
 					   checksum(aliasing->folder, strlen(aliasing->folder)));
 	if (make_folders(aliases, 0700) < 0 || replace_link(aliasing->folder, alias) < 0) {
-		error_set(err, "cannot write there: %m");
+		error_set_errno(err, errno, NO_CURE, "cannot write there");
 		return PLACE_UNFIT;
 	}
 	aliasing->alias = steal(alias);

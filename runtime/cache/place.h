@@ -1,7 +1,7 @@
 /* Where the cache lies. Its layout is in docs/cache.md. */
 #pragma once
 
-#include "runtime/base/report.h"
+#include "common/base/error.h"
 
 #define CACHE_LAYOUT "v1"
 #define CACHE_TREES "trees"

@@ -1,10 +1,11 @@
 #include "runtime/cache/soundness.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
-#include "runtime/host/host.h"
+#include "common/base/files.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
+#include "runtime/state/host.h"
 #include "runtime/tree/check.h"
 
 #include <fcntl.h>
@@ -52,7 +53,7 @@ static bool check(struct bundle *bundle, int dir_fd, const char *root, const cha
 	bool is_sound = tree_check_entries(bundle, dir_fd, &err) == 0 &&
 			(is_believed || tree_check_content(bundle, dir_fd, root, &err) == 0);
 	if (!is_sound) {
-		debug("the cached tree is damaged: %s", err.text);
+		debug("the cached tree is damaged: %s", err.message);
 		state = DAMAGED;
 	} else if (!is_believed) {
 		/* A container with a boot id of its own may share the writer's unsaved pages. */

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "runtime/format/bundle.h"
+#include "common/format/bundle.h"
 
 /* For a tree that is about to be published. */
 int soundness_mark_fresh(int dir_fd);

@@ -1,15 +1,16 @@
 #include "runtime/cache/tree.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/progress.h"
+#include "common/base/files.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/progress.h"
+#include "common/format/layout.h"
+#include "common/format/verify.h"
 #include "runtime/cache/collect.h"
 #include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
 #include "runtime/cache/soundness.h"
 #include "runtime/cache/work.h"
-#include "runtime/format/layout.h"
-#include "runtime/format/verify.h"
 #include "runtime/tree/unpack.h"
 
 #include <errno.h>
@@ -97,13 +98,15 @@ static int build(const struct request *request, const char *work, struct error *
 	cleanup_fd int dir_fd =
 		mkdir(work, 0700) < 0 ? -1 : open(work, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	if (dir_fd < 0)
-		return fail(err, "cannot write there: %m");
+		return fail_errno(err, NO_CURE, "cannot write there");
 
 	debug("unpacking into %s", work);
 	const struct unpack_target target = { dir_fd, request->root, store_fd, .writable = false };
 	if (tree_unpack(request->bundle, &target, err) < 0)
 		return -1;
-	return add_bookkeeping(request, dir_fd) < 0 ? fail(err, "cannot write there: %m") : 0;
+	return add_bookkeeping(request, dir_fd) < 0 ?
+		       fail_errno(err, NO_CURE, "cannot write there") :
+		       0;
 }
 
 /* NFS can report a rename as failed after doing it, and another process can publish first: so
@@ -124,8 +127,8 @@ static int publish(const struct request *request, const char *work, struct error
 		if (take_tree(request))
 			return 0;
 	}
-	errno = blocked ? cause : ENOENT;
-	return fail(err, "cannot put the tree in place: %m");
+	error_set_errno(err, blocked ? cause : ENOENT, NO_CURE, "cannot put the tree in place");
+	return -1;
 }
 
 static int unpack_and_publish(const struct request *request, struct error *err)
@@ -136,7 +139,7 @@ static int unpack_and_publish(const struct request *request, struct error *err)
 		cleanup_free char *work = work_folder_path(request->place, request->name);
 		result = build(request, work, err) < 0 ? -1 : publish(request, work, err);
 		remove_tree(work);
-		if (result < 0 && err->code != ENOENT)
+		if (result < 0 && err->errnum != ENOENT)
 			break;
 	}
 	return result;
@@ -160,7 +163,7 @@ static int create_tree(const struct request *request, struct error *err)
 	cleanup_free char *trees = path_join(request->place, CACHE_TREES);
 	cleanup_free char *work = path_join(request->place, CACHE_WORK);
 	if (make_folders(trees, 0700) < 0 || make_folders(work, 0700) < 0)
-		return fail(err, "cannot write there: %m");
+		return fail_errno(err, NO_CURE, "cannot write there");
 
 	cleanup_free char *lock_path = work_lock_path(request->place, request->name);
 	cleanup_fd int lock = wait_for_turn(request, lock_path);
@@ -193,7 +196,7 @@ static enum place_result get_tree_in(void *context, const char *place, struct er
 		return PLACE_FAILED;
 	if (create_tree(&request, err) == 0)
 		return PLACE_DONE;
-	return err->code == EBADMSG ? PLACE_FAILED : PLACE_UNFIT;
+	return error_is_bundles_fault(err) ? PLACE_FAILED : PLACE_UNFIT;
 }
 
 int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree,

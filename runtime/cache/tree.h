@@ -1,8 +1,8 @@
 /* A bundle's tree in the cache: found, or built and published by one rename. */
 #pragma once
 
-#include "runtime/base/text.h"
-#include "runtime/format/bundle.h"
+#include "common/base/text.h"
+#include "common/format/bundle.h"
 
 /* How many hex digits of the bundle's id a tree's name starts with. */
 enum { TREE_ID_DIGITS = 32 };

@@ -1,11 +1,11 @@
 #include "runtime/cache/work.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 #include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
-#include "runtime/host/host.h"
+#include "runtime/state/host.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * withdrawn. Nothing in it is ever run. */
 #pragma once
 
-#include "runtime/base/memory.h"
+#include "common/base/memory.h"
 
 /* Whoever unpacks the tree `name` holds this lock. */
 NEVER_NULL char *work_lock_path(const char *place, const char *name);

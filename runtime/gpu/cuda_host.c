@@ -1,10 +1,11 @@
 #include "runtime/gpu/cuda_host.h"
 
-#include "runtime/base/path.h"
-#include "runtime/base/report.h"
-#include "runtime/format/layout.h"
+#include "common/base/error.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/format/layout.h"
+#include "common/system/driver_names.h"
 #include "runtime/gpu/cuda_verdict.h"
-#include "runtime/host/driver_names.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* Asks a host's CUDA driver what it can do, in a process of its own. */
 #pragma once
 
-#include "runtime/format/cuda_code.h"
-#include "runtime/host/finder.h"
+#include "common/format/cuda_code.h"
+#include "runtime/libraries/finder.h"
 #include "runtime/probe/report.h"
 
 /* Runs in a child: becomes something that writes a report on that driver to standard output. */

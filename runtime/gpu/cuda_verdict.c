@@ -1,6 +1,6 @@
 #include "runtime/gpu/cuda_verdict.h"
 
-#include "runtime/base/path.h"
+#include "common/base/path.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Compares the GPU code of a program with what a host's driver and devices can run. */
 #pragma once
 
+#include "runtime/checkup/findings.h"
 #include "runtime/gpu/cuda_host.h"
-#include "runtime/host/findings.h"
 
 bool cuda_driver_is_too_old(const cuda_file_list *files, const struct cuda_report *report);
 /* What keeps the program from its GPU gets `severity`. */

@@ -1,8 +1,8 @@
 #include "runtime/gpu/discover.h"
 
-#include "runtime/base/path.h"
-#include "runtime/format/launch.h"
-#include "runtime/host/driver_names.h"
+#include "common/base/path.h"
+#include "common/format/launch.h"
+#include "common/system/driver_names.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

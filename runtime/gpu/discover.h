@@ -1,7 +1,7 @@
 /* Finds the libraries through which a program enters the host's drivers. */
 #pragma once
 
-#include "runtime/host/finder.h"
+#include "runtime/libraries/finder.h"
 
 struct driver_file {
 	const char *name; /* that it is opened by; null if by its path */

@@ -1,14 +1,17 @@
 #include "runtime/gpu/drivers.h"
 
-#include "runtime/base/hash.h"
-#include "runtime/base/path.h"
-#include "runtime/format/layout.h"
+#include "common/base/hash.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/warnings.h"
+#include "common/format/layout.h"
+#include "common/system/machines.h"
 #include "runtime/gpu/cuda_verdict.h"
 #include "runtime/gpu/discover.h"
 #include "runtime/gpu/forwarder.h"
 #include "runtime/gpu/needs.h"
-#include "runtime/host/host.h"
-#include "runtime/host/libraries.h"
+#include "runtime/libraries/host_libraries.h"
+#include "runtime/state/host.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,8 +40,8 @@ static int make_visible(struct driver_needs *needs, const struct driver_file *fi
 	cleanup_free char *path = host_library_path(needs->root, machine, file->name);
 	return path && forwarder_write(path, machine, file->library->path) == 0 ?
 		       0 :
-		       fail(err, "cannot record where the host keeps %s: %m; make %s writable",
-			    file->name, needs->root);
+		       fail_errno(err, cure("make %s writable", needs->root),
+				  "cannot record where the host keeps %s", file->name);
 }
 
 static int link_drivers(struct driver_needs *needs, struct error *err)
@@ -64,8 +67,8 @@ static int use_overrides(struct driver_needs *needs, const char *folder, struct 
 		stamp->result = pool_keep(&stamp->pool, name);
 	return name && overrides_choose(folder, name) == 0 ?
 		       0 :
-		       fail(err, "cannot write to %s: %m; free some space, or set HOLDALL_CACHE",
-			    folder);
+		       fail_errno(err, cure("free some space, or set HOLDALL_CACHE"),
+				  "cannot write to %s", folder);
 }
 
 static int take_compatible_driver(struct driver_needs *needs, const struct library *driver,
@@ -142,7 +145,7 @@ int drivers_prepare(const struct launch *launch, const char *root, enum gpu_chec
 		return 0;
 	if (launch->drivers.requires_gpu)
 		return -1;
-	report("warning: %s", err->text);
+	warn_of_error("drivers", err);
 	return 0;
 }
 

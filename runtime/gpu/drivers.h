@@ -2,10 +2,10 @@
  * files or the caller's variables change. */
 #pragma once
 
-#include "runtime/base/report.h"
-#include "runtime/format/launch.h"
+#include "common/base/error.h"
+#include "common/format/launch.h"
+#include "runtime/checkup/findings.h"
 #include "runtime/gpu/cuda_host.h"
-#include "runtime/host/findings.h"
 
 enum gpu_check {
 	GPU_CHECK, /* fail if the bundle requires a GPU and cannot use this host's */

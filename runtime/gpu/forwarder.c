@@ -1,6 +1,6 @@
 #include "runtime/gpu/forwarder.h"
 
-#include "runtime/base/files.h"
+#include "common/base/files.h"
 
 #include <elf.h>
 #include <limits.h>

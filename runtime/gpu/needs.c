@@ -1,9 +1,10 @@
 #include "runtime/gpu/needs.h"
 
-#include "runtime/base/path.h"
-#include "runtime/format/layout.h"
-#include "runtime/host/driver_names.h"
-#include "runtime/host/libraries.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/format/layout.h"
+#include "common/system/driver_names.h"
+#include "runtime/libraries/host_libraries.h"
 
 #include <stdlib.h>
 #include <string.h>

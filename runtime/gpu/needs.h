@@ -2,8 +2,8 @@
  * bundle has one too, that stays unless a driver needs what only the host's newer build has. */
 #pragma once
 
-#include "runtime/base/report.h"
-#include "runtime/format/launch.h"
+#include "common/base/error.h"
+#include "common/format/launch.h"
 #include "runtime/gpu/overrides.h"
 
 struct driver_needs {

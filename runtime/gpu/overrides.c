@@ -1,10 +1,10 @@
 #include "runtime/gpu/overrides.h"
 
-#include "runtime/base/hash.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
-#include "runtime/host/loader_strings.h"
+#include "common/base/hash.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/elf/loader_strings.h"
+#include "common/format/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>

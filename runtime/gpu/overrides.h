@@ -2,7 +2,7 @@
  * build, and a forward-compatible CUDA driver. The shim puts their folder first. */
 #pragma once
 
-#include "runtime/host/finder.h"
+#include "runtime/libraries/finder.h"
 
 struct override {
 	const char *name;

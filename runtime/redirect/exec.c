@@ -1,7 +1,7 @@
 /* The functions that start a program. They find the bundle's programs by path and by name, and
  * give a script the bundle's interpreter where the kernel would take the host's. */
+#include "common/system/shebang.h"
 #include "runtime/redirect/redirect.h"
-#include "runtime/redirect/shebang.h"
 
 #include <spawn.h>
 #include <stdarg.h>

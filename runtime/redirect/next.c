@@ -1,6 +1,6 @@
 /* Finds symbols without dlsym, which old glibcs keep in another library, and which allocates,
  * clears dlerror, and before glibc 2.36 gives a function's oldest version. */
-#include "runtime/format/layout.h"
+#include "common/format/layout.h"
 #include "runtime/redirect/redirect.h"
 
 #include <link.h>

@@ -5,7 +5,7 @@
  * a path never allocates or locks. */
 #pragma once
 
-#include "runtime/format/machine.h"
+#include "common/system/machines.h"
 #include "runtime/redirect/table.h"
 
 #include <errno.h>

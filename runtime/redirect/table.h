@@ -13,7 +13,7 @@
  *   =name     a setting */
 #pragma once
 
-#include "runtime/format/layout.h"
+#include "common/format/layout.h"
 
 #define REDIRECT_TABLE TREE_PRIVATE "/redirects"
 /* Links to the programs that can be started by name. */

@@ -1,8 +1,8 @@
 #include "runtime/sandbox/broker.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 #include "runtime/sandbox/processes.h"
 
 #include <errno.h>

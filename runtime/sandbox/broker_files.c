@@ -2,8 +2,8 @@
  * And the names of threads, which it cannot open to the program alone. */
 #include "runtime/sandbox/broker.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Connections, whose addresses no filter can read, and all the sockets of 32-bit programs. */
 #include "runtime/sandbox/broker.h"
 
-#include "runtime/base/files.h"
+#include "common/base/files.h"
 #include "runtime/sandbox/processes.h"
 
 #include <errno.h>

@@ -1,6 +1,7 @@
 #include "runtime/sandbox/inmate.h"
 
-#include "runtime/base/files.h"
+#include "common/base/files.h"
+#include "common/base/log.h"
 #include "runtime/sandbox/landlock.h"
 
 #include <errno.h>
@@ -82,7 +83,7 @@ static int confine(const struct confinement *confinement, struct verdicts *verdi
 		   struct error *err)
 {
 	if (drop_privileges() < 0 || keep_only_standard_streams() < 0)
-		return fail(err, "cannot drop privileges (%m)");
+		return fail_errno(err, NO_CURE, "cannot drop privileges");
 	if (landlock_confine(confinement, err) < 0)
 		return -1;
 	/* A process has one listener, and an outer sandbox may have taken it. */
@@ -94,7 +95,7 @@ static int confine(const struct confinement *confinement, struct verdicts *verdi
 		listener = filter_install(verdicts);
 	}
 	if (listener < 0)
-		return fail(err, "cannot filter system calls (%m)");
+		return fail_errno(err, NO_CURE, "cannot filter system calls");
 	bool wants_socket = false;
 	vector_each (opening, &confinement->view->openings)
 		wants_socket |= opening->access == ACCESS_SOCKET;
@@ -102,7 +103,7 @@ static int confine(const struct confinement *confinement, struct verdicts *verdi
 	    (verdicts->of[CLASS_LOCAL_STREAM] != SECCOMP_RET_ALLOW ||
 	     (verdicts->of[CLASS_CONNECT] & SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_ERRNO))
 		return fail(
-			err,
+			err, NO_CURE,
 			"it cannot open just one socket, such as a display's, without pidfd_getfd");
 	return listener;
 }
@@ -114,7 +115,7 @@ static _Noreturn void become_program(const struct keeper *keeper, int channel)
 	move_in(&keeper->confinement);
 	int listener = confine(&keeper->confinement, &outcome.verdicts, &err);
 	outcome.is_confined = listener >= 0;
-	memcpy(outcome.text, err.text, sizeof outcome.text - 1);
+	memcpy(outcome.text, err.message, sizeof outcome.text - 1);
 	if (transfer(channel, &outcome, &listener, true) < 0 || !outcome.is_confined)
 		_exit(EXIT_FAILURE);
 	if (listener > 0)
@@ -132,7 +133,7 @@ pid_t inmate_start(const struct keeper *keeper, struct broker *broker, struct er
 	prctl(PR_SET_DUMPABLE, 0);
 	pid_t child = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0 ? -1 : fork();
 	if (child < 0)
-		return fail(err, "cannot start a process (%m)");
+		return fail_errno(err, NO_CURE, "cannot start a process");
 	if (child == 0)
 		become_program(keeper, ends[1]);
 	close(ends[1]);
@@ -142,5 +143,5 @@ pid_t inmate_start(const struct keeper *keeper, struct broker *broker, struct er
 	transfer(ends[0], &outcome, &broker->listener, false);
 	close(ends[0]);
 	broker->verdicts = outcome.verdicts;
-	return outcome.is_confined ? child : fail(err, "%s", outcome.text);
+	return outcome.is_confined ? child : fail(err, NO_CURE, "%s", outcome.text);
 }

@@ -1,7 +1,7 @@
 #include "runtime/sandbox/keeper.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
 #include "runtime/sandbox/broker.h"
 #include "runtime/sandbox/inmate.h"
 #include "runtime/sandbox/namespaces.h"
@@ -32,7 +32,7 @@ static int make_scratch(struct confinement *confinement, char **scratch, struct 
 	}
 	if (!*scratch || mkdir(confinement->home = path_join(*scratch, "home"), 0700) < 0 ||
 	    mkdir(confinement->temporary = path_join(*scratch, "tmp"), 0700) < 0)
-		return fail(err, "cannot make a temporary folder (%m)");
+		return fail_errno(err, NO_CURE, "cannot make a temporary folder");
 	return 0;
 }
 
@@ -45,7 +45,7 @@ static int prepare(struct keeper *keeper, char **scratch, struct error *err)
 		return namespaces_furnish(confinement->view, keeper->user, keeper->group, err);
 	}
 	if (access("/proc/self/status", R_OK) < 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) < 0)
-		return fail(err, "it cannot follow the program's children without /proc");
+		return fail(err, NO_CURE, "it cannot follow the program's children without /proc");
 	return make_scratch(confinement, scratch, err);
 }
 
@@ -99,7 +99,8 @@ void keeper_run(struct keeper *keeper)
 	pid_t program = prepared < 0 ? -1 : inmate_start(keeper, &broker, &err);
 	struct keeper_news last = { .kind = program < 0 ? NEWS_UNFIT : NEWS_STATUS };
 	if (program < 0) {
-		snprintf(last.text, sizeof last.text, "%.*s", (int)sizeof last.text - 1, err.text);
+		snprintf(last.text, sizeof last.text, "%.*s", (int)sizeof last.text - 1,
+			 err.message);
 	} else {
 		tell(keeper, (struct keeper_news){ .kind = NEWS_STARTED });
 		/* A reader must see the end when the program closes its output. */

@@ -48,7 +48,7 @@ static int allow(const struct ruleset *ruleset, const char *path, uint64_t right
 {
 	cleanup_fd int fd = open(path, O_PATH | O_CLOEXEC);
 	return fd >= 0 && allow_fd(ruleset, fd, rights) < 0 ?
-		       fail(err, "cannot open %s to the sandbox: %m", path) :
+		       fail_errno(err, NO_CURE, "cannot open %s to the sandbox", path) :
 		       0;
 }
 
@@ -87,7 +87,7 @@ int landlock_confine(const struct confinement *confinement, struct error *err)
 	cleanup_fd int fd =
 		(int)syscall(SYS_landlock_create_ruleset, attributes, sizeof attributes, 0);
 	if (fd < 0)
-		return fail(err, "cannot start Landlock: %m");
+		return fail_errno(err, NO_CURE, "cannot start Landlock");
 	const struct ruleset ruleset = { fd, handled };
 	/* In a root of its own, this only closes what /proc/self/fd leads out to. */
 	if ((confinement->has_namespaces ? allow(&ruleset, "/", WRITE, err) :
@@ -102,6 +102,6 @@ int landlock_confine(const struct confinement *confinement, struct error *err)
 					 (mode != O_RDONLY ? WRITE_FILE : 0));
 	}
 	return syscall(SYS_landlock_restrict_self, fd, 0) < 0 ?
-		       fail(err, "cannot start Landlock: %m") :
+		       fail_errno(err, NO_CURE, "cannot start Landlock") :
 		       0;
 }

@@ -1,8 +1,8 @@
 #include "runtime/sandbox/namespaces.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/host/host.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "runtime/state/host.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -82,7 +82,7 @@ static int show(const struct opening *opening, struct error *err)
 	/* A link in a granted folder may lead to what is not shown. */
 	if (bind_mount(from, opening->path, flags[opening->access] | MS_NOSUID) < 0 &&
 	    errno != ENOENT)
-		return fail(err, "cannot show %s: %m", opening->path);
+		return fail_errno(err, NO_CURE, "cannot show %s", opening->path);
 	return 0;
 }
 
@@ -92,7 +92,7 @@ static int show_host_state(const char *folder, const char *old_key, struct error
 	cleanup(pool_free) struct pool pool = { 0 };
 	if (make_folders(folder, 0755) < 0 ||
 	    mount("tmpfs", folder, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755,size=4k") < 0)
-		return fail(err, "cannot show %s: %m", folder);
+		return fail_errno(err, NO_CURE, "cannot show %s", folder);
 	const char *const names[][2] = { { pool_copy(&pool, host_key().text), old_key },
 					 { "names", "names" } };
 	for (size_t i = 0; i < COUNT(names); i++)
@@ -103,7 +103,7 @@ static int show_host_state(const char *folder, const char *old_key, struct error
 			return -1;
 	return mount(NULL, folder, NULL, MS_BIND | MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV,
 		     NULL) < 0 ?
-		       fail(err, "cannot seal %s: %m", folder) :
+		       fail_errno(err, NO_CURE, "cannot seal %s", folder) :
 		       0;
 }
 
@@ -170,9 +170,9 @@ int namespaces_furnish(const struct view *view, uid_t user, gid_t group, struct 
 {
 	struct short_text old_key = host_key();
 	if (map_ids(user, group) < 0 || enter_empty_root() < 0 || make_own_folders() < 0)
-		return fail(err, "they give no rights here (%m)");
+		return fail_errno(err, NO_CURE, "they give no rights here");
 	if (mount_proc(view->policy, user) < 0)
-		return fail(err, "they cannot have a /proc of their own here (%m)");
+		return fail_errno(err, NO_CURE, "they cannot have a /proc of their own here");
 	vector_each (opening, &view->openings)
 		if (show(opening, err) < 0)
 			return -1;
@@ -181,7 +181,7 @@ int namespaces_furnish(const struct view *view, uid_t user, gid_t group, struct 
 	if (umount2(OLD_ROOT, MNT_DETACH) < 0 || rmdir(OLD_ROOT) < 0 ||
 	    mount(NULL, "/", NULL, MS_BIND | MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV, NULL) <
 		    0)
-		return fail(err, "cannot seal the new root: %m");
+		return fail_errno(err, NO_CURE, "cannot seal the new root");
 	if (!view->policy->net)
 		start_loopback();
 	return 0;

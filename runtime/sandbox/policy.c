@@ -32,9 +32,8 @@ int policy_add(struct policy *policy, const char *word, struct error *err)
 		policy->display = true;
 	else
 		return fail(err,
-			    "cannot allow '%s'; choose read=PATH, write=PATH, net, gpu, display or "
-			    "env=NAME",
-			    word);
+			    cure("choose read=PATH, write=PATH, net, gpu, display or env=NAME"),
+			    "cannot allow '%s'", word);
 	return 0;
 }
 

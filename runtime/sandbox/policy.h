@@ -1,8 +1,8 @@
 /* What a sandbox opens: the words of --allow. */
 #pragma once
 
-#include "runtime/base/memory.h"
-#include "runtime/base/report.h"
+#include "common/base/error.h"
+#include "common/base/memory.h"
 
 /* All zeros opens nothing. The strings are the caller's. */
 struct policy {

@@ -1,6 +1,6 @@
 #include "runtime/sandbox/processes.h"
 
-#include "runtime/base/files.h"
+#include "common/base/files.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,6 +1,7 @@
 #include "runtime/sandbox/sandbox.h"
 
-#include "runtime/base/text.h"
+#include "common/base/log.h"
+#include "common/base/text.h"
 #include "runtime/sandbox/keeper.h"
 #include "runtime/sandbox/landlock.h"
 #include "runtime/sandbox/namespaces.h"
@@ -76,7 +77,7 @@ static void attempt(struct keeper *keeper, const sigset_t *all, struct error *wh
 {
 	int ends[2];
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0) {
-		error_set(why, "%m");
+		error_set_errno(why, errno, NO_CURE, "cannot make a socket pair");
 		return;
 	}
 	cleanup_fd int channel = ends[0], keepers_end = keeper->supervisor = ends[1];
@@ -84,7 +85,7 @@ static void attempt(struct keeper *keeper, const sigset_t *all, struct error *wh
 			      namespaces_fork(keeper->program->policy) :
 			      fork();
 	if (child < 0) {
-		error_set(why, "forbidden here (%m)");
+		error_set_errno(why, errno, NO_CURE, "forbidden here");
 		return;
 	}
 	if (child == 0) {
@@ -101,7 +102,7 @@ static void attempt(struct keeper *keeper, const sigset_t *all, struct error *wh
 		stand_in(child, channel, all);
 	}
 	waitpid(child, NULL, 0);
-	error_set(why, "%s", news.text);
+	error_set(why, NO_CURE, "%s", news.text);
 }
 
 static int check_streams(struct error *err)
@@ -110,9 +111,9 @@ static int check_streams(struct error *err)
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
 		if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode) &&
 		    !(fcntl(fd, F_GETFD) & FD_CLOEXEC))
-			return fail(err,
+			return fail(err, cure("grant the folder with read=PATH instead"),
 				    "standard stream %d is a folder, which would lead out of the "
-				    "sandbox; grant the folder with read=PATH instead",
+				    "sandbox",
 				    fd);
 	return 0;
 }
@@ -124,10 +125,8 @@ int sandbox_run(const struct sandboxed *program, struct error *err)
 	long abi = landlock_abi(), most = cap ? strtol(cap, NULL, 10) : abi;
 	bool only_landlock = (cap && most > 0) || text_equal(choice, "landlock");
 	if (*choice && !only_landlock && !text_equal(choice, "namespaces"))
-		return fail(err,
-			    "HOLDALL_SANDBOX=%s names no back end; choose namespaces, landlock or "
-			    "landlock-ABI, or unset it",
-			    choice);
+		return fail(err, cure("choose namespaces, landlock or landlock-ABI, or unset it"),
+			    "HOLDALL_SANDBOX=%s names no back end", choice);
 	if (check_streams(err) < 0)
 		return -1;
 	cleanup(view_free) struct view view;
@@ -144,19 +143,19 @@ int sandbox_run(const struct sandboxed *program, struct error *err)
 	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL },
 		  &keeper.callers_child_action);
 
-	struct error namespaces = { .text = "not chosen" },
-		     landlock = { .text = "not in this kernel" };
+	struct error namespaces = { .message = "not chosen" },
+		     landlock = { .message = "not in this kernel" };
 	keeper.confinement.has_namespaces = true;
 	if (!only_landlock)
 		attempt(&keeper, &all, &namespaces);
 	keeper.confinement.has_namespaces = false;
 	if (*choice && !only_landlock)
-		error_set(&landlock, "not chosen");
+		error_set(&landlock, NO_CURE, "not chosen");
 	else if (abi)
 		attempt(&keeper, &all, &landlock);
 	return fail(err,
-		    "cannot make the sandbox (user namespaces: %s. Landlock: %s); allow "
-		    "unprivileged user namespaces, "
-		    "or use Linux 5.13 or later with landlock in its lsm= list",
-		    namespaces.text, landlock.text);
+		    cure("allow unprivileged user namespaces, or use Linux 5.13 or later with "
+			 "landlock in its lsm= list"),
+		    "cannot make the sandbox (user namespaces: %s. Landlock: %s)",
+		    namespaces.message, landlock.message);
 }

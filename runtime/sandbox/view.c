@@ -1,9 +1,10 @@
 #include "runtime/sandbox/view.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
-#include "runtime/format/layout.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
+#include "common/system/host_paths.h"
 #include "runtime/gpu/discover.h"
 
 #include <stdlib.h>
@@ -14,39 +15,6 @@
 static const char *const harmless_variables[] = { "TERM",  "COLORTERM", "NO_COLOR", "COLUMNS",
 						  "LINES", "LANG",	"LANGUAGE", "LC_*",
 						  "TZ",	   NULL };
-static const char *const harmless_devices[] = { "/dev/null",   "/dev/zero",    "/dev/full",
-						"/dev/random", "/dev/urandom", "/dev/tty",
-						NULL };
-static const char *const network_files[] = { "/etc/resolv.conf",
-					     "/etc/hosts",
-					     "/etc/host.conf",
-					     "/etc/gai.conf",
-					     "/etc/nsswitch.conf",
-					     "/etc/services",
-					     "/etc/protocols",
-					     "/etc/ssl/certs",
-					     "/etc/ssl/cert.pem",
-					     "/etc/ssl/ca-bundle.pem",
-					     "/etc/pki/tls/certs",
-					     "/etc/pki/ca-trust/extracted",
-					     "/etc/pki/java/cacerts",
-					     "/etc/ca-certificates/extracted",
-					     "/usr/share/ca-certificates",
-					     "/usr/local/share/ca-certificates",
-					     "/var/lib/ca-certificates",
-					     NULL };
-static const char *const gpu_devices[] = { "nvidia*", "dri", "dxg", "kfd", NULL };
-static const char *const gpu_files[] = { "/sys/devices",
-					 "/sys/bus/pci",
-					 "/sys/class/drm",
-					 "/sys/dev/char",
-					 "/sys/module/nvidia",
-					 "/sys/module/nvidia_uvm",
-					 "/usr/lib/wsl/drivers",
-					 "/usr/share/drirc.d",
-					 "/usr/share/libdrm",
-					 "/usr/share/nvidia",
-					 NULL };
 
 static void open_path(struct view *view, const char *given, enum access access, bool is_granted);
 
@@ -91,10 +59,12 @@ static void open_path(struct view *view, const char *given, enum access access, 
 	}
 }
 
-static void open_all(struct view *view, const char *const *paths, enum access access)
+static void open_all(struct view *view, enum host_path_kind kind, enum access access)
 {
-	for (; *paths; paths++)
-		open_path(view, *paths, access, false);
+	cleanup_vector string_list paths = { 0 };
+	host_paths_list(kind, &paths);
+	vector_each (path, &paths)
+		open_path(view, *path, access, false);
 }
 
 static void pass_variable(struct view *view, const char *name)
@@ -108,11 +78,12 @@ static void open_gpu(struct view *view)
 {
 	cleanup_vector string_list names = { 0 };
 	list_folder("/dev", &view->pool, &names);
-	vector_each (name, &names)
-		if (path_matches_any(*name, gpu_devices))
-			open_path(view, pool_format(&view->pool, "/dev/%s", *name), ACCESS_DEVICE,
-				  false);
-	open_all(view, gpu_files, ACCESS_READ);
+	vector_each (name, &names) {
+		const char *path = pool_format(&view->pool, "/dev/%s", *name);
+		if (host_path_is(path, HOST_GPU_DEVICE))
+			open_path(view, path, ACCESS_DEVICE, false);
+	}
+	open_all(view, HOST_GPU_FILE, ACCESS_READ);
 	pass_variable(view, "CUDA_DEVICE_ORDER");
 	for (const char *const *name = driver_variables; *name; name++)
 		pass_variable(view, *name);
@@ -179,7 +150,7 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 	open_path(view, root, ACCESS_READ, false);
 	char *state = realpath(pool_format(&view->pool, "%s/" TREE_HOSTS, root), NULL);
 	view->host_state = state ? pool_keep(&view->pool, state) : NULL;
-	open_all(view, harmless_devices, ACCESS_DEVICE);
+	open_all(view, HOST_HARMLESS_DEVICE, ACCESS_DEVICE);
 	vector_each (path, host_files)
 		open_path(view, *path, ACCESS_READ, false);
 	vector_each (path, &policy->readable)
@@ -187,7 +158,7 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 	vector_each (path, &policy->writable)
 		open_path(view, *path, ACCESS_WRITE, true);
 	if (policy->net)
-		open_all(view, network_files, ACCESS_READ);
+		open_all(view, HOST_NETWORK_FILE, ACCESS_READ);
 	if (policy->gpu)
 		open_gpu(view);
 	if (policy->display)

@@ -1,7 +1,7 @@
 #include "runtime/shim/paths.h"
 
-#include "runtime/format/machine.h"
-#include "runtime/host/key.h"
+#include "common/system/machines.h"
+#include "runtime/state/host_key.h"
 
 #include <asm/stat.h>
 #include <linux/fcntl.h>
@@ -188,12 +188,15 @@ const char *preload_variable(const char *callers)
 	size_t count = 0;
 	while (count < 10 && (forced[count] = find_override((char[]){ (char)('0' + count), 0 })))
 		count++;
-	if (!*setting(2) && !count)
+	const char *own = setting(2);
+	if ((shim_settings.flags & SHIM_PRELOAD_ONLY_FOR_ROOT) && SYSTEM_CALL(geteuid, 0) != 0)
+		own = "";
+	if (!*own && !count)
 		return NULL;
 	const char *variable = begin("LD_PRELOAD=");
 	/* A profiler that wraps dlopen must be the first to see the call, as it is natively. */
 	add_list(callers);
-	add_tree_list(setting(2));
+	add_tree_list(own);
 	for (size_t i = 0; i < count; i++)
 		add_list(forced[i]);
 	return end_list(variable);

@@ -1,7 +1,7 @@
 /* What the packer and the unpacker write into each copy of the shim. */
 #pragma once
 
-#include "runtime/format/layout.h"
+#include "common/format/layout.h"
 
 #include <stdint.h>
 
@@ -11,6 +11,9 @@ enum shim_flag {
 	SHIM_GLIBC = 1,
 	SHIM_HOST_LIBRARIES = 2,
 	SHIM_DRIVERS = 4,
+	/* The bundle has no paths to redirect. File modes do not bind root, so root still gets the
+	 * redirect library, which refuses writes into the tree. */
+	SHIM_PRELOAD_ONLY_FOR_ROOT = 8,
 };
 
 struct shim_settings {

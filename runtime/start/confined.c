@@ -1,9 +1,9 @@
 /* A start in the sandbox: whose grants count, and which of the host's libraries come along. */
 #include "runtime/start/start.h"
 
-#include "runtime/format/template.h"
+#include "common/format/template.h"
 #include "runtime/gpu/drivers.h"
-#include "runtime/host/libraries.h"
+#include "runtime/libraries/host_libraries.h"
 #include "runtime/sandbox/sandbox.h"
 
 #include <stdlib.h>
@@ -28,7 +28,8 @@ static int start_inside(void *context)
 	int status = findings_fail(&findings, &err) < 0 ?
 			     EXIT_BUNDLE_FAILED :
 			     call_become_program(start->call, start->root, &err);
-	report("%s: %s", start->call->self, err.text);
+	error_add_context(&err, "%s", start->call->self);
+	error_print(&err);
 	return status;
 }
 
@@ -45,15 +46,14 @@ static int make_policy(const struct call *call, const char *root, struct pool *p
 		if (policy_add(policy, *word, err) < 0)
 			return -1;
 		if (path && access(path, F_OK) < 0)
-			return fail(err,
-				    "cannot allow %s: %m; create it first, or allow its folder",
-				    *word);
+			return fail_errno(err, cure("create it first, or allow its folder"),
+					  "cannot allow %s", *word);
 	}
 	if (call->bundle.launch.drivers.requires_gpu && !policy->gpu)
 		return fail(
 			err,
-			"it requires a GPU, and the sandbox shows none [no-device]; pass %s gpu",
-			call->is_distrusted ? "--allow" : "--holdall-allow");
+			cure("pass %s gpu", call->is_distrusted ? "--allow" : "--holdall-allow"),
+			"it requires a GPU, and the sandbox shows none [no-device]");
 	return 0;
 }
 

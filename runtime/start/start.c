@@ -1,15 +1,18 @@
 #include "runtime/start/start.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/log.h"
+#include "common/base/path.h"
+#include "common/base/warnings.h"
+#include "common/format/layout.h"
+#include "common/format/template.h"
+#include "common/system/machines.h"
 #include "runtime/cache/tree.h"
-#include "runtime/format/layout.h"
-#include "runtime/format/template.h"
+#include "runtime/checkup/checkup.h"
+#include "runtime/extract/extract.h"
 #include "runtime/gpu/drivers.h"
-#include "runtime/host/checkup.h"
-#include "runtime/host/host.h"
-#include "runtime/host/libraries.h"
-#include "runtime/tree/extract.h"
+#include "runtime/libraries/host_libraries.h"
+#include "runtime/state/host.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -59,7 +62,7 @@ int call_choose_entry(struct call *call, const char *name, struct error *err)
 	vector_each (command, &launch->commands)
 		vector_push(&names, command->name);
 	cleanup_free char *known = string_list_join(&names, ", ");
-	return fail(err, "it has no entry named '%s'; choose from %s", name, known);
+	return fail(err, cure("choose from %s", known), "it has no entry named '%s'", name);
 }
 
 void call_free(struct call *call)
@@ -137,22 +140,22 @@ static int explain_exec_failure(const struct call *call, struct error *err)
 {
 	const char *path = call->command->program;
 	if (errno == ENOEXEC && call->bundle.launch.machine == EM_386) {
-		error_set(err, NO_I386_MESSAGE "; " NO_I386_CURE);
+		error_set(err, cure(NO_I386_CURE), NO_I386_MESSAGE);
 		return EXIT_BUNDLE_FAILED;
 	}
 	if (errno == E2BIG)
-		error_set(err, "cannot start /%s: %m; pass fewer arguments or variables", path);
+		error_set_errno(err, errno, cure("pass fewer arguments or variables"),
+				"cannot start /%s", path);
 	else if (bundle_is_launcher(&call->bundle))
-		error_set(err,
-			  "cannot start /%s: %m; extract the bundle again, on a disk that "
-			  "allows programs",
-			  path);
+		error_set_errno(err, errno,
+				cure("extract the bundle again, on a disk that allows programs"),
+				"cannot start /%s", path);
 	else
-		error_set(err,
-			  "cannot start /%s: %m; run the bundle with --holdall-clean and try "
-			  "again, or set HOLDALL_CACHE to a folder that allows programs",
-			  path);
-	return err->code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+		error_set_errno(err, errno,
+				cure("run the bundle with --holdall-clean and try again, or set "
+				     "HOLDALL_CACHE to a folder that allows programs"),
+				"cannot start /%s", path);
+	return err->errnum == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
 static int check_host(const struct call *call, struct error *err)
@@ -165,7 +168,8 @@ static int check_host(const struct call *call, struct error *err)
 	if (findings_fail(&findings, err) < 0)
 		return -1;
 	vector_each (finding, &findings.list)
-		report("warning: %s: %s; %s", call->self, finding->message, finding->cure);
+		warn(finding->code, cure("%s", finding->cure), "%s: %s", call->self,
+		     finding->message);
 	return 0;
 }
 
@@ -198,8 +202,8 @@ int call_start(struct call *call, struct error *err)
 	const struct launch *launch = &call->bundle.launch;
 	bool is_confined = launch->is_sandboxed || call->is_distrusted;
 	if (call->grants.count && !is_confined) {
-		error_set(err, "it has no sandbox, so there is nothing to allow; drop the option, "
-			       "or start it with 'holdall run --sandbox'");
+		error_set(err, cure("drop the option, or start it with 'holdall run --sandbox'"),
+			  "it has no sandbox, so there is nothing to allow");
 		return EXIT_BUNDLE_FAILED;
 	}
 	cleanup_free char *root = NULL;

@@ -1,7 +1,7 @@
 /* Becomes the bundled program. */
 #pragma once
 
-#include "runtime/format/bundle.h"
+#include "common/format/bundle.h"
 
 enum { EXIT_BUNDLE_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 

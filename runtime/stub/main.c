@@ -1,8 +1,10 @@
 /* The stub: the program at the start of every bundle. */
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
-#include "runtime/base/text.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 #include "runtime/stub/options.h"
+
+#include "common/base/warnings.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -15,8 +17,9 @@
 static int run(struct call *call, const char *file, struct error *err)
 {
 	if (getauxval(AT_SECURE)) {
-		error_set(err, "a bundle cannot be set-id or have capabilities, since its caller "
-			       "controls the cache; clear those bits and use sudo");
+		error_set(err, cure("clear those bits and use sudo"),
+			  "a bundle cannot be set-id or have capabilities, since its caller "
+			  "controls the cache");
 		return EXIT_BUNDLE_FAILED;
 	}
 	if (bundle_open(file, &call->bundle, err) < 0)
@@ -50,8 +53,11 @@ int main(int argc, char **argv)
 	};
 	struct error err;
 	int status = run(&call, file, &err);
-	if (status != EXIT_SUCCESS)
-		report("%s: %s", self, err.text);
+	if (status != EXIT_SUCCESS) {
+		error_add_context(&err, "%s", self);
+		error_print(&err);
+	}
+	warnings_finish();
 	call_free(&call);
 	return status;
 }

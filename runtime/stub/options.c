@@ -1,14 +1,14 @@
 #include "runtime/stub/options.h"
 
-#include "runtime/base/path.h"
+#include "common/base/path.h"
+#include "common/format/summary.h"
+#include "common/format/verify.h"
 #include "runtime/cache/collect.h"
 #include "runtime/cache/place.h"
 #include "runtime/cache/tree.h"
-#include "runtime/format/summary.h"
-#include "runtime/format/verify.h"
+#include "runtime/checkup/checkup.h"
+#include "runtime/extract/extract.h"
 #include "runtime/gpu/drivers.h"
-#include "runtime/host/checkup.h"
-#include "runtime/tree/extract.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -114,7 +114,7 @@ static int remove_own_tree(const struct call *call, const char *place, const str
 {
 	enum removal result = cache_remove_tree(place, tree, err);
 	if (result == REMOVAL_IN_USE)
-		return fail(err, "%s is in use; stop the programs that run from it first",
+		return fail(err, cure("stop the programs that run from it first"), "%s is in use",
 			    tree->root);
 	if (result == REMOVAL_FAILED)
 		return -1;
@@ -163,7 +163,7 @@ static enum option_outcome doctor(struct call *call, const char *value, struct e
 	findings_print(&findings);
 	fflush(stdout);
 	return findings_first_error(&findings) ?
-		       fail(err, "it cannot start here; see the cures above") :
+		       fail(err, cure("see the cures above"), "it cannot start here") :
 		       OPTIONS_DONE;
 }
 
@@ -193,11 +193,13 @@ static enum option_outcome handle_one(struct call *call, const char *name, struc
 		if (options[i].value_name && !value && *call->arguments)
 			value = *call->arguments++;
 		if (options[i].value_name && (!value || !*value))
-			return fail(err, PREFIX "%s lacks its value; write " PREFIX "%s %s",
-				    options[i].name, options[i].name, options[i].value_name);
+			return fail(err,
+				    cure("write " PREFIX "%s %s", options[i].name,
+					 options[i].value_name),
+				    PREFIX "%s lacks its value", options[i].name);
 		return options[i].handle(call, value, err);
 	}
-	return fail(err, "unknown option " PREFIX "%s; see " PREFIX "help", name);
+	return fail(err, cure("see " PREFIX "help"), "unknown option " PREFIX "%s", name);
 }
 
 enum option_outcome options_handle(struct call *call, struct error *err)
@@ -206,6 +208,6 @@ enum option_outcome options_handle(struct call *call, struct error *err)
 	while (outcome == OPTIONS_START && *call->arguments && text_after(*call->arguments, PREFIX))
 		outcome = handle_one(call, *call->arguments++ + strlen(PREFIX), err);
 	if (outcome == OPTIONS_DONE && fflush(stdout) != 0)
-		return fail(err, "cannot write the output: %m; send it somewhere else");
+		return fail_errno(err, cure("send it somewhere else"), "cannot write the output");
 	return outcome;
 }

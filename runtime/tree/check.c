@@ -1,8 +1,8 @@
 #include "runtime/tree/check.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/parallel.h"
-#include "runtime/format/payload.h"
+#include "common/base/files.h"
+#include "common/base/parallel.h"
+#include "common/format/payload.h"
 #include "runtime/tree/slots.h"
 
 #include <fcntl.h>
@@ -24,7 +24,7 @@ int tree_check_entries(const struct bundle *bundle, int dir_fd, struct error *er
 		if (fstatat(dir_fd, entry->path, &status, AT_SYMLINK_NOFOLLOW) < 0 ||
 		    (status.st_mode & S_IFMT) != types[entry->type] ||
 		    (uint64_t)status.st_size < entry->size)
-			return fail(err, "it has lost /%s", entry->path);
+			return fail(err, NO_CURE, "it has lost /%s", entry->path);
 	}
 	return 0;
 }
@@ -65,7 +65,7 @@ static int compare(const struct checking *checking, const struct entry *entry,
 	if (read_exactly(fd, found, size, offset) < 0 ||
 	    (slot && !has_slot(checking, slot, fd, found, packed, size, offset)) ||
 	    memcmp(found, packed, size) != 0)
-		return fail(err, "/%s has changed", entry->path);
+		return fail(err, NO_CURE, "/%s has changed", entry->path);
 	return 0;
 }
 

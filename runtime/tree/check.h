@@ -1,7 +1,7 @@
 /* Compares an unpacked tree with its bundle, whose manifest must be loaded. */
 #pragma once
 
-#include "runtime/format/bundle.h"
+#include "common/format/bundle.h"
 
 /* That every entry is there, of its type and size. */
 int tree_check_entries(const struct bundle *bundle, int dir_fd, struct error *err);

@@ -1,7 +1,7 @@
 #include "runtime/tree/slots.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/path.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -125,8 +125,9 @@ static int fill_all(const struct manifest *manifest, int dir_fd, const char *roo
 			continue;
 		const char *path = manifest->entries.items[slot->entry].path;
 		if (errno == ENAMETOOLONG)
-			return fail(err, "its path is too long to be written into %s", path);
-		return fail(err, "cannot write %s: %m", path);
+			return fail(err, NO_CURE, "its path is too long to be written into %s",
+				    path);
+		return fail_errno(err, NO_CURE, "cannot write %s", path);
 	}
 	return 0;
 }

@@ -2,8 +2,8 @@
  * program's PT_INTERP, and holdall's own shim. */
 #pragma once
 
-#include "runtime/format/layout.h"
-#include "runtime/format/manifest.h"
+#include "common/format/layout.h"
+#include "common/format/manifest.h"
 
 /* The bytes that a slot changes. The first are the path's, and may lie past the file's end. */
 struct slot_patches {

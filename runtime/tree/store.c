@@ -1,8 +1,8 @@
 #include "runtime/tree/store.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/text.h"
-#include "runtime/host/host.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
+#include "runtime/state/host.h"
 
 #include <fcntl.h>
 #include <stdio.h>

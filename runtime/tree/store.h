@@ -2,7 +2,7 @@
  * here is an error, and `store_fd` may be -1. */
 #pragma once
 
-#include "runtime/format/manifest.h"
+#include "common/format/manifest.h"
 
 enum store_result {
 	STORE_LACKS,

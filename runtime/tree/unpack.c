@@ -1,10 +1,11 @@
 #include "runtime/tree/unpack.h"
 
-#include "runtime/base/files.h"
-#include "runtime/base/parallel.h"
-#include "runtime/base/progress.h"
-#include "runtime/base/text.h"
-#include "runtime/format/payload.h"
+#include "common/base/files.h"
+#include "common/base/log.h"
+#include "common/base/parallel.h"
+#include "common/base/progress.h"
+#include "common/base/text.h"
+#include "common/format/payload.h"
 #include "runtime/tree/slots.h"
 #include "runtime/tree/store.h"
 
@@ -36,7 +37,7 @@ struct unpacking {
 
 static int fail_to_write(const struct entry *entry, struct error *err)
 {
-	return fail(err, "cannot write %s: %m", entry->path);
+	return fail_errno(err, NO_CURE, "cannot write %s", entry->path);
 }
 
 static mode_t final_mode(const struct unpacking *unpacking, const struct entry *entry)
@@ -56,11 +57,13 @@ int tree_check_space(const struct bundle *bundle, const char *folder, int store_
 		if ((entry->flags & ENTRY_LARGE) && store_has(store_fd, entry))
 			needed -= entry->size;
 	uint64_t available = (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize;
-	errno = ENOSPC;
-	if (needed > available)
-		return fail(err, "not enough space: %s needed, %s free", text_size(needed).text,
-			    text_size(available).text);
-	return 0;
+	if (needed <= available)
+		return 0;
+	error_set(err, NO_CURE, "not enough space: %s needed, %s free", text_size(needed).text,
+		  text_size(available).text);
+	err->kind = ERROR_SYSTEM;
+	err->errnum = ENOSPC;
+	return -1;
 }
 
 static int finish_file(int *fd, const struct entry *entry)

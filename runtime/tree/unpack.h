@@ -1,7 +1,7 @@
 /* Turns a bundle's payload into a tree of files, on all cores. */
 #pragma once
 
-#include "runtime/format/bundle.h"
+#include "common/format/bundle.h"
 
 struct unpack_target {
 	int dir_fd; /* an empty folder that nobody else writes to */
@@ -10,8 +10,8 @@ struct unpack_target {
 	bool writable;
 };
 
-/* The manifest must be loaded. After a failure the folder holds rubbish; the error's code is
- * EBADMSG if the bundle is at fault. */
+/* The manifest must be loaded. After a failure the folder holds rubbish; the error's kind
+ * says whether the bundle is at fault. */
 int tree_unpack(const struct bundle *bundle, const struct unpack_target *target, struct error *err);
 
 /* Fails at once if the disk of `folder` cannot hold the tree, given the files that the store holds.

@@ -2,8 +2,8 @@
  * input is also read as bare records. */
 #include "tests/fuzz/target.h"
 
-#include "runtime/base/path.h"
-#include "runtime/format/bundle.h"
+#include "common/base/path.h"
+#include "common/format/bundle.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

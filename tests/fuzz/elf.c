@@ -6,7 +6,7 @@
 #include "bundler/elf/interpreter_slot.h"
 #include "bundler/elf/loader.h"
 #include "bundler/elf/symbols.h"
-#include "runtime/host/dynamic.h"
+#include "common/elf/dynamic.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "tests/fuzz/target.h"
 
-#include "runtime/host/ld_cache.h"
+#include "common/elf/ld_cache.h"
 
 #include <elf.h>
 

@@ -1,8 +1,8 @@
 /* What the fuzz targets share. */
 #pragma once
 
-#include "runtime/base/cursor.h"
-#include "runtime/base/files.h"
+#include "common/base/cursor.h"
+#include "common/base/files.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,0 +1,68 @@
+#include "common/base/hash.h"
+
+#include "common/base/files.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#ifndef __clang_analyzer__
+#define XXH_INLINE_ALL
+#endif
+#include <xxhash.h>
+
+#ifdef HOLDALL_STUB
+#define sha256_init SHA256Init
+#define sha256_update(state, size, data) SHA256Update(state, data, size)
+#define sha256_digest(state, size, digest) SHA256Final(digest, state)
+#endif
+
+void hash_start(hasher *state)
+{
+	sha256_init(state);
+}
+
+void hash_add(hasher *state, const void *data, size_t size)
+{
+	if (size)
+		sha256_update(state, size, data);
+}
+
+struct digest hash_finish(hasher *state)
+{
+	struct digest digest;
+	sha256_digest(state, sizeof digest.bytes, digest.bytes);
+	return digest;
+}
+
+struct digest hash_bytes(const void *data, size_t size)
+{
+	hasher state;
+	hash_start(&state);
+	hash_add(&state, data, size);
+	return hash_finish(&state);
+}
+
+int hash_file_range(int fd, uint64_t offset, uint64_t size, struct digest *digest)
+{
+	uint8_t block[64 * 1024];
+	hasher state;
+	hash_start(&state);
+	for (uint64_t done = 0; done < size; done += sizeof block) {
+		size_t length = MIN(sizeof block, size - done);
+		if (read_exactly(fd, block, length, offset + done) < 0)
+			return -1;
+		hash_add(&state, block, length);
+	}
+	*digest = hash_finish(&state);
+	return 0;
+}
+
+bool digest_equal(struct digest a, struct digest b)
+{
+	return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
+uint64_t checksum(const void *data, size_t size)
+{
+	return XXH64(data, size, 0);
+}

@@ -1,0 +1,53 @@
+/* A bundle file: stub | payload | manifest | launch record | trailer. See docs/format.md.
+ *
+ * Errors from here do not name the file; callers add that. */
+#pragma once
+
+#include "common/format/launch.h"
+#include "common/format/manifest.h"
+
+#define BUNDLE_MAGIC "HOLDALL\x1a"
+#define BUNDLE_SUFFIX ".holdall"
+enum {
+	BUNDLE_FORMAT = 1,
+	TRAILER_SIZE = 88,
+	SKIPPABLE_HEADER_SIZE = 8,
+	LAUNCH_MAX_SIZE = 16 << 20
+};
+
+struct trailer {
+	uint64_t stub_size;
+	uint64_t payload_size; /* 0 in the launcher of an extracted tree */
+	uint64_t manifest_size;
+	uint64_t launch_size;
+	struct digest id;
+};
+
+struct bundle {
+	int fd;
+	uint64_t size;
+	struct trailer trailer;
+	struct launch launch;
+	struct manifest manifest; /* empty until bundle_load_manifest */
+	uint8_t *launch_bytes;
+	uint8_t *manifest_bytes;
+};
+#define BUNDLE_CLOSED ((struct bundle){ .fd = -1 })
+
+/* Reads and checks the trailer and the launch record, and nothing more. */
+int bundle_open(const char *path, struct bundle *bundle, struct error *err);
+/* Reads the manifest and checks it against the id. Does nothing the second time. */
+int bundle_load_manifest(struct bundle *bundle, struct error *err);
+/* Fails for the launcher of an extracted tree, and loads the manifest otherwise. */
+int bundle_require_payload(struct bundle *bundle, struct error *err);
+void bundle_close(struct bundle *bundle);
+
+bool bundle_is_launcher(const struct bundle *bundle);
+/* Whether an ELF file is a bundle, even one that is damaged or has lost its end. */
+bool bundle_is_recognised(const char *path, bool is_static);
+/* Reads from the file, with the error that a bundle deserves. */
+int bundle_read(const struct bundle *bundle, void *data, size_t size, uint64_t offset,
+		struct error *err);
+
+/* Finishes a file's tail, which holds the manifest and the launch record, with its trailer. */
+void trailer_append(byte_buffer *tail, const struct trailer *trailer);

@@ -1,0 +1,112 @@
+#include "common/format/payload.h"
+
+#include "common/base/files.h"
+#include "common/base/text.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <zstd.h>
+
+enum { FRAME_DESCRIPTOR_AT = 4, FRAME_HAS_CHECKSUM = 0x04, FRAME_CHECKSUM_SIZE = 4 };
+
+void frame_reader_free(void *reader)
+{
+	struct frame_reader *own = reader;
+	ZSTD_freeDCtx(own->decoder);
+	free(own->packed.items);
+	free(own->content.items);
+	*own = (struct frame_reader){ 0 };
+}
+
+static uint8_t *room_for(byte_buffer *buffer, size_t size)
+{
+	buffer->items = vector_grow(buffer->items, &buffer->capacity, size, 1);
+	return buffer->items;
+}
+
+int frame_read(const struct bundle *bundle, const struct frame *frame, struct frame_reader *reader,
+	       struct error *err)
+{
+	uint64_t offset = bundle->trailer.stub_size + frame->offset;
+	uint8_t *packed = room_for(&reader->packed, frame->packed_size);
+	if (bundle_read(bundle, packed, frame->packed_size, offset, err) < 0)
+		return -1;
+	if (!reader->decoder)
+		reader->decoder = must_exist(ZSTD_createDCtx());
+	size_t size = ZSTD_decompressDCtx(reader->decoder, room_for(&reader->content, frame->size),
+					  frame->size, packed, frame->packed_size);
+	if (size != frame->size || !(packed[FRAME_DESCRIPTOR_AT] & FRAME_HAS_CHECKSUM))
+		return fail_damaged(err, "the frame at byte %" PRIu64 " fails its checksum",
+				    offset);
+	return 0;
+}
+
+bool frame_matches_file(const struct bundle *bundle, const struct frame *frame, int fd,
+			struct frame_reader *reader)
+{
+	uint8_t recorded[FRAME_CHECKSUM_SIZE];
+	uint64_t end = bundle->trailer.stub_size + frame->offset + frame->packed_size;
+	uint8_t *content = room_for(&reader->content, frame->size);
+	return read_exactly(bundle->fd, recorded, sizeof recorded, end - sizeof recorded) == 0 &&
+	       read_exactly(fd, content, frame->size, frame->file_offset) == 0 &&
+	       cursor_u32(&(struct cursor){ .at = recorded, .left = sizeof recorded }) ==
+		       (uint32_t)checksum(content, frame->size);
+}
+
+static void archive_release(struct archive **archive)
+{
+	archive_read_free(*archive);
+}
+
+/* Reads the next member and gives its content, if it is the one that the manifest expects. */
+static bool read_member(struct archive *tar, const struct entry *entry, const void **content)
+{
+	struct archive_entry *header;
+	if (archive_read_next_header(tar, &header) != ARCHIVE_OK)
+		return false;
+	const char *name = archive_entry_pathname(header);
+	const char *rest = name ? text_after(name, entry->path) : NULL;
+	if (!rest || !text_equal(rest, entry->type == ENTRY_FOLDER ? "/" : ""))
+		return false;
+	if (entry->type != ENTRY_FILE)
+		return true;
+	if (archive_entry_filetype(header) != AE_IFREG ||
+	    (uint64_t)archive_entry_size(header) != entry->size)
+		return false;
+
+	/* The archive is one block of memory, so the content comes in one piece. */
+	size_t size = 0;
+	la_int64_t offset = 0;
+	*content = "";
+	return entry->size == 0 ||
+	       (archive_read_data_block(tar, content, &size, &offset) == ARCHIVE_OK &&
+		size == entry->size && offset == 0);
+}
+
+int frame_visit_files(const struct bundle *bundle, const struct frame *frame,
+		      const struct frame_reader *reader, file_visitor *visit, void *context,
+		      struct error *err)
+{
+	cleanup(archive_release) struct archive *tar = must_exist(archive_read_new());
+	archive_read_support_format_tar(tar);
+	/* Otherwise a file named "._x" would be taken for Apple's metadata. */
+	archive_read_set_format_option(tar, "tar", "mac-ext", NULL);
+	if (archive_read_open_memory(tar, reader->content.items, frame->size) != ARCHIVE_OK)
+		return fail_damaged(err, "the payload is not a tar stream");
+
+	const struct entry *entry = bundle->manifest.entries.items + frame->entry;
+	for (uint32_t left = frame->count; left > 0; entry++) {
+		if (!entry_is_grouped(entry))
+			continue;
+		left--;
+		const void *content = NULL;
+		if (!read_member(tar, entry, &content))
+			return fail_damaged(err, "the payload does not hold /%s as listed",
+					    entry->path);
+		if (entry->type == ENTRY_FILE && visit(context, entry, content, err) < 0)
+			return -1;
+	}
+	return 0;
+}

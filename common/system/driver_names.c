@@ -1,0 +1,74 @@
+#include "common/system/driver_names.h"
+
+#include "common/base/path.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* Whole names: libcudart and libnvvm are the toolkit's. */
+static const char *const nvidia[] = { "libcuda.so*",	 "libcudadebugger.so*",
+				      "libnvidia-*.so*", "libnvcuvid.so*",
+				      "libnvoptix.so*",	 "lib*_nvidia.so*",
+				      "libdxcore.so",	 "libnvrm_*.so",
+				      "libnvos.so",	 NULL };
+
+const char *const glibc_parts[] = { "libc.so.6",
+				    "libm.so.6",
+				    "libpthread.so.0",
+				    "libdl.so.2",
+				    "librt.so.1",
+				    "libutil.so.1",
+				    "libresolv.so.2",
+				    "libanl.so.1",
+				    "libmvec.so.1",
+				    "libnsl.so.1",
+				    "libnss_files.so.2",
+				    "libnss_dns.so.2",
+				    "libBrokenLocale.so.1",
+				    NULL };
+
+bool is_nvidia_driver(const char *name)
+{
+	/* A host has thousands of names, and few get as far as the patterns. */
+	return (strstr(name, "nv") || strstr(name, "cuda") || strstr(name, "dxcore")) &&
+	       path_matches_any(name, nvidia);
+}
+
+uint32_t driver_kind_of(const char *path)
+{
+	static const struct {
+		const char *pattern;
+		uint32_t kind;
+	} drivers[] = {
+		{ "libGLX_*.so*", DRIVER_OPENGL },
+		{ "libEGL_*.so*", DRIVER_OPENGL },
+		{ "*_dri.so", DRIVER_OPENGL },
+		{ "*_gbm.so", DRIVER_OPENGL },
+		{ "libgallium*.so", DRIVER_OPENGL },
+		{ "libvulkan_*.so", DRIVER_VULKAN },
+		{ "libVkLayer_MESA_*.so", DRIVER_VULKAN },
+		{ "libpocl*.so*", DRIVER_OPENCL },
+		{ "lib[MR]*OpenCL.so*", DRIVER_OPENCL },
+		{ "libigdrcl.so", DRIVER_OPENCL },
+		{ "libamdocl64.so*", DRIVER_OPENCL },
+		{ "*_drv_video.so", DRIVER_VIDEO },
+		{ "libvdpau_*.so*", DRIVER_VIDEO },
+	};
+	const char *name = path_name(path);
+	for (size_t i = 0; i < COUNT(drivers); i++)
+		if (fnmatch(drivers[i].pattern, name, 0) == 0)
+			return drivers[i].kind;
+	return is_nvidia_driver(name) ? DRIVER_CUDA : 0;
+}
+
+bool is_link_stub(const char *path)
+{
+	static const char *const stubs[] = { "*/stubs/libcu*.so*", "*/stubs/libn[vp]*.so*", NULL };
+	return path_matches_any(path, stubs);
+}
+
+const char *driver_kind_name(uint32_t kind)
+{
+	static const char *const names[] = { "cuda", "opengl", "vulkan", "opencl", "video" };
+	return names[__builtin_ctz(kind)];
+}

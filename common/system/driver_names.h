@@ -1,0 +1,27 @@
+/* Tells by their names the libraries that are never packed, and those that move only together. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CUDA_DRIVER "libcuda.so.1"
+
+enum driver_kind {
+	DRIVER_CUDA = 1,
+	DRIVER_OPENGL = 2,
+	DRIVER_VULKAN = 4,
+	DRIVER_OPENCL = 8,
+	DRIVER_VIDEO = 16,
+	DRIVER_ALL = 31,
+};
+
+/* Such as "cuda", for one `enum driver_kind`. */
+const char *driver_kind_name(uint32_t kind);
+/* The `enum driver_kind` of a name or path that belongs to a device's driver, or 0. */
+uint32_t driver_kind_of(const char *path);
+/* NVIDIA's driver is dozens of libraries of one version that open each other by name. */
+bool is_nvidia_driver(const char *name);
+/* The CUDA toolkit's libraries for linking against. They carry the real sonames and do nothing. */
+bool is_link_stub(const char *path);
+/* The libraries of glibc, without its loader. The list ends with a null. */
+extern const char *const glibc_parts[];

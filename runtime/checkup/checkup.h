@@ -1,0 +1,23 @@
+/* Whether this host can give what no bundle can bring along. */
+#pragma once
+
+#include "common/format/launch.h"
+#include "runtime/checkup/findings.h"
+
+#define NO_I386_MESSAGE "it is a 32-bit program, and this kernel has 32-bit support switched off"
+#define NO_I386_CURE \
+	"boot with ia32_emulation=true, or use a kernel built with CONFIG_IA32_EMULATION"
+#define SMALL_INODES_MESSAGE                                                                       \
+	"is a 32-bit program without large-file support, so it fails with \"Value too large\" on " \
+	"files over 2 GB or with 64-bit inode numbers"
+#define SMALL_INODES_CURE                                                                      \
+	"keep its files and HOLDALL_CACHE on ext4 or tmpfs, not on large XFS, NFS or overlay " \
+	"file systems"
+
+/* Cheap enough for every start. `thorough` also mentions what is no problem just here. */
+void checkup_demands(const struct demands *demands, bool thorough, struct findings *findings);
+/* At a start, exec tells this for free. */
+void checkup_machine(uint32_t machine, struct findings *findings);
+
+/* All of that, and the bundle's integrity and host libraries. */
+void checkup_bundle(const char *path, struct findings *findings);

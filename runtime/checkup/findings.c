@@ -1,0 +1,58 @@
+#include "runtime/checkup/findings.h"
+
+#include "common/base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *severity_name(enum severity severity)
+{
+	static const char *const names[] = { "info", "warning", "error" };
+	return names[severity];
+}
+
+void findings_add(struct findings *findings, const char *code, enum severity severity,
+		  const char *message, const char *cure)
+{
+	vector_push(&findings->list,
+		    (struct finding){ code, severity, pool_copy(&findings->pool, message),
+				      pool_copy(&findings->pool, cure) });
+}
+
+void findings_add_error(struct findings *findings, const char *code, const struct error *err)
+{
+	findings_add(findings, code, SEVERITY_ERROR, err->message, err->cure.text);
+}
+
+const struct finding *findings_first_error(const struct findings *findings)
+{
+	vector_each (finding, &findings->list)
+		if (finding->severity == SEVERITY_ERROR)
+			return finding;
+	return NULL;
+}
+
+int findings_fail(const struct findings *findings, struct error *err)
+{
+	const struct finding *error = findings_first_error(findings);
+	return error ? fail(err, cure("%s", error->cure), "%s [%s]", error->message, error->code) :
+		       0;
+}
+
+void findings_print(const struct findings *findings)
+{
+	vector_each (finding, &findings->list) {
+		print_line_safely("%s: %s [%s]", severity_name(finding->severity), finding->message,
+				  finding->code);
+		if (*finding->cure)
+			print_line_safely("  cure: %s", finding->cure);
+	}
+	if (!findings_first_error(findings))
+		puts("found no error");
+}
+
+void findings_free(struct findings *findings)
+{
+	free(findings->list.items);
+	pool_free(&findings->pool);
+}

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "runtime/format/bundle.h"
-
-/* Checks every byte of the bundle, and every file in it, against its SHA-256. */
-int bundle_verify(struct bundle *bundle, struct error *err);
