@@ -2,164 +2,129 @@
 
 #include "common/base/files.h"
 #include "common/base/path.h"
+#include "common/system/namespaces.h"
 #include "runtime/state/host.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Where the host's root is while the new one is furnished. */
+/* Where the host's root is mounted while the new one is built. */
 #define OLD_ROOT "/.host"
 
-enum { CALL_MOUNT_SETATTR = 442, RECURSIVE = 0x8000 };
+enum { MOUNT_READ_ONLY = MS_RDONLY | MS_NOSUID | MS_NODEV };
 
 pid_t namespaces_fork(const struct policy *policy)
 {
-	long flags = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC |
-		     (policy->net ? 0 : CLONE_NEWNET);
+	long flags = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC;
+	if (!policy->net)
+		flags |= CLONE_NEWNET;
 	return (pid_t)syscall(SYS_clone, flags | SIGCHLD, 0, 0, 0, 0);
 }
 
-static int write_text(const char *path, const char *text)
+static int bind_host_path(const char *real, const char *path, enum access access, struct error *err)
 {
-	cleanup_fd int fd = open(path, O_WRONLY | O_CLOEXEC);
-	return fd < 0 || write(fd, text, strlen(text)) < 0 ? -1 : 0;
-}
-
-static int map_ids(uid_t user, gid_t group)
-{
-	cleanup_free char *users = xformat("%u %u 1", user, user),
-			  *groups = xformat("%u %u 1", group, group);
-	return write_text("/proc/self/setgroups", "deny") < 0 ||
-			       write_text("/proc/self/uid_map", users) < 0 ?
-		       -1 :
-		       write_text("/proc/self/gid_map", groups);
-}
-
-/* `flags` may be MS_RDONLY, MS_NOSUID and MS_NODEV, which mount_setattr numbers alike. */
-static int bind_mount(const char *from, const char *to, unsigned long flags)
-{
-	const uint64_t attributes[4] = { flags };
-	if (mount(from, to, NULL, MS_BIND | MS_REC, NULL) < 0)
+	/* Devices and sockets can be written on a read-only mount, but their modes cannot change.
+	 */
+	static const unsigned long flags[] = {
+		[ACCESS_READ] = MOUNT_READ_ONLY,
+		[ACCESS_WRITE] = MS_NOSUID | MS_NODEV,
+		[ACCESS_DEVICE] = MS_RDONLY | MS_NOSUID,
+		[ACCESS_SOCKET] = MOUNT_READ_ONLY,
+	};
+	cleanup_free char *from = xformat(OLD_ROOT "%s", real);
+	/* ENOENT: `path` goes through a link in a granted folder, whose target is not in the view.
+	 */
+	if (namespace_bind(from, path, flags[access], err) < 0 && err->errnum != ENOENT)
 		return -1;
-	if (syscall(CALL_MOUNT_SETATTR, AT_FDCWD, to, RECURSIVE, attributes, sizeof attributes) ==
-	    0)
-		return 0;
-	/* Before Linux 5.12 only one mount can be changed, so it must have none under it. */
-	struct statvfs now;
-	if (errno != ENOSYS || umount2(to, MNT_DETACH) < 0 ||
-	    mount(from, to, NULL, MS_BIND, NULL) < 0 || statvfs(to, &now) < 0)
-		return -1;
-	return mount(NULL, to, NULL,
-		     MS_BIND | MS_REMOUNT | flags |
-			     (now.f_flag & (MS_RDONLY | MS_NODEV | MS_NOEXEC)),
-		     NULL);
-}
-
-static int show(const struct opening *opening, struct error *err)
-{
-	static const unsigned long flags[] = { [ACCESS_READ] = MS_RDONLY | MS_NODEV,
-					       [ACCESS_WRITE] = MS_NODEV,
-					       [ACCESS_DEVICE] = MS_RDONLY,
-					       [ACCESS_SOCKET] = MS_RDONLY | MS_NODEV };
-	cleanup_free char *from = xformat(OLD_ROOT "%s", opening->real);
-	cleanup_free char *folder =
-		opening->is_folder ? xstrdup(opening->path) : path_folder(opening->path);
-	make_folders(folder, 0755);
-	if (!opening->is_folder)
-		mknod(opening->path, S_IFREG | 0444, 0);
-	/* A link in a granted folder may lead to what is not shown. */
-	if (bind_mount(from, opening->path, flags[opening->access] | MS_NOSUID) < 0 &&
-	    errno != ENOENT)
-		return fail_errno(err, NO_CURE, "cannot show %s", opening->path);
 	return 0;
 }
 
-/* The shim names a host by its root, which is now another. */
-static int show_host_state(const char *folder, const char *old_key, struct error *err)
+static int make_read_only(const char *mount_point, struct error *err)
 {
-	cleanup(pool_free) struct pool pool = { 0 };
+	if (mount(NULL, mount_point, NULL, MS_BIND | MS_REMOUNT | MOUNT_READ_ONLY, NULL) < 0)
+		return fail_errno(err, NO_CURE, "cannot make %s read-only", mount_point);
+	return 0;
+}
+
+/* The shim finds this host's state under a key that it computes from the root directory. The key
+ * differs in the new root, so the state that was written under `old_key` is shown under the new. */
+static int bind_host_state(const char *folder, const char *old_key, struct error *err)
+{
 	if (make_folders(folder, 0755) < 0 ||
 	    mount("tmpfs", folder, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755,size=4k") < 0)
 		return fail_errno(err, NO_CURE, "cannot show %s", folder);
-	const char *const names[][2] = { { pool_copy(&pool, host_key().text), old_key },
-					 { "names", "names" } };
-	for (size_t i = 0; i < COUNT(names); i++)
-		if (show(&(struct opening){ pool_keep(&pool, path_join(folder, names[i][0])),
-					    pool_keep(&pool, path_join(folder, names[i][1])),
-					    ACCESS_READ, .is_folder = true },
-			 err) < 0)
-			return -1;
-	return mount(NULL, folder, NULL, MS_BIND | MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV,
-		     NULL) < 0 ?
-		       fail_errno(err, NO_CURE, "cannot seal %s", folder) :
-		       0;
+	cleanup_free char *old_state = path_join(folder, old_key);
+	cleanup_free char *new_state = path_join(folder, host_key().text);
+	cleanup_free char *names = path_join(folder, "names");
+	if (bind_host_path(old_state, new_state, ACCESS_READ, err) < 0 ||
+	    bind_host_path(names, names, ACCESS_READ, err) < 0)
+		return -1;
+	return make_read_only(folder, err);
 }
 
-/* Root owns the kernel's settings here even without capabilities. But CUDA names its threads
- * through /proc, so with a GPU the processes' own folders stay writable. */
-static int mount_proc(const struct policy *policy, uid_t user)
+/* Makes all of /proc read-only but the folders of processes and the links to them. */
+static int protect_kernel_settings(struct error *err)
 {
-	bool is_writable = user != 0 || policy->gpu;
-	if (mkdir("/proc", 0555) < 0 ||
-	    mount("proc", "/proc", "proc",
-		  MS_NOSUID | MS_NODEV | MS_NOEXEC | (is_writable ? 0 : MS_RDONLY), NULL) < 0)
-		return -1;
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list names = { 0 };
-	if (user == 0 && is_writable && list_folder("/proc", &pool, &names) < 0)
-		return -1;
+	if (list_folder("/proc", &pool, &names) < 0)
+		return fail_errno(err, NO_CURE, "cannot list /proc");
 	vector_each (name, &names) {
 		const char *path = pool_format(&pool, "/proc/%s", *name);
 		struct stat status;
-		if (!isdigit((unsigned char)**name) && lstat(path, &status) == 0 &&
-		    !S_ISLNK(status.st_mode) &&
-		    bind_mount(path, path, MS_RDONLY | MS_NOSUID | MS_NODEV) < 0)
+		if (isdigit((unsigned char)**name) || lstat(path, &status) < 0 ||
+		    S_ISLNK(status.st_mode))
+			continue;
+		if (namespace_bind(path, path, MOUNT_READ_ONLY, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int make_own_folders(void)
+/* User 0 can write the kernel's settings, such as /proc/sys/kernel/core_pattern, even without
+ * capabilities, so it gets a read-only /proc. CUDA fails unless it can name its threads through
+ * /proc, so with a GPU the folders of processes stay writable. */
+static int mount_proc(const struct policy *policy, uid_t user, struct error *err)
 {
-	static const char *const writable[] = { "/tmp", "/dev/shm", NAMESPACE_HOME };
-	static const char *const links[][2] = { { "/proc/self/fd", "/dev/fd" },
-						{ "fd/0", "/dev/stdin" },
-						{ "fd/1", "/dev/stdout" },
-						{ "fd/2", "/dev/stderr" } };
-	/* A mount of its own stays writable when the root is sealed. */
-	for (size_t i = 0; i < COUNT(writable); i++)
-		if (make_folders(writable[i], 0755) < 0 ||
-		    mount(writable[i], writable[i], NULL, MS_BIND, NULL) < 0)
-			return -1;
-	for (size_t i = 0; i < COUNT(links); i++)
-		if (symlink(links[i][0], links[i][1]) < 0)
-			return -1;
+	unsigned long flags = MS_NOSUID | MS_NODEV | MS_NOEXEC;
+	if (user == 0 && !policy->gpu)
+		flags |= MS_RDONLY;
+	if (mkdir("/proc", 0555) < 0 || mount("proc", "/proc", "proc", flags, NULL) < 0)
+		return fail_errno(err, NO_CURE, "cannot mount a new /proc");
+	if (user == 0 && policy->gpu)
+		return protect_kernel_settings(err);
 	return 0;
 }
 
-static int enter_empty_root(void)
+static int make_private_folders(struct error *err)
 {
-	/* Any folder will do, as the pivot uncovers it again, and this one is sure to exist. */
-	if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0 ||
-	    mount("tmpfs", "/proc", "tmpfs", MS_NOSUID | MS_NODEV, "mode=755") < 0 ||
-	    mkdir("/proc" OLD_ROOT, 0700) < 0 ||
-	    syscall(SYS_pivot_root, "/proc", "/proc" OLD_ROOT) < 0)
-		return -1;
-	return chdir("/");
+	static const char *const folders[] = { "/tmp", "/dev/shm", NAMESPACE_HOME };
+	for (size_t i = 0; i < COUNT(folders); i++) {
+		if (make_folders(folders[i], 0755) < 0)
+			return fail_errno(err, NO_CURE, "cannot make %s", folders[i]);
+		/* As a mount of its own, it stays writable when the root becomes read-only. */
+		if (namespace_bind(folders[i], folders[i], 0, err) < 0)
+			return -1;
+	}
+	return 0;
 }
 
+static int make_stream_links(struct error *err)
+{
+	if (symlink("/proc/self/fd", "/dev/fd") < 0 || symlink("fd/0", "/dev/stdin") < 0 ||
+	    symlink("fd/1", "/dev/stdout") < 0 || symlink("fd/2", "/dev/stderr") < 0)
+		return fail_errno(err, NO_CURE, "cannot make the links in /dev");
+	return 0;
+}
+
+/* A failure is no reason to refuse: the program then has even less network. */
 static void start_loopback(void)
 {
 	cleanup_fd int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
@@ -169,19 +134,21 @@ static void start_loopback(void)
 int namespaces_furnish(const struct view *view, uid_t user, gid_t group, struct error *err)
 {
 	struct short_text old_key = host_key();
-	if (map_ids(user, group) < 0 || enter_empty_root() < 0 || make_own_folders() < 0)
-		return fail_errno(err, NO_CURE, "they give no rights here");
-	if (mount_proc(view->policy, user) < 0)
-		return fail_errno(err, NO_CURE, "they cannot have a /proc of their own here");
-	vector_each (opening, &view->openings)
-		if (show(opening, err) < 0)
-			return -1;
-	if (view->host_state && show_host_state(view->host_state, old_key.text, err) < 0)
+	/* Ubuntu's AppArmor rule lets the clone succeed, and then denies these. */
+	if (namespace_map_ids(user, group, err) < 0 ||
+	    namespace_enter_empty_root(OLD_ROOT, err) < 0)
+		return fail_in(err, "they give no rights here");
+	/* The kernel allows a new /proc only while the old one is still mounted. */
+	if (make_private_folders(err) < 0 || make_stream_links(err) < 0 ||
+	    mount_proc(view->policy, user, err) < 0)
 		return -1;
-	if (umount2(OLD_ROOT, MNT_DETACH) < 0 || rmdir(OLD_ROOT) < 0 ||
-	    mount(NULL, "/", NULL, MS_BIND | MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV, NULL) <
-		    0)
-		return fail_errno(err, NO_CURE, "cannot seal the new root");
+	vector_each (entry, &view->openings)
+		if (bind_host_path(entry->real, entry->path, entry->access, err) < 0)
+			return -1;
+	if (view->host_state && bind_host_state(view->host_state, old_key.text, err) < 0)
+		return -1;
+	if (namespace_leave_old_root(OLD_ROOT, err) < 0 || make_read_only("/", err) < 0)
+		return -1;
 	if (!view->policy->net)
 		start_loopback();
 	return 0;
