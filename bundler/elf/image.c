@@ -1,5 +1,7 @@
 #include "bundler/elf/image.h"
 
+#include "common/base/files.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -139,4 +141,12 @@ bool elf_image_section(const struct elf_image *image, const char *name, GElf_Shd
 			return section->sh_offset <= image->size &&
 			       section->sh_size <= image->size - section->sh_offset;
 	return false;
+}
+
+bool elf_image_section_contains(const struct elf_image *image, const char *section,
+				const char *text)
+{
+	GElf_Shdr header;
+	return elf_image_section(image, section, &header) &&
+	       file_range_contains(image->fd, header.sh_offset, header.sh_size, text);
 }

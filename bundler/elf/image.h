@@ -25,6 +25,9 @@ void elf_image_open(int fd, struct elf_image *image);
 void elf_image_close(struct elf_image *image);
 
 const GElf_Phdr *elf_image_segment(const struct elf_image *image, uint32_t type);
+/* Whether the file has a section of that name with `text` somewhere in it. */
+bool elf_image_section_contains(const struct elf_image *image, const char *section,
+				const char *text);
 /* For what only sections tell. False if the file has none of that name with content. */
 bool elf_image_section(const struct elf_image *image, const char *name, GElf_Shdr *section);
 /* The value of the last entry with that tag, or 0. */
