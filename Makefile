@@ -22,7 +22,8 @@ LIBRARIES := -lelf -larchive -lzstd -lnettle -ljansson -linih -pthread
 
 # The parts of the runtime that both the stub and the tool link.
 RUNTIME_FOLDERS := $(filter-out stub shim redirect probe,$(notdir $(wildcard runtime/*)))
-SHARED_SOURCES := $(sort $(wildcard common/*/*.c $(RUNTIME_FOLDERS:%=runtime/%/*.c)))
+SHARED_SOURCES := $(sort $(wildcard common/*/*.c $(RUNTIME_FOLDERS:%=runtime/%/*.c))) \
+	$(if $(SANITIZE),tests/support/sanitizer_options.c)
 STUB_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard runtime/stub/*.[cS]))
 TOOL_SOURCES := $(SHARED_SOURCES) $(BUILD)/filter-x86_64.c runtime/probe/ask.c \
 	$(sort $(wildcard bundler/*.c bundler/*/*.[cS] bundler/*/*/*.c))
@@ -42,6 +43,10 @@ MUSL_CC_aarch64 := $(ARM_CC) -mno-outline-atomics -specs=$(DEPS)/musl-for-aarch6
 ifdef SANITIZE
 CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 LDFLAGS += -static-libasan -static-libubsan
+# ASan cannot be linked statically. So that the stub starts in an empty root all the same, it takes
+# its loader and libraries from paths where no packed program looks; see scripts/in-empty-root.
+$(BUILD)/stub-x86_64: private LDFLAGS += -Wl,-rpath,/.stub-libraries,--disable-new-dtags \
+	-Wl,--dynamic-linker,$(realpath /lib64/ld-linux-x86-64.so.2)
 endif
 
 .PHONY: all clean build-packages

@@ -12,8 +12,6 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	export HOLDALL_CACHE=$PWD/cache
 	unset LD_LIBRARY_PATH LD_PRELOAD XDG_CACHE_HOME
-	# A sanitizer's report must never pass for one of holdall's own exit codes.
-	export ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0:disable_coredump=0 UBSAN_OPTIONS=exitcode=99
 }
 
 teardown() {
@@ -30,12 +28,12 @@ holdall() {
 
 # Conditions
 
+# needs_real_stub [REASON]: skips the test under the sanitizers.
 needs_real_stub() {
-	[ -z "${SANITIZED:-}" ] || skip "the sanitized stub needs the host's glibc"
+	[ -z "${SANITIZED:-}" ] || skip "${1:-the sanitized stub is linked dynamically}"
 }
 
 needs_namespaces() {
-	needs_real_stub
 	"$REPOSITORY/scripts/in-empty-root" --as-nobody --ro-bind /usr /usr --symlink usr/lib /lib \
 		--symlink usr/lib64 /lib64 -- /usr/bin/true 2>/dev/null || skip "this machine forbids namespaces"
 }
@@ -45,7 +43,6 @@ needs_root() {
 }
 
 needs_ptrace() {
-	needs_real_stub
 	strace -o /dev/null true || skip "this machine forbids ptrace"
 }
 
@@ -89,11 +86,40 @@ expect_in() {
 	}
 }
 
+# expect_not_in TEXT PART: TEXT lacks PART, and not because its command failed or printed nothing.
 expect_not_in() {
-	[[ $1 != *"$2"* ]] || {
+	# This is the status of a "$(COMMAND)" among the arguments.
+	local substitution=$?
+	if [ "$substitution" != 0 ]; then
+		echo "the command exited with $substitution after printing: $1"
+	elif [[ $1 == "${output-}" || $1 == "${stderr-}" ]] && is_crash "${status:-0}"; then
+		echo "the command crashed with $status after printing: $1"
+	elif [ -z "$1" ]; then
+		echo "got nothing, which does not show that this is left out: $2"
+	elif [[ $1 == *"$2"* ]]; then
 		printf 'got:      %s\nwhich must not hold: %s\n' "$1" "$2"
-		return 1
-	}
+	else
+		return 0
+	fi
+	return 1
+}
+
+# Whether an exit status is a sanitizer's (99), a failure to start, or a signal.
+is_crash() {
+	[ "$1" = 99 ] || [ "$1" -ge 125 ]
+}
+
+# expect_silent COMMAND...: it succeeds and prints nothing.
+expect_silent() {
+	run -0 "$@"
+	expect "$output" ""
+}
+
+# expect_exit STATUS PID: waits for a background job, which must exit so.
+expect_exit() {
+	local actual=0
+	wait "$2" || actual=$?
+	expect "exit status $actual" "exit status $1"
 }
 
 # refuses STATUS TEXT COMMAND...: it exits so, with one message that holds TEXT, and no output.
@@ -101,7 +127,7 @@ refuses() {
 	local expected=$1 text=$2
 	shift 2
 	run --separate-stderr "$@"
-	expect "$status ${stderr:0:9}" "$expected holdall: " || expect "$stderr" ""
+	expect "$status ${stderr:0:9}" "$expected holdall: "
 	expect_in "$stderr" "$text"
 	expect "${#stderr_lines[@]} $output" "1 "
 }
@@ -109,7 +135,9 @@ refuses() {
 # Bundles
 
 files_of() {
-	holdall inspect "$1" --json | jq -r '.files[].path'
+	local json
+	json=$(holdall inspect "$1" --json) || return
+	jq -r '.files[].path' <<<"$json"
 }
 
 tree_of() {
