@@ -2,48 +2,152 @@
 
 #include "common/base/files.h"
 #include "common/base/path.h"
+#include "common/base/text.h"
 
-#include <errno.h>
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#define DRAFT_STEM ".holdall-draft"
+
+enum { DRAFT_ATTEMPTS = 10 };
 
 static int fail_to_write(const struct output *output, struct error *err)
 {
-	bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-	return fail_errno(
-		err, cure("%schoose another place with -o", is_full ? "free some space, or " : ""),
-		"cannot write %s", output->given);
+	const char *advice = "choose another place with -o";
+	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+		advice = "free some space, or choose another place with -o";
+	return fail_errno(err, cure("%s", advice), "cannot write %s", output->given);
 }
 
-static char *temporary_name(const struct output *output)
+enum lock_result { LOCK_TAKEN, LOCK_IN_USE, LOCK_UNSUPPORTED };
+
+/* An exclusive lock needs a descriptor for writing, and a file that is open for writing cannot be
+ * executed. So this takes a shared lock and then checks that no one else has one. It locks a byte
+ * far past the end, as on SMB a lock forbids writes to its range. */
+static enum lock_result take_lock(int fd)
 {
-	cleanup_free char *folder = path_folder(output->path);
-	cleanup_free char *stem = path_join(folder, ".holdall-output");
+	struct flock lock = { .l_type = F_RDLCK, .l_start = INT64_MAX - 1, .l_len = 1 };
+	if (fcntl(fd, F_OFD_SETLK, &lock) < 0)
+		return LOCK_UNSUPPORTED;
+	lock.l_type = F_WRLCK;
+	if (fcntl(fd, F_OFD_GETLK, &lock) < 0)
+		return LOCK_UNSUPPORTED;
+	return lock.l_type == F_UNLCK ? LOCK_TAKEN : LOCK_IN_USE;
+}
+
+static void remove_if_abandoned(int dir_fd, const char *name)
+{
+	cleanup_fd int fd = openat(dir_fd, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	if (fd >= 0 && take_lock(fd) == LOCK_TAKEN)
+		unlinkat(dir_fd, name, 0);
+}
+
+static void remove_abandoned_drafts(const char *folder)
+{
+	DIR *listing = opendir(folder);
+	if (!listing)
+		return;
+	for (const struct dirent *entry; (entry = readdir(listing));)
+		if (text_after(entry->d_name, DRAFT_STEM "."))
+			remove_if_abandoned(dirfd(listing), entry->d_name);
+	closedir(listing);
+}
+
+/* The lock has a read-only descriptor of its own, as it must last until after the rename, while
+ * the one for writing must be closed before. */
+static int lock_draft(struct output *output, const char *path)
+{
+	output->lock_fd = open(path, O_RDONLY | O_CLOEXEC);
+	/* Where locks are unsupported, no one removes a draft either. */
+	if (output->lock_fd < 0 || take_lock(output->lock_fd) == LOCK_IN_USE)
+		return -1;
+	return 0;
+}
+
+static char *new_draft_name(const struct output *output)
+{
+	cleanup_free char *stem = path_join(output->folder, DRAFT_STEM);
 	return unique_name(stem);
+}
+
+static char *descriptor_path(int fd)
+{
+	return xformat("/proc/self/fd/%d", fd);
+}
+
+static void discard_draft(struct output *output)
+{
+	close_indirect(&output->fd);
+	if (output->draft)
+		unlink(output->draft);
+	free_indirect(&output->draft);
+	close_indirect(&output->lock_fd);
+}
+
+/* A file with no name leaves nothing behind, even if the process is killed. Not every file system
+ * has such files, and locking or naming one takes /proc. */
+static int open_unnamed_draft(struct output *output)
+{
+	output->fd = open(output->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0777);
+	if (output->fd < 0)
+		return -1;
+	cleanup_free char *path = descriptor_path(output->fd);
+	return lock_draft(output, path);
+}
+
+static int open_named_draft(struct output *output)
+{
+	/* Until it is locked, another process may take the draft for abandoned and remove it. */
+	for (int attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
+		discard_draft(output);
+		cleanup_free char *name = new_draft_name(output);
+		output->fd = create_at(AT_FDCWD, name, 0777);
+		if (output->fd < 0)
+			return -1;
+		output->draft = steal(name);
+		if (lock_draft(output, output->draft) == 0 && access(output->draft, F_OK) == 0)
+			return 0;
+	}
+	return -1;
+}
+
+static int name_draft(struct output *output)
+{
+	cleanup_free char *unnamed = descriptor_path(output->fd);
+	cleanup_free char *name = new_draft_name(output);
+	if (linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) < 0)
+		return -1;
+	output->draft = steal(name);
+	return 0;
+}
+
+static bool can_be_regular_file(const char *path)
+{
+	struct stat status;
+	if (stat(path, &status) == 0)
+		return S_ISREG(status.st_mode);
+	return *path_name(path) != '\0';
 }
 
 int output_open(struct output *output, const char *path, struct error *err)
 {
-	*output = (struct output){ path, realpath(path, NULL) ?: xstrdup(path), .fd = -1 };
-	struct stat status;
-	output->replaces = stat(path, &status) == 0;
-	if (output->replaces ? !S_ISREG(status.st_mode) : !*path_name(path))
+	*output = (struct output){ .given = path, .fd = -1, .lock_fd = -1 };
+	if (!can_be_regular_file(path))
 		return fail(err, cure("give -o a file's name"),
 			    "cannot write %s: it is not a regular file", path);
-
-	/* A file with no name leaves nothing behind, even if the packer is killed. It takes /proc
-	 * to name it later, and not every file system has such files. */
+	output->path = realpath(path, NULL);
+	if (!output->path)
+		output->path = xstrdup(path);
 	cleanup_free char *folder = path_folder(output->path);
-	if (access("/proc/self/fd", F_OK) == 0)
-		output->fd = open(*folder ? folder : ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0777);
-	if (output->fd < 0) {
-		output->temporary = temporary_name(output);
-		output->fd = create_at(AT_FDCWD, output->temporary, 0777);
-	}
-	return output->fd < 0 ? fail_to_write(output, err) : 0;
+	output->folder = xstrdup(*folder ? folder : ".");
+
+	remove_abandoned_drafts(output->folder);
+	if (open_unnamed_draft(output) < 0 && open_named_draft(output) < 0)
+		return fail_to_write(output, err);
+	return 0;
 }
 
 int output_append(struct output *output, const void *data, size_t size, struct error *err)
@@ -57,29 +161,19 @@ int output_append(struct output *output, const void *data, size_t size, struct e
 int output_commit(struct output *output, struct error *err)
 {
 	/* A power cut must not trade an earlier file for an empty one. */
-	if (output->replaces && fdatasync(output->fd) < 0)
+	if (access(output->path, F_OK) == 0 && fdatasync(output->fd) < 0)
 		return fail_to_write(output, err);
-	if (!output->temporary) {
-		cleanup_free char *unnamed = xformat("/proc/self/fd/%d", output->fd);
-		/* Always the same name, so that the next pack clears what a kill leaves here. */
-		cleanup_free char *folder = path_folder(output->path);
-		cleanup_free char *name = xformat(".%.200s.new-bundle", path_name(output->path));
-		output->temporary = path_join(folder, name);
-		unlink(output->temporary);
-		if (linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) < 0)
-			return fail_to_write(output, err);
-	}
-	if (close_written(&output->fd) < 0 || rename(output->temporary, output->path) < 0)
+	if (!output->draft && name_draft(output) < 0)
 		return fail_to_write(output, err);
-	free_indirect(&output->temporary);
+	if (close_written(&output->fd) < 0 || rename(output->draft, output->path) < 0)
+		return fail_to_write(output, err);
+	free_indirect(&output->draft);
 	return 0;
 }
 
 void output_close(struct output *output)
 {
-	close_indirect(&output->fd);
-	if (output->temporary)
-		unlink(output->temporary);
-	free(output->temporary);
+	discard_draft(output);
 	free(output->path);
+	free(output->folder);
 }

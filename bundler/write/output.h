@@ -1,4 +1,9 @@
-/* An output file that appears whole or not at all. */
+/* An output file that appears whole or not at all.
+ *
+ * It is written as a draft in the same folder and then renamed. Each draft has a name of its own,
+ * so of several processes that write one output, each publishes its own file and the last one
+ * stays. A process holds a lock on its draft; one without a lock was left by a killed process, and
+ * the next output_open in that folder removes it. */
 #pragma once
 
 #include "common/base/error.h"
@@ -6,9 +11,10 @@
 struct output {
 	const char *given;
 	char *path; /* with links followed */
-	char *temporary; /* null while the file has no name */
+	char *folder;
+	char *draft; /* null while the file has no name */
 	int fd;
-	bool replaces;
+	int lock_fd;
 	uint64_t size;
 };
 
