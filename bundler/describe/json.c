@@ -1,5 +1,7 @@
 #include "bundler/describe/json.h"
 
+#include "bundler/base/table.h"
+#include "bundler/describe/json_stream.h"
 #include "common/base/text.h"
 #include "common/system/machines.h"
 
@@ -11,6 +13,17 @@ json_t *json_text(const char *text)
 	return must_exist(json_string(printable));
 }
 
+json_t *json_path(const char *path)
+{
+	cleanup_free char *absolute = xformat("/%s", path);
+	return json_text(absolute);
+}
+
+json_t *json_digest(const struct digest *digest)
+{
+	return must_exist(json_string(text_hex(digest->bytes, sizeof digest->bytes).text));
+}
+
 void json_print(json_t *value)
 {
 	json_dumpf(value, stdout, JSON_INDENT(2));
@@ -18,126 +31,192 @@ void json_print(json_t *value)
 	json_decref(value);
 }
 
-static json_t *json_path(const char *path)
+static void put_texts(struct json_stream *out, const char *key, const string_list *list)
 {
-	cleanup_free char *absolute = xformat("/%s", path);
-	return json_text(absolute);
-}
-
-static json_t *json_texts(const string_list *list)
-{
-	json_t *array = json_array();
+	json_stream_begin_array(out, key);
 	vector_each (text, list)
-		json_array_append_new(array, json_text(*text));
-	return array;
+		json_stream_put(out, NULL, json_text(*text));
+	json_stream_end_array(out);
 }
 
-static json_t *json_digest(const struct digest *digest)
+static void put_overview(struct json_stream *out, const struct bundle *bundle)
 {
-	return json_string(text_hex(digest->bytes, sizeof digest->bytes).text);
+	const struct trailer *trailer = &bundle->trailer;
+	json_stream_put(out, "format", json_integer(BUNDLE_FORMAT));
+	json_stream_put(out, "id", json_digest(&trailer->id));
+	json_stream_put(out, "name", json_text(bundle->launch.name));
+	json_stream_put(out, "arch", json_text(machine_name(bundle->launch.machine)));
+	json_stream_put(out, "packed_by", json_text(bundle->launch.packer_version));
+	json_stream_put(out, "size", json_integer((json_int_t)bundle->size));
+	json_stream_put(out, "unpacked_size", json_integer((json_int_t)bundle->manifest.tree_size));
+	json_stream_begin_object(out, "payload");
+	json_stream_put(out, "offset", json_integer((json_int_t)trailer->stub_size));
+	json_stream_put(out, "size", json_integer((json_int_t)trailer->payload_size));
+	json_stream_end_object(out);
 }
 
-static void add_launch(json_t *root, const struct launch *launch)
+static void put_commands(struct json_stream *out, const struct launch *launch)
 {
-	json_t *entries = json_array();
-	vector_each (command, &launch->commands)
-		json_array_append_new(entries,
-				      json_pack("{so so so}", "name", json_text(command->name),
-						"program", json_path(command->program), "arguments",
-						json_texts(&command->arguments)));
-	json_object_set_new(root, "entries", entries);
-	json_object_set_new(root, "sandbox",
-			    launch->is_sandboxed ?
-				    json_pack("{so}", "allow", json_texts(&launch->grants)) :
-				    json_null());
-	json_object_set_new(root, "environment", json_texts(&launch->variables));
-	json_object_set_new(root, "host_file_variables", json_texts(&launch->file_variables));
+	json_stream_begin_array(out, "entries");
+	vector_each (command, &launch->commands) {
+		json_stream_begin_object(out, NULL);
+		json_stream_put(out, "name", json_text(command->name));
+		json_stream_put(out, "program", json_path(command->program));
+		put_texts(out, "arguments", &command->arguments);
+		json_stream_end_object(out);
+	}
+	json_stream_end_array(out);
+}
 
-	cleanup_vector string_list names = { 0 };
-	vector_each (library, &launch->host_libraries)
-		string_list_add_once(&names, library->name);
-	json_object_set_new(root, "host_libraries", json_texts(&names));
+static void put_sandbox(struct json_stream *out, const struct launch *launch)
+{
+	if (!launch->is_sandboxed) {
+		json_stream_put(out, "sandbox", json_null());
+		return;
+	}
+	json_stream_begin_object(out, "sandbox");
+	put_texts(out, "allow", &launch->grants);
+	json_stream_end_object(out);
+}
+
+/* Several records may name one library, which is listed once. */
+static void put_host_libraries(struct json_stream *out, const struct launch *launch)
+{
+	cleanup(table_free) struct table listed = { 0 };
+	json_stream_begin_array(out, "host_libraries");
+	vector_each (library, &launch->host_libraries) {
+		if (table_get(&listed, library->name))
+			continue;
+		table_put(&listed, library->name, library);
+		json_stream_put(out, NULL, json_text(library->name));
+	}
+	json_stream_end_array(out);
+}
+
+static void put_drivers(struct json_stream *out, const struct launch *launch)
+{
+	json_stream_begin_array(out, "drivers");
+	for (uint32_t kind = 1; kind < DRIVER_ALL; kind <<= 1)
+		if (launch->drivers.kinds & kind)
+			json_stream_put(out, NULL, json_text(driver_kind_name(kind)));
+	json_stream_end_array(out);
 }
 
 static json_t *json_cuda_version(const struct cuda_file *file)
 {
-	return file && file->version ? json_string(cuda_version_text(file->version).text) :
-				       json_null();
+	if (!file || !file->version)
+		return json_null();
+	return json_text(cuda_version_text(file->version).text);
 }
 
-static void add_drivers(json_t *root, const struct launch *launch)
+static json_t *json_cuda_targets(const struct cuda_file *file, bool is_ptx)
 {
-	json_t *kinds = json_array(), *files = json_array();
-	for (uint32_t kind = 1; kind < DRIVER_ALL; kind <<= 1)
-		if (launch->drivers.kinds & kind)
-			json_array_append_new(kinds, json_string(driver_kind_name(kind)));
-	json_object_set_new(root, "drivers", kinds);
+	json_t *targets = json_array();
+	vector_each (target, &file->targets)
+		if (target->is_ptx == is_ptx)
+			json_array_append_new(targets, json_text(cuda_target_text(*target).text));
+	return targets;
+}
+
+static void put_cuda(struct json_stream *out, const struct launch *launch)
+{
+	if (!(launch->drivers.kinds & DRIVER_CUDA)) {
+		json_stream_put(out, "cuda", json_null());
+		return;
+	}
+	const struct cuda_file *newest = cuda_newest_file(&launch->cuda_files, false);
+	json_stream_begin_object(out, "cuda");
+	json_stream_put(out, "version", json_cuda_version(newest));
+	json_stream_put(out, "required", json_boolean(launch->drivers.requires_gpu));
+	json_stream_begin_array(out, "files");
 	vector_each (file, &launch->cuda_files) {
-		json_t *sass = json_array(), *ptx = json_array();
-		vector_each (target, &file->targets)
-			json_array_append_new(target->is_ptx ? ptx : sass,
-					      json_string(cuda_target_text(*target).text));
-		json_array_append_new(
-			files, json_pack("{so so so so}", "path", json_path(file->path), "version",
-					 json_cuda_version(file), "sass", sass, "ptx", ptx));
+		json_stream_begin_object(out, NULL);
+		json_stream_put(out, "path", json_path(file->path));
+		json_stream_put(out, "version", json_cuda_version(file));
+		json_stream_put(out, "sass", json_cuda_targets(file, false));
+		json_stream_put(out, "ptx", json_cuda_targets(file, true));
+		json_stream_end_object(out);
 	}
-	json_t *cuda = json_pack("{so sb so}", "version",
-				 json_cuda_version(cuda_newest_file(&launch->cuda_files, false)),
-				 "required", launch->drivers.requires_gpu, "files", files);
-	json_object_set(root, "cuda", (launch->drivers.kinds & DRIVER_CUDA) ? cuda : json_null());
-	json_decref(cuda);
+	json_stream_end_array(out);
+	json_stream_end_object(out);
 }
 
-static json_t *json_owner(const struct manifest *manifest, const struct entry *entry)
+static void put_repairs(struct json_stream *out, const struct manifest *manifest)
 {
-	const struct package *package =
-		entry->owner ? &manifest->packages.items[entry->owner - 1] : NULL;
-	return !package ?
-		       json_null() :
-		       json_pack("{so so so}", "kind", json_text(package->kind), "name",
-				 json_text(package->name), "version", json_text(package->version));
+	json_stream_begin_array(out, "repairs");
+	vector_each (repair, &manifest->repairs) {
+		const struct entry *entry = &manifest->entries.items[repair->entry];
+		json_stream_begin_object(out, NULL);
+		json_stream_put(out, "path", json_path(entry->path));
+		json_stream_put(out, "change", json_text(repair->text));
+		json_stream_end_object(out);
+	}
+	json_stream_end_array(out);
 }
 
-static void add_manifest(json_t *root, const struct manifest *manifest)
+static void put_owner(struct json_stream *out, const struct manifest *manifest,
+		      const struct entry *entry)
 {
-	json_t *files = json_array(), *links = json_array(), *repairs = json_array();
+	if (!entry->owner) {
+		json_stream_put(out, "package", json_null());
+		return;
+	}
+	const struct package *package = &manifest->packages.items[entry->owner - 1];
+	json_stream_begin_object(out, "package");
+	json_stream_put(out, "kind", json_text(package->kind));
+	json_stream_put(out, "name", json_text(package->name));
+	json_stream_put(out, "version", json_text(package->version));
+	json_stream_end_object(out);
+}
+
+static void put_files(struct json_stream *out, const struct manifest *manifest)
+{
+	json_stream_begin_array(out, "files");
 	vector_each (entry, &manifest->entries) {
-		if (entry->type == ENTRY_LINK)
-			json_array_append_new(links,
-					      json_pack("{so so}", "path", json_path(entry->path),
-							"target", json_text(entry->target)));
-		if (entry_has_content(entry))
-			json_array_append_new(
-				files,
-				json_pack("{so sI so sb so so}", "path", json_path(entry->path),
-					  "size", (json_int_t)entry->size, "sha256",
-					  json_digest(entry->digest), "executable",
-					  entry->flags & ENTRY_EXECUTABLE, "reason",
-					  json_text(manifest->reasons.items[entry->reason].text),
-					  "package", json_owner(manifest, entry)));
+		if (!entry_has_content(entry))
+			continue;
+		const struct reason *reason = &manifest->reasons.items[entry->reason];
+		json_stream_begin_object(out, NULL);
+		json_stream_put(out, "path", json_path(entry->path));
+		json_stream_put(out, "size", json_integer((json_int_t)entry->size));
+		json_stream_put(out, "sha256", json_digest(entry->digest));
+		json_stream_put(out, "executable", json_boolean(entry->flags & ENTRY_EXECUTABLE));
+		json_stream_put(out, "reason", json_text(reason->text));
+		put_owner(out, manifest, entry);
+		json_stream_end_object(out);
 	}
-	vector_each (repair, &manifest->repairs)
-		json_array_append_new(
-			repairs, json_pack("{so so}", "path",
-					   json_path(manifest->entries.items[repair->entry].path),
-					   "change", json_text(repair->text)));
-	json_object_set_new(root, "repairs", repairs);
-	json_object_set_new(root, "files", files);
-	json_object_set_new(root, "links", links);
+	json_stream_end_array(out);
 }
 
-json_t *json_of_bundle(const struct bundle *bundle)
+static void put_links(struct json_stream *out, const struct manifest *manifest)
 {
-	const struct trailer *trailer = &bundle->trailer;
-	json_t *root = must_exist(json_pack(
-		"{si so so ss so sI sI s{sI sI}}", "format", BUNDLE_FORMAT, "id",
-		json_digest(&trailer->id), "name", json_text(bundle->launch.name), "arch",
-		machine_name(bundle->launch.machine), "packed_by",
-		json_text(bundle->launch.packer_version), "size", (json_int_t)bundle->size,
-		"unpacked_size", (json_int_t)bundle->manifest.tree_size, "payload", "offset",
-		(json_int_t)trailer->stub_size, "size", (json_int_t)trailer->payload_size));
-	add_launch(root, &bundle->launch);
-	add_drivers(root, &bundle->launch);
-	add_manifest(root, &bundle->manifest);
-	return root;
+	json_stream_begin_array(out, "links");
+	vector_each (entry, &manifest->entries) {
+		if (entry->type != ENTRY_LINK)
+			continue;
+		json_stream_begin_object(out, NULL);
+		json_stream_put(out, "path", json_path(entry->path));
+		json_stream_put(out, "target", json_text(entry->target));
+		json_stream_end_object(out);
+	}
+	json_stream_end_array(out);
+}
+
+void json_print_bundle(const struct bundle *bundle)
+{
+	const struct launch *launch = &bundle->launch;
+	struct json_stream out = { 0 };
+	json_stream_begin_object(&out, NULL);
+	put_overview(&out, bundle);
+	put_commands(&out, launch);
+	put_sandbox(&out, launch);
+	put_texts(&out, "environment", &launch->variables);
+	put_texts(&out, "host_file_variables", &launch->file_variables);
+	put_host_libraries(&out, launch);
+	put_drivers(&out, launch);
+	put_cuda(&out, launch);
+	put_repairs(&out, &bundle->manifest);
+	put_files(&out, &bundle->manifest);
+	put_links(&out, &bundle->manifest);
+	json_stream_end_object(&out);
 }

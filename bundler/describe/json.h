@@ -7,8 +7,11 @@
 
 /* A JSON string for any bytes: those that are not printable UTF-8 become \xNN. */
 NEVER_NULL json_t *json_text(const char *text);
+/* The same for a path in the tree, which gets a leading slash. */
+NEVER_NULL json_t *json_path(const char *path);
+NEVER_NULL json_t *json_digest(const struct digest *digest);
 /* Prints the value and releases it. */
 void json_print(json_t *value);
 
-/* What `inspect --json` prints. The manifest must be loaded. */
-NEVER_NULL json_t *json_of_bundle(const struct bundle *bundle);
+/* Prints what `inspect --json` shows, one file at a time. The manifest must be loaded. */
+void json_print_bundle(const struct bundle *bundle);

@@ -1,6 +1,7 @@
 /* A bundle's packages and files as CycloneDX 1.5. */
 #pragma once
 
-#include "bundler/describe/json.h"
+#include "common/format/bundle.h"
 
-json_t *sbom_of_bundle(const struct bundle *bundle);
+/* Prints it one file at a time. The manifest must be loaded. */
+void sbom_print(const struct bundle *bundle);

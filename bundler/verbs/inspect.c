@@ -27,19 +27,25 @@ static void print_for_people(const struct bundle *bundle)
 
 static int run(int argc, char **argv, struct error *err)
 {
-	static const struct option options[] = { HELP_OPTION,
-						 { "json", no_argument, NULL, 'j' },
-						 { "sbom", no_argument, NULL, 's' },
-						 { 0 } };
-	int form = 0;
+	enum { FORM_TEXT = 0, FORM_JSON = 'j', FORM_SBOM = 's' };
+	static const struct option options[] = {
+		HELP_OPTION,
+		{ .name = "json", .has_arg = no_argument, .val = FORM_JSON },
+		{ .name = "sbom", .has_arg = no_argument, .val = FORM_SBOM },
+		{ 0 },
+	};
+	int form = FORM_TEXT;
 	for (int found; (found = next_option(argc, argv, ":h", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG)
 			return STATUS_WRONG_CALL;
-		if (found == 'h')
-			return fputs(help, stdout), STATUS_OK;
-		if (form && form != found)
-			return error_set(err, NO_CURE, "choose one of --json and --sbom"),
-			       STATUS_WRONG_CALL;
+		if (found == 'h') {
+			fputs(help, stdout);
+			return STATUS_OK;
+		}
+		if (form != FORM_TEXT && form != found) {
+			error_set(err, NO_CURE, "choose one of --json and --sbom");
+			return STATUS_WRONG_CALL;
+		}
 		form = found;
 	}
 	if (expect_operands(argc, argv, 1, "BUNDLE", err) < 0)
@@ -47,10 +53,14 @@ static int run(int argc, char **argv, struct error *err)
 
 	const char *path = argv[optind];
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
-	if (bundle_open(path, &bundle, err) < 0 || bundle_load_manifest(&bundle, err) < 0)
-		return error_add_context(err, "%s", path), STATUS_FAILED;
-	if (form)
-		json_print((form == 's' ? sbom_of_bundle : json_of_bundle)(&bundle));
+	if (bundle_open(path, &bundle, err) < 0 || bundle_load_manifest(&bundle, err) < 0) {
+		error_add_context(err, "%s", path);
+		return STATUS_FAILED;
+	}
+	if (form == FORM_JSON)
+		json_print_bundle(&bundle);
+	else if (form == FORM_SBOM)
+		sbom_print(&bundle);
 	else
 		print_for_people(&bundle);
 	return STATUS_OK;

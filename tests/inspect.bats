@@ -1,0 +1,36 @@
+# The text that inspect prints for scripts, and that its size costs no memory.
+
+load support/common
+load support/gpu
+
+@test "the JSON and the SBOM of a released bundle keep their text" {
+	local released=$REPOSITORY/tests/formats/1
+	holdall inspect "$released.holdall" --json >json
+	holdall inspect "$released.holdall" --sbom >sbom
+	diff "$released.json" json
+	diff "$released.sbom.json" sbom
+}
+
+@test "every part of the JSON and the SBOM is laid out alike, whatever its names hold" {
+	mkdir data
+	touch data/$'quote" back\\slash new\nline \xff é'
+	ln -s absent data/link
+	cuda_program app
+	holdall pack ./app --entry jq=jq --arg '' --add data --env 'A="' --sandbox --allow net -o bundle
+	for form in json sbom; do
+		holdall inspect bundle --$form >printed
+		jq . printed >reformatted
+		diff reformatted printed
+	done
+}
+
+@test "40,000 files are described in 24 MB of memory" {
+	[ -z "${SANITIZED:-}" ] || skip "ASan cannot start under a memory limit"
+	mkdir data
+	(cd data && seq -f 'file-%g' 40000 | xargs touch)
+	pack_probe --add data
+	for form in json sbom; do
+		prlimit --data=24000000 "$HOLDALL" inspect bundle --$form >printed
+		expect "$(grep -c '/data/file-' printed)" 40000
+	done
+}
