@@ -4,9 +4,12 @@
 
 struct cursor cursor_take(struct cursor *cursor, uint64_t size)
 {
-	if (cursor->failed || size > cursor->left)
-		return *cursor = (struct cursor){ .failed = true };
+	if (cursor->failed || size > cursor->left) {
+		*cursor = (struct cursor){ .failed = true };
+		return *cursor;
+	}
 	struct cursor taken = { .at = cursor->at, .left = size };
+	/* An empty cursor may be null, and C forbids adding even 0 to that. */
 	if (size)
 		cursor->at += size;
 	cursor->left -= size;
@@ -17,6 +20,21 @@ struct cursor cursor_at(struct cursor whole, uint64_t offset)
 {
 	cursor_take(&whole, offset);
 	return whole;
+}
+
+struct cursor cursor_slice(struct cursor whole, uint64_t offset, uint64_t size)
+{
+	struct cursor rest = cursor_at(whole, offset);
+	return cursor_take(&rest, size);
+}
+
+void cursor_copy(struct cursor *cursor, void *to, size_t size)
+{
+	struct cursor field = cursor_take(cursor, size);
+	if (field.left)
+		memcpy(to, field.at, size);
+	else
+		memset(to, 0, size);
 }
 
 uint64_t cursor_number(struct cursor *cursor, size_t size)
@@ -47,15 +65,15 @@ const char *cursor_string(struct cursor *cursor)
 
 struct digest cursor_digest(struct cursor *cursor)
 {
-	struct digest digest = { 0 };
-	struct cursor field = cursor_take(cursor, sizeof digest.bytes);
-	if (field.left)
-		memcpy(digest.bytes, field.at, sizeof digest.bytes);
+	struct digest digest;
+	cursor_copy(cursor, digest.bytes, sizeof digest.bytes);
 	return digest;
 }
 
 void store_number(uint8_t *to, uint64_t value, size_t size)
 {
-	for (size_t i = 0; i < size; i++, value >>= 8)
+	for (size_t i = 0; i < size; i++) {
 		to[i] = (uint8_t)value;
+		value >>= 8;
+	}
 }

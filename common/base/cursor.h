@@ -18,6 +18,10 @@ struct cursor {
 struct cursor cursor_at(struct cursor whole, uint64_t offset);
 /* Splits off the next `size` bytes. */
 struct cursor cursor_take(struct cursor *cursor, uint64_t size);
+/* The `size` bytes that lie `offset` bytes into `whole`. */
+struct cursor cursor_slice(struct cursor whole, uint64_t offset, uint64_t size);
+/* Copies the next `size` bytes as they are. */
+void cursor_copy(struct cursor *cursor, void *to, size_t size);
 /* An unsigned number of 1 to 8 bytes. */
 uint64_t cursor_number(struct cursor *cursor, size_t size);
 uint32_t cursor_u32(struct cursor *cursor);

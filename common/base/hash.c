@@ -5,11 +5,13 @@
 #include <string.h>
 #include <sys/param.h>
 
+/* Inlined, so that no library is linked. The analyser would report on xxHash's own code. */
 #ifndef __clang_analyzer__
 #define XXH_INLINE_ALL
 #endif
 #include <xxhash.h>
 
+/* libmd's functions under nettle's names. */
 #ifdef HOLDALL_STUB
 #define sha256_init SHA256Init
 #define sha256_update(state, size, data) SHA256Update(state, data, size)

@@ -1,11 +1,12 @@
 /* SHA-256 for identity, XXH64 for quick checks against damage. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* The stub takes libmd: it is small, asks nothing of the processor at start, and its licence
- * puts no duty on a bundle beyond a notice. The tool takes nettle, which is far faster. */
+/* The stub takes libmd: it is small, does not probe the processor at start, and its licence
+ * asks only for a notice in each bundle. The tool takes nettle, which is far faster. */
 #ifdef HOLDALL_STUB
 #include <sha2.h>
 typedef SHA2_CTX hasher;
@@ -24,6 +25,6 @@ struct digest hash_finish(hasher *state);
 struct digest hash_bytes(const void *data, size_t size);
 /* Returns -1 with errno set if that part of the file cannot be read. */
 int hash_file_range(int fd, uint64_t offset, uint64_t size, struct digest *digest);
-_Bool digest_equal(struct digest a, struct digest b);
+bool digest_equal(struct digest a, struct digest b);
 
 uint64_t checksum(const void *data, size_t size);

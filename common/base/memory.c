@@ -39,12 +39,17 @@ int steal_fd(int *fd)
 	return value;
 }
 
-void *must_exist(void *allocation)
+void exit_out_of_memory(void)
 {
-	if (allocation)
-		return allocation;
 	fputs("holdall: out of memory; free some, or raise the limit (ulimit -v)\n", stderr);
 	_exit(out_of_memory_status);
+}
+
+void *must_exist(void *allocation)
+{
+	if (!allocation)
+		exit_out_of_memory();
+	return allocation;
 }
 
 void *xmalloc(size_t size)
@@ -74,7 +79,9 @@ char *xformat(const char *format, ...)
 	va_start(arguments, format);
 	int length = vasprintf(&text, format, arguments);
 	va_end(arguments);
-	return must_exist(length < 0 ? NULL : text);
+	if (length < 0)
+		exit_out_of_memory();
+	return text;
 }
 
 void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size)

@@ -24,8 +24,10 @@ int steal_fd(int *fd);
 
 /* What the process exits with when memory runs out. */
 extern int out_of_memory_status;
+_Noreturn void exit_out_of_memory(void);
 
 #define NEVER_NULL __attribute__((returns_nonnull))
+/* Passes on another allocator's result, and exits if that is null. */
 NEVER_NULL void *must_exist(void *allocation);
 NEVER_NULL void *xmalloc(size_t size);
 NEVER_NULL void *xcalloc(size_t count, size_t size);
@@ -40,10 +42,12 @@ NEVER_NULL PRINTF(1) char *xformat(const char *format, ...);
 		size_t count;    \
 		size_t capacity; \
 	}
+/* It grows the vector first, and evaluates the new item before it counts it. */
 #define vector_push(vector, ...)                                                                  \
 	((vector)->items = vector_grow((vector)->items, &(vector)->capacity, (vector)->count + 1, \
 				       sizeof(__typeof__(*(vector)->items))),                     \
 	 (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
+/* `item` points to each item in turn. The loop must not push to the same vector. */
 #define vector_each(item, vector)                \
 	for (__auto_type item = (vector)->items; \
 	     (item) && (item) < (vector)->items + (vector)->count; (item)++)
@@ -60,11 +64,12 @@ NEVER_NULL char *string_list_join(const string_list *list, const char *separator
 typedef VECTOR(uint8_t) byte_buffer;
 void byte_buffer_append(byte_buffer *buffer, const void *data, size_t size);
 
-/* Allocations that live and die together. */
+/* Allocations that are freed together. All zeros is the empty pool. */
 struct pool {
 	VECTOR(void *) owned;
 	VECTOR(void *) vectors;
 };
+/* Takes over an allocation, and returns it. */
 NEVER_NULL void *pool_keep(struct pool *pool, void *allocation);
 /* Frees a VECTOR's items with the pool, however it has grown. The vector must outlive that. */
 void pool_adopt(struct pool *pool, void *vector);

@@ -21,9 +21,13 @@ char *path_folder(const char *path)
 char *path_join(const char *folder, const char *name)
 {
 	name += strspn(name, "/");
-	bool joined = !*folder || !*name || text_ends_with(folder, "/");
+	bool needs_slash = *folder && *name && !text_ends_with(folder, "/");
+	/* Not xformat, which is slow for something that every start does many times. */
 	char *path = xmalloc(strlen(folder) + strlen(name) + 2);
-	stpcpy(stpcpy(stpcpy(path, folder), joined ? "" : "/"), name);
+	char *end = stpcpy(path, folder);
+	if (needs_slash)
+		*end++ = '/';
+	stpcpy(end, name);
 	return path;
 }
 
@@ -37,60 +41,82 @@ char *path_absolute(const char *path)
 
 const char *path_under(const char *path, const char *folder)
 {
+	if (text_equal(path, folder))
+		return path + strlen(path);
 	if (text_equal(folder, "/"))
-		return path[0] != '/' ? NULL : path + (path[1] == '\0');
+		return path[0] == '/' ? path : NULL;
 	const char *rest = text_after(path, folder);
-	return rest && (*rest == '\0' || *rest == '/') ? rest : NULL;
+	return rest && rest[0] == '/' ? rest : NULL;
 }
 
-/* Steps to the next part of a path; returns its length, or 0 at the end. */
-static size_t next_part(const char **at, size_t previous_length)
+/* A name between slashes. At the end of a path its length is 0. */
+struct part {
+	const char *start;
+	size_t length;
+};
+
+static struct part first_part(const char *path)
 {
-	*at += previous_length;
-	*at += strspn(*at, "/");
-	return strcspn(*at, "/");
+	const char *start = path + strspn(path, "/");
+	return (struct part){ .start = start, .length = strcspn(start, "/") };
 }
 
-static bool is_dots(const char *part, size_t length, size_t dots)
+static struct part next_part(struct part part)
 {
-	return length == dots && strspn(part, ".") == dots;
+	return first_part(part.start + part.length);
+}
+
+static bool parts_equal(struct part a, struct part b)
+{
+	return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+static bool part_is(struct part part, const char *name)
+{
+	return parts_equal(part, (struct part){ .start = name, .length = strlen(name) });
 }
 
 char *path_normal(const char *path)
 {
-	char *normal = xmalloc(strlen(path) + 2), *end = normal;
-	for (size_t length = 0; (length = next_part(&path, length));) {
-		if (is_dots(path, length, 2)) {
-			while (end > normal && *--end != '/')
-				continue;
-		} else if (!is_dots(path, length, 1)) {
+	char *normal = xmalloc(strlen(path) + 2);
+	char *end = normal;
+	for (struct part part = first_part(path); part.length; part = next_part(part)) {
+		if (part_is(part, "..")) {
+			if (end > normal)
+				end = memrchr(normal, '/', (size_t)(end - normal));
+		} else if (!part_is(part, ".")) {
 			*end++ = '/';
-			end = mempcpy(end, path, length);
+			end = mempcpy(end, part.start, part.length);
 		}
 	}
-	stpcpy(end, end == normal ? "/" : "");
+	if (end == normal)
+		*end++ = '/';
+	*end = '\0';
 	return normal;
 }
 
 char *path_relative(const char *folder, const char *path)
 {
-	size_t folder_length = next_part(&folder, 0), length = next_part(&path, 0);
-	while (length && length == folder_length && memcmp(folder, path, length) == 0) {
-		folder_length = next_part(&folder, folder_length);
-		length = next_part(&path, length);
+	struct part from = first_part(folder);
+	struct part to = first_part(path);
+	while (to.length && parts_equal(from, to)) {
+		from = next_part(from);
+		to = next_part(to);
 	}
-	cleanup_vector string_list parts = { 0 };
-	for (size_t up = path_depth(folder); up > 0; up--)
-		vector_push(&parts, "..");
-	if (*path || parts.count == 0)
-		vector_push(&parts, *path ? path : ".");
-	return string_list_join(&parts, "/");
+	cleanup_vector string_list steps = { 0 };
+	for (; from.length; from = next_part(from))
+		vector_push(&steps, "..");
+	if (to.length)
+		vector_push(&steps, to.start);
+	if (steps.count == 0)
+		return xstrdup(".");
+	return string_list_join(&steps, "/");
 }
 
 size_t path_depth(const char *path)
 {
 	size_t depth = 0;
-	for (size_t length = 0; (length = next_part(&path, length));)
+	for (struct part part = first_part(path); part.length; part = next_part(part))
 		depth++;
 	return depth;
 }
@@ -99,12 +125,14 @@ bool path_link_stays_inside(const char *target, size_t depth)
 {
 	if (target[0] == '/' || target[0] == '\0')
 		return false;
-	for (size_t length = 0; (length = next_part(&target, length));) {
-		if (is_dots(target, length, 2)) {
-			if (depth-- == 0)
+	size_t climbs_left = depth;
+	for (struct part part = first_part(target); part.length; part = next_part(part)) {
+		if (part_is(part, "..")) {
+			if (climbs_left == 0)
 				return false;
-		} else if (!is_dots(target, length, 1)) {
-			depth = 0;
+			climbs_left--;
+		} else if (!part_is(part, ".")) {
+			climbs_left = 0;
 		}
 	}
 	return true;

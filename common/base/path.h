@@ -1,8 +1,10 @@
-/* Paths as text. Only path_absolute looks at the system. Results are the caller's to free. */
+/* Paths as text. Only path_absolute looks at the system. A `char *` result is the caller's to free.
+ */
 #pragma once
 
 #include "common/base/memory.h"
 
+/* What follows the last slash. It points into `path`. */
 const char *path_name(const char *path);
 /* "/" for a top-level path, "" for a bare name. */
 NEVER_NULL char *path_folder(const char *path);

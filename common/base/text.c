@@ -20,7 +20,8 @@ const char *text_after(const char *text, const char *prefix)
 
 bool text_ends_with(const char *text, const char *suffix)
 {
-	size_t length = strlen(text), suffix_length = strlen(suffix);
+	size_t length = strlen(text);
+	size_t suffix_length = strlen(suffix);
 	return length >= suffix_length && text_equal(text + length - suffix_length, suffix);
 }
 
@@ -33,7 +34,8 @@ char *text_printable(const char *text)
 	locale_t previous = uselocale(utf8);
 
 	const char *end = text + strlen(text);
-	char *shown = xmalloc(4 * strlen(text) + 1), *out = shown;
+	char *shown = xmalloc(strlen("\\xNN") * strlen(text) + 1);
+	char *out = shown;
 	while (text < end) {
 		wchar_t character;
 		size_t left = (size_t)(end - text);
@@ -63,10 +65,14 @@ struct short_text text_size(uint64_t bytes)
 	static const char *const units[] = { "B", "kB", "MB", "GB", "TB" };
 	double value = (double)bytes;
 	size_t unit = 0;
-	for (; value >= 999.95 && unit + 1 < COUNT(units); unit++)
+	/* From 999.95 on, it would be rounded to "1000.0". */
+	while (value >= 999.95 && unit + 1 < COUNT(units)) {
 		value /= 1000;
+		unit++;
+	}
+	int decimals = unit == 0 ? 0 : 1;
 	struct short_text size;
-	snprintf(size.text, sizeof size.text, "%.*f %s", unit > 0, value, units[unit]);
+	snprintf(size.text, sizeof size.text, "%.*f %s", decimals, value, units[unit]);
 	return size;
 }
 

@@ -16,6 +16,7 @@ NEVER_NULL char *text_printable(const char *text);
 /* printf with the whole line made printable, and a newline after it. */
 PRINTF(1) void print_line_safely(const char *format, ...);
 
+/* A text that is returned by value, so that nobody has to free it. */
 struct short_text {
 	char text[80];
 };
