@@ -1,6 +1,5 @@
 #include "bundler/elf/dynamic_section.h"
 
-#include "common/base/cursor.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 
@@ -10,9 +9,10 @@
 const char *after_origin(const char *path)
 {
 	const char *rest = text_after(path, "$ORIGIN");
-	if (rest && (isalnum((unsigned char)*rest) || *rest == '_'))
-		return NULL;
-	return rest ?: text_after(path, "${ORIGIN}");
+	if (!rest)
+		return text_after(path, "${ORIGIN}");
+	bool is_longer_name = isalnum((unsigned char)*rest) || *rest == '_';
+	return is_longer_name ? NULL : rest;
 }
 
 bool search_path_stays_inside(const char *path, size_t depth)
@@ -23,10 +23,13 @@ bool search_path_stays_inside(const char *path, size_t depth)
 	cleanup_free char *parts = xstrdup(rest);
 	for (char *left = parts; left;) {
 		const char *part = strsep(&left, "/");
-		if (!text_equal(part, ".."))
-			depth += *part && !text_equal(part, ".");
-		else if (depth-- == 0)
-			return false;
+		if (text_equal(part, "..")) {
+			if (depth == 0)
+				return false;
+			depth--;
+		} else if (*part && !text_equal(part, ".")) {
+			depth++;
+		}
 	}
 	return true;
 }
@@ -41,145 +44,199 @@ bool search_paths_need_repair(const struct elf_facts *elf, size_t depth)
 	vector_each (need, &elf->needs)
 		if (need_leads_outside(need->name, depth))
 			return true;
-	const char *list = elf->runpath ?: elf->rpath;
-	cleanup_free char *folders = list && *list ? xstrdup(list) : NULL;
+	const char *list = elf->runpath ? elf->runpath : elf->rpath;
+	if (!list || !*list)
+		return false;
+	cleanup_free char *folders = xstrdup(list);
 	for (char *left = folders; left;)
 		if (!search_path_stays_inside(strsep(&left, ":"), depth))
 			return true;
 	return false;
 }
 
-struct repairing {
-	struct elf_image *image;
+struct repair_job {
+	const struct elf_file *file;
 	size_t depth;
+	int64_t new_tag;
+	bool has_runpath;
 	struct edits *edits;
 };
 
-/* The index of the name that the library path can find: the last part of the same string. */
-static uint64_t index_of_bare_name(const struct repairing *repairing, uint64_t index)
+typedef VECTOR(Elf64_Dyn) entry_list;
+
+static const char *string_at(const struct repair_job *job, uint64_t index)
 {
-	const char *name = elf_image_string(repairing->image, index);
-	return need_leads_outside(name, repairing->depth) ?
-		       index + (uint64_t)(path_name(name) - name) :
-		       index;
+	const char *text = elf_string(job->file->strings, index);
+	return text ? text : "";
 }
 
-/* The loader insists that this name matches the one in DT_NEEDED. */
-static void repair_version_source(void *context, const GElf_Verneed *record, uint64_t address,
-				  uint64_t offset)
+/* A need such as "/opt/lib/libx.so" becomes "libx.so", which the library path can find. That is
+ * the end of the same string, so only the index changes. */
+static uint64_t repaired_name_index(const struct repair_job *job, uint64_t index)
 {
-	const struct repairing *repairing = context;
-	uint64_t index = index_of_bare_name(repairing, record->vn_file);
-	if (index != record->vn_file)
-		edits_patch_number(repairing->edits, offset + offsetof(GElf_Verneed, vn_file),
-				   index, sizeof record->vn_file);
+	const char *name = string_at(job, index);
+	if (!need_leads_outside(name, job->depth))
+		return index;
+	return index + (uint64_t)(path_name(name) - name);
 }
 
-/* Returns false if no folder is left. A linker may have let a symbol share the string's tail, so
- * the new list ends where its last folder ended, and the last folder's bytes never change. */
-static bool repair_folder_list(const struct repairing *repairing, GElf_Dyn *entry)
+static void repair_need(const struct repair_job *job, Elf64_Dyn *entry)
 {
-	struct edits *edits = repairing->edits;
-	cleanup_vector string_list folders = { 0 }, kept = { 0 };
-	pool_split(edits->pool, elf_image_string(repairing->image, entry->d_un.d_val), ":",
-		   &folders);
-	size_t end = 0;
-	vector_each (folder, &folders) {
-		if (search_path_stays_inside(*folder, repairing->depth)) {
-			vector_push(&kept, *folder);
-			end = (size_t)(*folder - folders.items[0]) + strlen(*folder);
-		} else {
-			edits_describe(edits, "no longer searches the host's %s (%s)",
-				       **folder ? *folder : "working directory",
-				       entry->d_tag == DT_RPATH ? "RPATH" : "RUNPATH");
-		}
+	uint64_t index = repaired_name_index(job, entry->d_un.d_val);
+	if (index != entry->d_un.d_val)
+		edits_describe(job->edits, "needs %s by name, not by its path on the host",
+			       string_at(job, entry->d_un.d_val));
+	entry->d_un.d_val = index;
+}
+
+/* The loader insists that these names match those in DT_NEEDED. */
+static void repair_version_sources(const struct repair_job *job)
+{
+	cleanup_vector version_source_list sources = { 0 };
+	elf_list_version_sources(job->file, &sources);
+	vector_each (source, &sources) {
+		uint64_t index = repaired_name_index(job, source->record.vn_file);
+		uint64_t offset =
+			elf_offset_of(job->file, source->place) + offsetof(Elf64_Verneed, vn_file);
+		if (index != source->record.vn_file)
+			edits_patch_number(job->edits, offset, index,
+					   sizeof source->record.vn_file);
 	}
+}
+
+/* Drops the folders that lead outside, and returns false if none is left.
+ *
+ * A linker may have let a symbol's name share the string's end, so the last folder's bytes must
+ * not change. The new list therefore ends where its own last folder ended:
+ *
+ *	$ORIGIN/a:/opt:$ORIGIN/b:/usr/lib
+ *	     $ORIGIN/a:$ORIGIN/b
+ */
+static bool repair_folder_list(const struct repair_job *job, Elf64_Dyn *entry)
+{
+	cleanup_vector string_list folders = { 0 };
+	pool_split(job->edits->pool, string_at(job, entry->d_un.d_val), ":", &folders);
+	cleanup_vector string_list kept = { 0 };
+	size_t position = 0;
+	size_t kept_end = 0;
+	vector_each (folder, &folders) {
+		if (search_path_stays_inside(*folder, job->depth)) {
+			vector_push(&kept, *folder);
+			kept_end = position + strlen(*folder);
+		} else {
+			const char *shown = **folder ? *folder : "working directory";
+			const char *tag_name = entry->d_tag == DT_RPATH ? "RPATH" : "RUNPATH";
+			edits_describe(job->edits, "no longer searches the host's %s (%s)", shown,
+				       tag_name);
+		}
+		position += strlen(*folder) + 1;
+	}
+	if (kept.count == 0)
+		return false;
+
 	cleanup_free char *list = string_list_join(&kept, ":");
-	entry->d_un.d_val += end - strlen(list);
-	if (kept.count)
-		edits_patch(edits, repairing->image->strings_offset + entry->d_un.d_val, list,
-			    strlen(list) + 1);
-	return kept.count > 0;
+	entry->d_un.d_val += kept_end - strlen(list);
+	uint64_t offset = elf_offset_of(job->file, job->file->strings) + entry->d_un.d_val;
+	edits_patch(job->edits, offset, list, strlen(list) + 1);
+	return true;
 }
 
 /* Returns false if the entry has to go. */
-static bool repair_entry(const struct repairing *repairing, int64_t new_tag, GElf_Dyn *entry)
+static bool repair_search_path(const struct repair_job *job, Elf64_Dyn *entry)
 {
-	if (entry->d_tag == DT_NEEDED || entry->d_tag == DT_FILTER ||
-	    entry->d_tag == DT_AUXILIARY) {
-		uint64_t index = index_of_bare_name(repairing, entry->d_un.d_val);
-		if (index != entry->d_un.d_val)
-			edits_describe(repairing->edits,
-				       "needs %s by name, not by its path on the host",
-				       elf_image_string(repairing->image, entry->d_un.d_val));
-		entry->d_un.d_val = index;
-		return true;
-	}
-	if (entry->d_tag != DT_RPATH && entry->d_tag != DT_RUNPATH)
-		return true;
-	bool is_ignored = entry->d_tag == DT_RPATH && elf_image_tag(repairing->image, DT_RUNPATH);
-	if (is_ignored || !repair_folder_list(repairing, entry))
+	/* Loaders ignore an RPATH beside a RUNPATH. It must not come into force if that one goes.
+	 */
+	if (entry->d_tag == DT_RPATH && job->has_runpath)
 		return false;
-	if (new_tag) {
-		edits_describe(repairing->edits,
+	if (!repair_folder_list(job, entry))
+		return false;
+	if (job->new_tag) {
+		edits_describe(job->edits,
 			       "searches its own folders %s, because the bundle holds two "
 			       "libraries of one name",
-			       new_tag == DT_RPATH ? "first" : "last");
-		entry->d_tag = new_tag;
+			       job->new_tag == DT_RPATH ? "first" : "last");
+		entry->d_tag = job->new_tag;
 	}
 	return true;
 }
 
-typedef VECTOR(GElf_Dyn) dynamic_section;
-
-/* GNU ld leaves spare entries. Other linkers do not, but no loader reads these. */
-static bool make_room(dynamic_section *section, size_t capacity)
+static void repair_entries(const struct repair_job *job, entry_list *entries)
 {
-	static const int64_t unread[] = { DT_SYMENT, DT_RELACOUNT, DT_RELCOUNT, DT_VERNEEDNUM,
-					  DT_VERDEFNUM };
-	for (size_t i = 0; i < COUNT(unread) && section->count >= capacity; i++)
-		vector_each (entry, section)
-			if (entry->d_tag == unread[i])
-				memmove(entry, entry + 1,
-					(size_t)(section->items + --section->count - entry) *
-						sizeof *entry);
-	return section->count < capacity;
+	for (size_t i = 0; i < job->file->dynamic_count; i++) {
+		Elf64_Dyn entry = elf_dynamic_at(job->file, i);
+		bool is_search_path = entry.d_tag == DT_RPATH || entry.d_tag == DT_RUNPATH;
+		if (is_search_path && !repair_search_path(job, &entry))
+			continue;
+		if (elf_tag_is_need(entry.d_tag))
+			repair_need(job, &entry);
+		vector_push(entries, entry);
+	}
 }
 
-static bool add_need(const struct elf_image *image, dynamic_section *section, size_t capacity,
-		     const char *name)
+static void remove_entries(entry_list *entries, int64_t tag)
 {
-	const char *found = memmem(image->strings, image->strings_size, name, strlen(name) + 1);
-	if (!found || !make_room(section, capacity))
+	size_t kept = 0;
+	vector_each (entry, entries)
+		if (entry->d_tag != tag)
+			entries->items[kept++] = *entry;
+	entries->count = kept;
+}
+
+/* GNU ld leaves spare entries. Other linkers do not, so entries that no loader needs give way. */
+static bool make_room(entry_list *entries, size_t capacity)
+{
+	static const int64_t needless[] = { DT_SYMENT, DT_RELACOUNT, DT_RELCOUNT, DT_VERNEEDNUM,
+					    DT_VERDEFNUM };
+	for (size_t i = 0; i < COUNT(needless) && entries->count >= capacity; i++)
+		remove_entries(entries, needless[i]);
+	return entries->count < capacity;
+}
+
+static bool add_need(const struct elf_file *file, entry_list *entries, const char *name)
+{
+	/* The last entry stays DT_NULL. */
+	size_t capacity = file->dynamic.left / ELF_SIZE_OF(file->word_size, Dyn) - 1;
+	const uint8_t *found = memmem(file->strings.at, file->strings.left, name, strlen(name) + 1);
+	if (!found || !make_room(entries, capacity))
 		return false;
-	vector_push(section, (GElf_Dyn){ DT_NEEDED, { (uint64_t)(found - image->strings) } });
+	uint64_t index = (uint64_t)(found - file->strings.at);
+	vector_push(entries, (Elf64_Dyn){ .d_tag = DT_NEEDED, .d_un.d_val = index });
 	return true;
 }
 
-bool dynamic_section_repair(struct elf_image *image, size_t depth, int64_t new_tag,
+static void write_entries(const struct repair_job *job, const entry_list *entries)
+{
+	const struct elf_file *file = job->file;
+	size_t word = file->word_size;
+	cleanup_free uint8_t *bytes = xcalloc(1, file->dynamic.left);
+	uint8_t *at = bytes;
+	vector_each (entry, entries) {
+		store_number(at, (uint64_t)entry->d_tag, word);
+		store_number(at + word, entry->d_un.d_val, word);
+		at += 2 * word;
+	}
+	edits_patch(job->edits, elf_offset_of(file, file->dynamic), bytes, file->dynamic.left);
+}
+
+bool dynamic_section_repair(const struct elf_image *image, size_t depth, int64_t new_tag,
 			    struct edits *edits)
 {
-	const GElf_Phdr *segment = elf_image_segment(image, PT_DYNAMIC);
-	if (!segment || !image->strings)
+	const struct elf_file *file = &image->file;
+	if (!file->strings.left)
 		return false;
-	struct repairing repairing = { image, depth, edits };
-	size_t word = image->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
-	cleanup_vector dynamic_section section = { 0 };
-	vector_each (original, &image->dynamic) {
-		GElf_Dyn entry = *original;
-		if (repair_entry(&repairing, new_tag, &entry))
-			vector_push(&section, entry);
-	}
+	const struct repair_job job = {
+		.file = file,
+		.depth = depth,
+		.new_tag = new_tag,
+		.has_runpath = elf_tag(file, DT_RUNPATH) != 0,
+		.edits = edits,
+	};
+	cleanup_vector entry_list entries = { 0 };
+	repair_entries(&job, &entries);
 	vector_each (name, &edits->new_needs)
-		if (!add_need(image, &section, segment->p_filesz / (2 * word) - 1, *name))
+		if (!add_need(file, &entries, *name))
 			return false;
-
-	cleanup_free uint8_t *bytes = xcalloc(1, segment->p_filesz);
-	for (size_t i = 0; i < section.count; i++) {
-		store_number(bytes + 2 * word * i, (uint64_t)section.items[i].d_tag, word);
-		store_number(bytes + 2 * word * i + word, section.items[i].d_un.d_val, word);
-	}
-	edits_patch(edits, segment->p_offset, bytes, segment->p_filesz);
-	elf_each_version_source(image, repair_version_source, &repairing);
+	write_entries(&job, &entries);
+	repair_version_sources(&job);
 	return true;
 }

@@ -17,8 +17,10 @@ struct edits *edits_new(struct pool *pool)
 
 void edits_patch(struct edits *edits, uint64_t offset, const void *bytes, size_t size)
 {
-	const void *copy = memcpy(pool_keep(edits->pool, xmalloc(size)), bytes, size);
-	vector_push(&edits->patches, (struct patch){ offset, size, copy });
+	void *copy = pool_keep(edits->pool, xmalloc(size));
+	memcpy(copy, bytes, size);
+	vector_push(&edits->patches,
+		    (struct patch){ .offset = offset, .size = size, .bytes = copy });
 }
 
 void edits_patch_number(struct edits *edits, uint64_t offset, uint64_t value, size_t size)

@@ -1,20 +1,13 @@
 #include "bundler/elf/facts.h"
 
-#include "common/base/files.h"
-#include "common/format/launch.h"
+#include "bundler/elf/notes.h"
 #include "common/system/machines.h"
 
 #include <limits.h>
 #include <string.h>
 
-/* Far above any real file; they keep a chain that loops or lies from costing time. */
-enum { MAX_VERSION_RECORDS = 4096, MAX_NEEDS = 8192 };
-
-struct reading {
-	struct elf_image *image;
-	struct elf_facts *facts;
-	struct pool *pool;
-};
+/* Far above any real file. They limit the time and memory that a forged one can cost. */
+enum { MAX_DYNAMIC_ENTRIES = 8192, MAX_STRING_LENGTH = 1 << 16 };
 
 bool elf_has_magic(int fd)
 {
@@ -22,209 +15,164 @@ bool elf_has_magic(int fd)
 	return read_exactly(fd, magic, sizeof magic, 0) == 0 && memcmp(magic, ELFMAG, SELFMAG) == 0;
 }
 
-static const char *copy_string(const struct reading *reading, uint64_t index)
+/* The facts outlive the file's mapping. */
+static const char *copy_string(struct pool *pool, const char *text)
 {
-	return pool_keep(reading->pool, xstrndup(elf_image_string(reading->image, index), 1 << 16));
+	return pool_keep(pool, xstrndup(text, MAX_STRING_LENGTH));
 }
 
-/* The version records are alike in both classes, and foreign byte orders never get here. */
-static bool read_record(struct elf_image *image, uint64_t address, void *record, size_t size,
-			uint64_t *offset)
+static void read_names(const struct elf_file *file, struct elf_facts *facts, struct pool *pool)
 {
-	const Elf_Data *data = elf_image_data(image, address, size, ELF_T_BYTE, offset);
-	return data && memcpy(record, data->d_buf, size);
-}
-
-void elf_each_version_source(struct elf_image *image, version_source_visitor *visit, void *context)
-{
-	uint64_t address = elf_image_tag(image, DT_VERNEED), offset;
-	GElf_Verneed record;
-	for (int i = 0; address && i < MAX_VERSION_RECORDS &&
-			read_record(image, address, &record, sizeof record, &offset);
-	     i++) {
-		visit(context, &record, address, offset);
-		address = record.vn_next ? address + record.vn_next : 0;
-	}
-}
-
-static void read_needed_versions(void *context, const GElf_Verneed *record, uint64_t address,
-				 uint64_t offset)
-{
-	const struct reading *reading = context;
-	const char *library = copy_string(reading, record->vn_file);
-	GElf_Vernaux version = { .vna_next = record->vn_aux };
-	while (version.vna_next && reading->facts->version_needs.count < MAX_VERSION_RECORDS) {
-		address += version.vna_next;
-		if (!read_record(reading->image, address, &version, sizeof version, NULL))
-			return;
-		vector_push(&reading->facts->version_needs,
-			    (struct version_need){ library, copy_string(reading, version.vna_name),
-						   version.vna_flags & VER_FLG_WEAK });
-	}
-}
-
-static void read_defined_versions(const struct reading *reading)
-{
-	uint64_t address = elf_image_tag(reading->image, DT_VERDEF);
-	GElf_Verdef record;
-	GElf_Verdaux name;
-	while (address && reading->facts->versions.count < MAX_VERSION_RECORDS &&
-	       read_record(reading->image, address, &record, sizeof record, NULL) &&
-	       read_record(reading->image, address + record.vd_aux, &name, sizeof name, NULL)) {
-		vector_push(&reading->facts->versions, copy_string(reading, name.vda_name));
-		address = record.vd_next ? address + record.vd_next : 0;
-	}
-}
-
-static void read_dynamic_entry(const struct reading *reading, int64_t tag, uint64_t value)
-{
-	struct elf_facts *facts = reading->facts;
-	if (tag == DT_NEEDED || tag == DT_FILTER || tag == DT_AUXILIARY)
-		vector_push(&facts->needs, (struct elf_need){ copy_string(reading, value), tag });
-	else if (tag == DT_SONAME)
-		facts->soname = copy_string(reading, value);
-	else if (tag == DT_RPATH)
-		facts->rpath = copy_string(reading, value);
-	else if (tag == DT_RUNPATH)
-		facts->runpath = copy_string(reading, value);
-}
-
-static void read_interpreter(const struct reading *reading)
-{
-	const GElf_Phdr *segment = elf_image_segment(reading->image, PT_INTERP);
-	if (!segment)
-		return;
-	char path[PATH_MAX];
-	if (segment->p_filesz < 2 || segment->p_filesz > sizeof path ||
-	    read_exactly(reading->image->fd, path, segment->p_filesz, segment->p_offset) < 0 ||
-	    path[segment->p_filesz - 1] != '\0')
-		reading->image->defect = "its interpreter's name is malformed";
-	else
-		reading->facts->interpreter = pool_copy(reading->pool, path);
-}
-
-static void read_properties(struct cursor properties, struct elf_facts *facts)
-{
-	while (properties.left) {
-		uint32_t type = cursor_u32(&properties), size = cursor_u32(&properties);
-		struct cursor value = cursor_take(&properties, size);
-		properties = cursor_at(properties, -size % facts->word_size);
-		for (uint32_t levels = type == GNU_PROPERTY_X86_ISA_1_NEEDED ? cursor_u32(&value) :
-									       0,
-			      level = 1;
-		     levels; levels >>= 1)
-			facts->processor_level = (uint8_t)level++;
-	}
-}
-
-static void read_notes(const struct elf_image *image, const GElf_Phdr *segment,
-		       struct elf_facts *facts)
-{
-	Elf_Data *data =
-		elf_getdata_rawchunk(image->elf, (int64_t)segment->p_offset, segment->p_filesz,
-				     segment->p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR);
-	GElf_Nhdr note;
-	for (size_t at = 0, name, content;
-	     data && (at = gelf_getnote(data, at, &note, &name, &content));) {
-		const uint8_t *bytes = data->d_buf;
-		struct cursor fields = { .at = bytes + content, .left = note.n_descsz };
-		if (note.n_namesz != sizeof ELF_NOTE_GNU ||
-		    memcmp(bytes + name, ELF_NOTE_GNU, note.n_namesz) != 0)
+	for (size_t i = 0; i < file->dynamic_count; i++) {
+		Elf64_Dyn entry = elf_dynamic_at(file, i);
+		int64_t tag = entry.d_tag;
+		if (!elf_tag_is_need(tag) && tag != DT_SONAME && tag != DT_RPATH &&
+		    tag != DT_RUNPATH)
 			continue;
-		if (note.n_type == NT_GNU_PROPERTY_TYPE_0)
-			read_properties(fields, facts);
-		if (note.n_type == NT_GNU_ABI_TAG && cursor_u32(&fields) == ELF_NOTE_OS_LINUX)
-			for (int part = 0; part < 3; part++)
-				facts->least_kernel =
-					facts->least_kernel << 8 | (cursor_u32(&fields) & 255);
+		const char *text = elf_string(file->strings, entry.d_un.d_val);
+		if (!text) {
+			facts->defect = ELF_MALFORMED_DYNAMIC;
+			continue;
+		}
+		text = copy_string(pool, text);
+		if (tag == DT_SONAME)
+			facts->soname = text;
+		else if (tag == DT_RPATH)
+			facts->rpath = text;
+		else if (tag == DT_RUNPATH)
+			facts->runpath = text;
+		else
+			vector_push(&facts->needs, (struct elf_need){ .name = text, .tag = tag });
 	}
-}
-
-static void read_demands(const struct elf_image *image, struct elf_facts *facts)
-{
-	vector_each (segment, &image->segments)
-		if (segment->p_type == PT_NOTE)
-			read_notes(image, segment, facts);
-	const GElf_Phdr *stack = elf_image_segment(image, PT_GNU_STACK);
-	facts->wants_executable_stack = !stack || (stack->p_flags & PF_X);
-	if (stack)
-		facts->stack_flags_at =
-			image->header.e_phoff +
-			(uint64_t)(stack - image->segments.items) * image->header.e_phentsize +
-			(facts->word_size == 8 ? offsetof(Elf64_Phdr, p_flags) :
-						 offsetof(Elf32_Phdr, p_flags));
-	facts->binds_now = (elf_image_tag(image, DT_FLAGS) & DF_BIND_NOW) ||
-			   (elf_image_tag(image, DT_FLAGS_1) & DF_1_NOW);
-}
-
-/* The usual start files bring a tiny .init section and one entry of the array. */
-static bool has_constructors(const struct elf_image *image, size_t word_size)
-{
-	uint64_t init = elf_image_tag(image, DT_INIT),
-		 count = elf_image_tag(image, DT_INIT_ARRAYSZ) / word_size;
-	GElf_Shdr section;
-	for (Elf_Scn *at = NULL;
-	     init && (at = elf_nextscn(image->elf, at)) && gelf_getshdr(at, &section);)
-		if (section.sh_addr == init && section.sh_size < 64)
-			return count != 1;
-	return init || count;
-}
-
-static void read_loading_facts(struct reading *reading)
-{
-	struct elf_image *image = reading->image;
-	struct elf_facts *facts = reading->facts;
-	if (image->dynamic.count > MAX_NEEDS) {
-		image->defect = "its dynamic section is implausibly long";
-		return;
-	}
-	read_interpreter(reading);
-	read_demands(image, facts);
-	facts->has_constructors = has_constructors(image, facts->word_size);
-	vector_each (entry, &image->dynamic)
-		read_dynamic_entry(reading, entry->d_tag, entry->d_un.d_val);
 	if (facts->runpath)
 		facts->rpath = NULL;
-	facts->is_pie = elf_image_tag(image, DT_FLAGS_1) & DF_1_PIE;
-	facts->no_default_folders = elf_image_tag(image, DT_FLAGS_1) & DF_1_NODEFLIB;
-	elf_each_version_source(image, read_needed_versions, reading);
-	read_defined_versions(reading);
-
-	pool_adopt(reading->pool, &facts->needs);
-	pool_adopt(reading->pool, &facts->version_needs);
-	pool_adopt(reading->pool, &facts->versions);
 }
 
-/* Some vendors scramble these fields on purpose, which is no truncation. */
-static bool lacks_its_end(const struct elf_image *image)
+static void read_versions(const struct elf_file *file, struct elf_facts *facts, struct pool *pool)
 {
-	const GElf_Ehdr *header = &image->header;
-	return image->elf && header->e_shoff && header->e_shoff % 4 == 0 &&
-	       header->e_shoff / 1024 < image->size && header->e_shstrndx < header->e_shnum &&
-	       header->e_shentsize == gelf_fsize(image->elf, ELF_T_SHDR, 1, EV_CURRENT) &&
-	       header->e_shoff + (uint64_t)header->e_shnum * header->e_shentsize > image->size;
+	if (!elf_list_needed_versions(file, &facts->version_needs) ||
+	    !elf_list_defined_versions(file, true, &facts->versions))
+		facts->defect = ELF_MALFORMED_DYNAMIC;
+	vector_each (need, &facts->version_needs) {
+		need->library = copy_string(pool, need->library);
+		need->version = copy_string(pool, need->version);
+	}
+	vector_each (version, &facts->versions)
+		*version = copy_string(pool, *version);
 }
 
-const struct elf_facts *elf_facts_read(struct elf_image *image, struct pool *pool)
+static void read_interpreter(const struct elf_file *file, struct elf_facts *facts,
+			     struct pool *pool)
 {
+	Elf64_Phdr segment;
+	if (!elf_find_segment(file, PT_INTERP, &segment, NULL))
+		return;
+	struct cursor name = elf_segment_bytes(file, &segment);
+	if (name.left >= 2 && name.left <= PATH_MAX && name.at[0] && !name.at[name.left - 1]) {
+		facts->interpreter = pool_copy(pool, (const char *)name.at);
+		return;
+	}
+	/* Only the kernel reads the name, so a library loads whatever it holds. In some builds of
+	 * Qt 5 it is empty. */
+	if (!elf_is_library(facts))
+		facts->defect = "its interpreter's name is malformed";
+}
+
+static void read_stack(const struct elf_file *file, struct elf_facts *facts)
+{
+	Elf64_Phdr stack;
+	uint64_t header_offset;
+	if (!elf_find_segment(file, PT_GNU_STACK, &stack, &header_offset)) {
+		facts->wants_executable_stack = true;
+		return;
+	}
+	facts->wants_executable_stack = stack.p_flags & PF_X;
+	if (file->word_size == 8)
+		facts->stack_flags_at = header_offset + offsetof(Elf64_Phdr, p_flags);
+	else
+		facts->stack_flags_at = header_offset + offsetof(Elf32_Phdr, p_flags);
+}
+
+static bool has_constructors(const struct elf_file *file)
+{
+	enum { SMALL_INIT_SECTION = 64 };
+	uint64_t init = elf_tag(file, DT_INIT);
+	uint64_t array_length = elf_tag(file, DT_INIT_ARRAYSZ) / file->word_size;
+	if (!init)
+		return array_length > 0;
+	/* The compiler's start files bring a small .init section and one entry of the array. */
+	for (size_t i = 1; i < file->section_count; i++) {
+		Elf64_Shdr section = elf_section_at(file, i);
+		if (section.sh_addr == init && section.sh_size < SMALL_INIT_SECTION)
+			return array_length != 1;
+	}
+	return true;
+}
+
+static void read_loading_facts(const struct elf_file *file, struct elf_facts *facts,
+			       struct pool *pool)
+{
+	if (file->dynamic_count > MAX_DYNAMIC_ENTRIES) {
+		facts->defect = "its dynamic section is implausibly long";
+		return;
+	}
+	uint64_t flags = elf_tag(file, DT_FLAGS_1);
+	facts->is_pie = flags & DF_1_PIE;
+	facts->no_default_folders = flags & DF_1_NODEFLIB;
+	facts->binds_now = (flags & DF_1_NOW) || (elf_tag(file, DT_FLAGS) & DF_BIND_NOW);
+	facts->has_constructors = has_constructors(file);
+	struct gnu_notes notes = gnu_notes_read(file);
+	facts->least_kernel = notes.least_kernel;
+	facts->processor_level = notes.processor_level;
+	read_stack(file, facts);
+	read_interpreter(file, facts, pool);
+	read_names(file, facts, pool);
+	read_versions(file, facts, pool);
+}
+
+static bool lacks_its_end(const struct elf_file *file)
+{
+	const Elf64_Ehdr *header = &file->header;
+	/* Some vendors scramble these fields on purpose, which is no truncation. */
+	bool is_plausible = header->e_shoff && header->e_shoff % 4 == 0 &&
+			    header->e_shoff / 1024 < file->bytes.left &&
+			    header->e_shstrndx < header->e_shnum &&
+			    header->e_shentsize == ELF_SIZE_OF(file->word_size, Shdr);
+	uint64_t table_size = (uint64_t)header->e_shnum * header->e_shentsize;
+	return is_plausible && header->e_shoff + table_size > file->bytes.left;
+}
+
+const struct elf_facts *elf_facts_read(const struct elf_image *image, struct pool *pool)
+{
+	const struct elf_file *file = &image->file;
 	struct elf_facts *facts = pool_new(pool, struct elf_facts);
-	facts->machine = image->header.e_machine;
-	facts->type = image->header.e_type;
-	facts->has_entry_point = image->header.e_entry != 0;
-	facts->lacks_its_end = lacks_its_end(image);
-	facts->word_size = image->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
-	facts->little_endian = image->header.e_ident[EI_DATA] == ELFDATA2LSB;
-	if (!image->defect && facts->little_endian)
-		read_loading_facts(&(struct reading){ image, facts, pool });
-	facts->defect = image->defect;
-	facts->is_truncated = image->is_truncated;
+	*facts = (struct elf_facts){
+		.defect = file->defect,
+		.is_truncated = file->is_truncated,
+		.machine = file->header.e_machine,
+		.type = file->header.e_type,
+		.word_size = file->word_size,
+		.little_endian = file->little_endian,
+		.has_entry_point = file->header.e_entry != 0,
+		.lacks_its_end = lacks_its_end(file),
+	};
+	pool_adopt(pool, &facts->needs);
+	pool_adopt(pool, &facts->version_needs);
+	pool_adopt(pool, &facts->versions);
+	if (!file->defect && file->little_endian)
+		read_loading_facts(file, facts, pool);
 	return facts;
+}
+
+bool elf_tag_is_need(int64_t tag)
+{
+	return tag == DT_NEEDED || tag == DT_FILTER || tag == DT_AUXILIARY;
 }
 
 bool elf_is_supported(const struct elf_facts *elf)
 {
-	return machine_name(elf->machine) && elf->little_endian &&
-	       (elf->word_size == 4) == (elf->machine == EM_386);
+	const struct machine *machine = machine_find(elf->machine);
+	return machine && elf->little_endian && elf->word_size == machine->word_size;
 }
 
 bool elf_same_machine(const struct elf_facts *a, const struct elf_facts *b)
@@ -232,15 +180,10 @@ bool elf_same_machine(const struct elf_facts *a, const struct elf_facts *b)
 	return a->machine == b->machine && a->word_size == b->word_size;
 }
 
-const char *elf_machine_text(const struct elf_facts *elf)
+/* Machines that holdall only names, in its refusals. */
+static const char *unsupported_machine_text(uint16_t number)
 {
-	switch (elf->machine) {
-	case EM_X86_64:
-		return elf->word_size == 8 ? "x86-64" : "x32";
-	case EM_386:
-		return "i386";
-	case EM_AARCH64:
-		return "AArch64";
+	switch (number) {
 	case EM_ARM:
 		return "32-bit Arm";
 	case EM_RISCV:
@@ -253,6 +196,14 @@ const char *elf_machine_text(const struct elf_facts *elf)
 	default:
 		return "another processor";
 	}
+}
+
+const char *elf_machine_text(const struct elf_facts *elf)
+{
+	if (elf->machine == EM_X86_64 && elf->word_size == 4)
+		return "x32";
+	const struct machine *machine = machine_find(elf->machine);
+	return machine ? machine->title : unsupported_machine_text(elf->machine);
 }
 
 bool elf_is_library(const struct elf_facts *elf)

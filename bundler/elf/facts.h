@@ -2,20 +2,15 @@
 #pragma once
 
 #include "bundler/elf/image.h"
+#include "common/elf/versions.h"
 
 struct elf_need {
 	const char *name;
 	int64_t tag; /* DT_NEEDED, DT_FILTER or DT_AUXILIARY */
 };
 
-struct version_need {
-	const char *library;
-	const char *version;
-	bool weak;
-};
-
 struct elf_facts {
-	const char *defect; /* see struct elf_image */
+	const char *defect; /* see struct elf_file */
 	bool is_truncated;
 	uint16_t machine;
 	uint16_t type;
@@ -23,28 +18,27 @@ struct elf_facts {
 	bool little_endian;
 	bool is_pie;
 	bool has_entry_point;
-	bool lacks_its_end; /* the section headers are cut off, though all that is loaded is there
-			     */
+	bool lacks_its_end; /* the section headers are cut off, but all that is loaded is there */
 	bool no_default_folders;
 	bool binds_now;
 	bool has_constructors; /* beyond what the compiler gives every file; true if in doubt */
 	bool wants_executable_stack;
 	uint64_t stack_flags_at; /* the offset of PT_GNU_STACK's flags */
-	uint32_t least_kernel; /* see struct demands */
-	uint8_t processor_level;
-	const char *interpreter;
+	uint32_t least_kernel; /* a byte for each part of the version */
+	uint8_t processor_level; /* 3 for x86-64-v3 */
+	const char *interpreter; /* null also for a library whose PT_INTERP holds no name */
 	const char *soname;
 	const char *rpath; /* null if the file has a RUNPATH too: loaders ignore it then */
 	const char *runpath;
 	VECTOR(struct elf_need) needs;
-	VECTOR(struct version_need) version_needs;
+	version_need_list version_needs;
 	string_list versions; /* that it defines */
 };
 
 /* Whether an open file starts as an ELF file does. */
 bool elf_has_magic(int fd);
 /* The facts live as long as `pool`. */
-NEVER_NULL const struct elf_facts *elf_facts_read(struct elf_image *image, struct pool *pool);
+NEVER_NULL const struct elf_facts *elf_facts_read(const struct elf_image *image, struct pool *pool);
 
 /* Whether holdall has a runtime for this file's kind of machine. */
 bool elf_is_supported(const struct elf_facts *elf);
@@ -54,7 +48,5 @@ const char *elf_machine_text(const struct elf_facts *elf);
 /* Some libraries can be run too; they count as libraries. */
 bool elf_is_library(const struct elf_facts *elf);
 
-/* Calls `visit` for each library that versions are needed from, with its record's file offset. */
-typedef void version_source_visitor(void *context, const GElf_Verneed *record, uint64_t address,
-				    uint64_t offset);
-void elf_each_version_source(struct elf_image *image, version_source_visitor *visit, void *context);
+/* Whether a dynamic entry with this tag names a library to load. */
+bool elf_tag_is_need(int64_t tag);

@@ -1,5 +1,5 @@
-/* Reads the GPU code that nvcc puts into a file. NVIDIA does not document the entries, so a
- * surprise ends the reading and leaves the rest unknown. */
+/* Reads the GPU code that nvcc puts into a file. NVIDIA does not document the entries, so
+ * anything unexpected leaves the file's targets unknown. */
 #pragma once
 
 #include "bundler/elf/image.h"

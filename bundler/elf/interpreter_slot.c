@@ -1,96 +1,119 @@
+/* The path goes into the longest run of zeros that no header accounts for, such as the padding
+ * between two segments. */
 #include "bundler/elf/interpreter_slot.h"
-
-#include "common/base/files.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { ENOUGH_ROOM = 1100, USUAL_PATH_SIZE = 256 };
+enum { MAX_SLOT_SIZE = 1100, USUAL_PATH_SIZE = 256 };
 
 struct range {
-	uint64_t start, end;
+	uint64_t start;
+	uint64_t end;
 };
 typedef VECTOR(struct range) range_list;
 
-static void add_range(const struct elf_image *image, range_list *used, uint64_t start,
-		      uint64_t size)
+static void add_range(const struct elf_file *file, range_list *used, uint64_t start, uint64_t size)
 {
-	if (size && start < image->size)
-		vector_push(used, (struct range){ start, start + MIN(size, image->size - start) });
+	if (size == 0 || start >= file->bytes.left)
+		return;
+	uint64_t end = start + MIN(size, file->bytes.left - start);
+	vector_push(used, (struct range){ .start = start, .end = end });
 }
 
 static int compare_starts(const void *a, const void *b)
 {
-	uint64_t first = ((const struct range *)a)->start,
-		 second = ((const struct range *)b)->start;
-	return (first > second) - (first < second);
+	const struct range *first = a;
+	const struct range *second = b;
+	return (first->start > second->start) - (first->start < second->start);
 }
 
-/* Lists what the headers account for, and finds the header of the .interp section. */
-static void list_used(const struct elf_image *image, range_list *used, struct slot *slot)
+static uint64_t section_table_size(const Elf64_Ehdr *header)
 {
-	const GElf_Ehdr *header = &image->header;
-	add_range(image, used, 0, MAX(header->e_ehsize, sizeof(Elf32_Ehdr)));
-	add_range(image, used, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize);
-	add_range(image, used, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize);
-	vector_each (segment, &image->segments)
-		add_range(image, used, segment->p_offset, segment->p_filesz);
+	return (uint64_t)header->e_shnum * header->e_shentsize;
+}
 
-	const GElf_Phdr *interpreter = elf_image_segment(image, PT_INTERP);
-	slot->segment_header = header->e_phoff + (uint64_t)(interpreter - image->segments.items) *
-							 header->e_phentsize;
-	GElf_Shdr section;
-	for (Elf_Scn *at = NULL;
-	     (at = elf_nextscn(image->elf, at)) && gelf_getshdr(at, &section);) {
-		if (section.sh_type == SHT_NOBITS)
-			continue;
-		add_range(image, used, section.sh_offset, section.sh_size);
-		if (section.sh_offset == interpreter->p_offset &&
-		    section.sh_size == interpreter->p_filesz &&
-		    header->e_shentsize == gelf_fsize(image->elf, ELF_T_SHDR, 1, EV_CURRENT))
-			slot->section_header =
-				header->e_shoff + elf_ndxscn(at) * header->e_shentsize;
+/* Lists the parts of the file that its headers account for, in the order of their starts. */
+static void list_used(const struct elf_file *file, range_list *used)
+{
+	const Elf64_Ehdr *header = &file->header;
+	add_range(file, used, 0, MAX(header->e_ehsize, sizeof(Elf32_Ehdr)));
+	add_range(file, used, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize);
+	add_range(file, used, header->e_shoff, section_table_size(header));
+	for (size_t i = 0; i < file->segment_count; i++) {
+		Elf64_Phdr segment = elf_segment_at(file, i);
+		add_range(file, used, segment.p_offset, segment.p_filesz);
+	}
+	for (size_t i = 1; i < file->section_count; i++) {
+		Elf64_Shdr section = elf_section_at(file, i);
+		if (section.sh_type != SHT_NOBITS)
+			add_range(file, used, section.sh_offset, section.sh_size);
 	}
 	if (used->count)
 		qsort(used->items, used->count, sizeof *used->items, compare_starts);
 }
 
-static uint32_t count_zeros(const struct elf_image *image, uint64_t start, uint64_t end)
+/* The offset of the header of the section that covers the same bytes as `segment`, or 0. */
+static uint64_t find_section_header(const struct elf_file *file, const Elf64_Phdr *segment)
 {
-	uint8_t bytes[ENOUGH_ROOM];
-	size_t size = MIN(end - start, sizeof bytes);
-	uint32_t zeros = 0;
-	if (read_exactly(image->fd, bytes, size, start) == 0)
-		while (zeros < size && bytes[zeros] == 0)
-			zeros++;
-	return zeros;
+	if (file->header.e_shentsize != ELF_SIZE_OF(file->word_size, Shdr))
+		return 0;
+	for (size_t i = 1; i < file->section_count; i++) {
+		Elf64_Shdr section = elf_section_at(file, i);
+		if (section.sh_type != SHT_NOBITS && section.sh_offset == segment->p_offset &&
+		    section.sh_size == segment->p_filesz)
+			return file->header.e_shoff + i * file->header.e_shentsize;
+	}
+	return 0;
+}
+
+static uint32_t count_leading_zeros(struct cursor gap)
+{
+	uint32_t count = 0;
+	while (count < gap.left && count < MAX_SLOT_SIZE && gap.at[count] == 0)
+		count++;
+	return count;
+}
+
+/* Puts the slot into the best gap. Returns where the last used part of the file ends. */
+static uint64_t choose_gap(const struct elf_file *file, struct slot *slot)
+{
+	cleanup_vector range_list used = { 0 };
+	list_used(file, &used);
+	uint64_t end = 0;
+	vector_each (range, &used) {
+		uint32_t room = 0;
+		if (range->start > end)
+			room = count_leading_zeros(
+				cursor_slice(file->bytes, end, range->start - end));
+		if (room > slot->size) {
+			slot->offset = end;
+			slot->size = room;
+		}
+		end = MAX(end, range->end);
+	}
+	return end;
 }
 
 struct slot interpreter_slot_find(const struct elf_image *image)
 {
-	const GElf_Ehdr *header = &image->header;
-	struct slot slot = { .word_size = header->e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4 };
-	cleanup_vector range_list used = { 0 };
-	list_used(image, &used, &slot);
+	const struct elf_file *file = &image->file;
+	struct slot slot = { .word_size = file->word_size };
+	Elf64_Phdr interpreter;
+	if (elf_find_segment(file, PT_INTERP, &interpreter, &slot.segment_header))
+		slot.section_header = find_section_header(file, &interpreter);
+	uint64_t used_end = choose_gap(file, &slot);
 
-	uint64_t end = 0;
-	vector_each (range, &used) {
-		uint32_t room = range->start > end ? count_zeros(image, end, range->start) : 0;
-		if (room > slot.size) {
-			slot.offset = end;
-			slot.size = room;
-		}
-		end = MAX(end, range->end);
-	}
-
-	/* A program with more bytes than its headers explain may read them from its own end. The
-	 * section headers, which no loader reads, are then the lesser loss. */
-	uint64_t sections_size = (uint64_t)header->e_shnum * header->e_shentsize;
-	bool has_tail = end < image->size;
-	if (has_tail && slot.size < USUAL_PATH_SIZE && sections_size > slot.size &&
-	    header->e_shoff < end && sections_size <= end - header->e_shoff) {
-		slot.offset = header->e_shoff;
-		slot.size = (uint32_t)MIN(sections_size, ENOUGH_ROOM);
+	/* A program with more bytes than its headers account for may read them from its own end, so
+	 * appending could break it. Overwriting the section headers harms less: no loader reads
+	 * them. */
+	bool has_tail = used_end < file->bytes.left;
+	uint64_t table_start = file->header.e_shoff;
+	uint64_t table_size = section_table_size(&file->header);
+	bool table_is_whole = table_start < used_end && table_size <= used_end - table_start;
+	if (has_tail && slot.size < USUAL_PATH_SIZE && table_is_whole && table_size > slot.size) {
+		slot.offset = table_start;
+		slot.size = (uint32_t)MIN(table_size, MAX_SLOT_SIZE);
 		slot.section_header = 0;
 	}
 	slot.may_append = !has_tail || slot.size < USUAL_PATH_SIZE;

@@ -1,7 +1,8 @@
+/* Finds room in a program for the path of the shim, which becomes its PT_INTERP. */
 #pragma once
 
 #include "bundler/elf/image.h"
 #include "common/format/manifest.h"
 
-/* Chooses where in a dynamic program the shim's path will go. The slot's entries are unset. */
+/* The program must have a PT_INTERP. The slot's `entry` and `interpreter` are left unset. */
 struct slot interpreter_slot_find(const struct elf_image *image);

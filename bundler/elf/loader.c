@@ -12,6 +12,7 @@ const struct loader_facts *loader_facts_read(struct cursor file, struct pool *po
 	struct loader_facts *facts = pool_new(pool, struct loader_facts);
 	facts->libc = strings->is_musl ? LIBC_MUSL : LIBC_GLIBC;
 	facts->default_folders = strings->default_folders;
+	/* "/lib/x86_64-linux-gnu" gives "lib/x86_64-linux-gnu", and "/usr/lib64" gives "lib64". */
 	if (!strings->is_musl)
 		facts->lib_token = strstr(facts->default_folders.items[0], "/lib") + 1;
 	facts->closing = edits_new(pool);

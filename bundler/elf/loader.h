@@ -10,8 +10,8 @@ struct loader_facts {
 	enum libc libc;
 	string_list default_folders;
 	const char *lib_token; /* what $LIB stands for */
-	struct edits
-		*closing; /* spoils the name of every host place that the loader would search */
+	/* Garbles the name of every host file and folder that the loader would search. */
+	struct edits *closing;
 };
 
 /* Null if the file is neither glibc's loader nor musl's. The facts live as long as `pool`. */

@@ -1,63 +1,27 @@
 #include "bundler/elf/symbols.h"
 
-#include <sys/param.h>
-
-static const uint32_t *words_at(struct elf_image *image, uint64_t address, uint64_t count)
+/* The section comes first, since the GNU hash table of a file that exports nothing does not tell
+ * how many symbols it imports. */
+static uint64_t count_symbols(const struct elf_file *file, const struct symbol_table *table)
 {
-	const Elf_Data *data = elf_image_data(image, address, count, ELF_T_WORD, NULL);
-	return data ? data->d_buf : NULL;
-}
-
-/* The table ends with the chain that starts last. */
-static uint64_t count_by_gnu_hash(struct elf_image *image, uint64_t address)
-{
-	const uint32_t *header = words_at(image, address, 4);
-	if (!header)
-		return 0;
-	address += 16 + header[2] * gelf_fsize(image->elf, ELF_T_ADDR, 1, EV_CURRENT);
-	const uint32_t *buckets = words_at(image, address, header[0]);
-	uint64_t last = 0;
-	for (uint32_t i = 0; buckets && i < header[0]; i++)
-		last = MAX(last, buckets[i]);
-	if (last < header[1])
-		return header[1];
-	enum { LONGEST_CHAIN = 4096 };
-	for (int i = 0; i < LONGEST_CHAIN; i++, last++) {
-		const uint32_t *link =
-			words_at(image, address + 4 * (header[0] + last - header[1]), 1);
-		if (!link || (*link & 1))
-			break;
+	uint64_t address = elf_tag(file, DT_SYMTAB);
+	for (size_t i = 1; i < file->section_count; i++) {
+		Elf64_Shdr section = elf_section_at(file, i);
+		if (section.sh_type == SHT_DYNSYM && section.sh_addr == address)
+			return section.sh_size / ELF_SIZE_OF(file->word_size, Sym);
 	}
-	return last + 1;
+	return symbol_table_count(table);
 }
 
-/* A GNU hash table of a file that exports nothing does not tell, so the section comes first. */
-static uint64_t count_symbols(struct elf_image *image)
+void elf_each_symbol(const struct elf_image *image, symbol_visitor *visit, void *context)
 {
-	GElf_Shdr section;
-	for (Elf_Scn *at = NULL; (at = elf_nextscn(image->elf, at)) && gelf_getshdr(at, &section);)
-		if (section.sh_type == SHT_DYNSYM &&
-		    section.sh_addr == elf_image_tag(image, DT_SYMTAB))
-			return section.sh_size / gelf_fsize(image->elf, ELF_T_SYM, 1, EV_CURRENT);
-	uint64_t old_hash = elf_image_tag(image, DT_HASH),
-		 gnu_hash = elf_image_tag(image, DT_GNU_HASH);
-	const uint32_t *header = old_hash ? words_at(image, old_hash, 2) : NULL;
-	if (header)
-		return header[1];
-	return gnu_hash ? count_by_gnu_hash(image, gnu_hash) : 0;
-}
-
-void elf_each_symbol(struct elf_image *image, symbol_visitor *visit, void *context)
-{
-	uint64_t address = elf_image_tag(image, DT_SYMTAB);
-	Elf_Data *table =
-		address ? elf_image_data(image, address, count_symbols(image), ELF_T_SYM, NULL) :
-			  NULL;
-	GElf_Sym symbol;
-	for (int i = 1; table && gelf_getsym(table, i, &symbol); i++)
-		if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL && symbol.st_name)
-			visit(context,
-			      &(struct elf_symbol){ elf_image_string(image, symbol.st_name),
-						    symbol.st_shndx != SHN_UNDEF,
-						    GELF_ST_BIND(symbol.st_info) == STB_WEAK });
+	const struct symbol_table table = symbol_table_find(&image->file);
+	uint64_t count = count_symbols(&image->file, &table);
+	/* A count that the segment has no room for is wrong, and would make other data symbols. */
+	if (count > table.symbols.left / ELF_SIZE_OF(table.word_size, Sym))
+		return;
+	struct elf_symbol symbol;
+	for (uint64_t i = 1; i < count && symbol_table_get(&table, i, &symbol); i++)
+		if (!symbol.is_local && *symbol.name)
+			visit(context, &symbol);
 }

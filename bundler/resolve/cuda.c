@@ -33,11 +33,9 @@ bool cuda_describe(const struct resolver *resolver, const struct object *object,
 bool cuda_names_driver(const struct resolver *resolver, const struct object *object)
 {
 	cleanup(elf_image_close) struct elf_image image;
-	GElf_Shdr data;
 	return resolver_open_image(resolver, object->real, &image) == 0 &&
-	       elf_image_section(&image, ".rodata", &data) &&
-	       (file_range_contains(image.fd, data.sh_offset, data.sh_size, "libcuda.so") ||
-		file_range_contains(image.fd, data.sh_offset, data.sh_size, "libnvidia-ml.so"));
+	       (elf_image_section_contains(&image, ".rodata", "libcuda.so") ||
+		elf_image_section_contains(&image, ".rodata", "libnvidia-ml.so"));
 }
 
 bool cuda_is_linked(const struct process *process)

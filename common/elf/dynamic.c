@@ -2,121 +2,48 @@
 
 #include "common/system/machines.h"
 
-#include <elf.h>
 #include <stdlib.h>
-#include <string.h>
 
-struct image {
-	struct cursor file;
-	bool wide;
-};
-
-#define SIZE_OF(image, type) ((image)->wide ? sizeof(Elf64_##type) : sizeof(Elf32_##type))
-#define FIELD(image, bytes, type, field)                                 \
-	((image)->wide ? number_at(bytes, offsetof(Elf64_##type, field), \
-				   sizeof((Elf64_##type){ 0 }.field)) :  \
-			 number_at(bytes, offsetof(Elf32_##type, field), \
-				   sizeof((Elf32_##type){ 0 }.field)))
-
-static uint64_t number_at(struct cursor bytes, size_t offset, size_t size)
+static bool is_library_for(const struct elf_file *file, uint32_t number)
 {
-	bytes = cursor_at(bytes, offset);
-	return cursor_number(&bytes, size);
+	const struct machine *machine = machine_find(number);
+	return machine && !file->defect && file->little_endian && file->header.e_type == ET_DYN &&
+	       file->header.e_machine == number && file->word_size == machine->word_size;
 }
 
-/* The file from the first segment of a type on; of PT_LOAD, from `address` on. */
-static struct cursor find_segment(const struct image *image, uint32_t type, uint64_t address)
+static bool read_names(const struct elf_file *file, struct dynamic *dynamic)
 {
-	struct cursor headers = cursor_at(image->file, FIELD(image, image->file, Ehdr, e_phoff));
-	for (uint64_t left = FIELD(image, image->file, Ehdr, e_phnum); left > 0; left--) {
-		struct cursor header = cursor_take(&headers, SIZE_OF(image, Phdr));
-		uint64_t into = type == PT_LOAD ? address - FIELD(image, header, Phdr, p_vaddr) : 0;
-		if (FIELD(image, header, Phdr, p_type) == type &&
-		    into < FIELD(image, header, Phdr, p_filesz))
-			return cursor_at(image->file, FIELD(image, header, Phdr, p_offset) + into);
+	for (size_t i = 0; i < file->dynamic_count; i++) {
+		Elf64_Dyn entry = elf_dynamic_at(file, i);
+		bool is_need = entry.d_tag == DT_NEEDED || entry.d_tag == DT_FILTER;
+		/* A RUNPATH wins over an RPATH, whichever comes first. */
+		bool is_search_path = entry.d_tag == DT_RUNPATH ||
+				      (entry.d_tag == DT_RPATH && !dynamic->search_path);
+		if (!is_need && !is_search_path)
+			continue;
+		const char *text = elf_string(file->strings, entry.d_un.d_val);
+		if (!text)
+			return false;
+		if (is_need)
+			vector_push(&dynamic->needs, text);
+		else
+			dynamic->search_path = text;
 	}
-	return (struct cursor){ .failed = true };
-}
-
-static uint64_t next_tag(const struct image *image, struct cursor *dynamic, uint64_t *value)
-{
-	struct cursor entry = cursor_take(dynamic, SIZE_OF(image, Dyn));
-	*value = FIELD(image, entry, Dyn, d_un);
-	return FIELD(image, entry, Dyn, d_tag);
-}
-
-/* What a tag's address leads to. */
-static struct cursor find_table(const struct image *image, uint64_t wanted)
-{
-	struct cursor entries = find_segment(image, PT_DYNAMIC, 0);
-	for (uint64_t tag, value; (tag = next_tag(image, &entries, &value)) != DT_NULL;)
-		if (tag == wanted)
-			return find_segment(image, PT_LOAD, value);
-	return (struct cursor){ .failed = true };
-}
-
-static const char *string_at(const struct dynamic *dynamic, uint64_t index)
-{
-	struct cursor text = cursor_at(dynamic->strings, index);
-	return cursor_string(&text);
-}
-
-/* Version records have one layout for both word sizes. */
-#define VERSION_FIELD(bytes, type, field) \
-	number_at(bytes, offsetof(Elf64_##type, field), sizeof((Elf64_##type){ 0 }.field))
-
-static struct cursor next_record(struct cursor record, uint64_t distance)
-{
-	return distance ? cursor_at(record, distance) : (struct cursor){ 0 };
-}
-
-static void read_versions(const struct image *image, struct dynamic *dynamic)
-{
-	enum { MOST = 4096 };
-	for (struct cursor at = find_table(image, DT_VERDEF);
-	     at.left && dynamic->versions.count < MOST;
-	     at = next_record(at, VERSION_FIELD(at, Verdef, vd_next))) {
-		struct cursor name = cursor_at(at, VERSION_FIELD(at, Verdef, vd_aux));
-		if (!(VERSION_FIELD(at, Verdef, vd_flags) & VER_FLG_BASE))
-			vector_push(&dynamic->versions,
-				    string_at(dynamic, VERSION_FIELD(name, Verdaux, vda_name)));
-	}
-	for (struct cursor at = find_table(image, DT_VERNEED); at.left;
-	     at = next_record(at, VERSION_FIELD(at, Verneed, vn_next)))
-		for (struct cursor item = cursor_at(at, VERSION_FIELD(at, Verneed, vn_aux));
-		     item.left && dynamic->needed_versions.count < MOST;
-		     item = next_record(item, VERSION_FIELD(item, Vernaux, vna_next)))
-			vector_push(&dynamic->needed_versions,
-				    (struct needed_version){
-					    string_at(dynamic, VERSION_FIELD(at, Verneed, vn_file)),
-					    string_at(dynamic,
-						      VERSION_FIELD(item, Vernaux, vna_name)) });
-}
-
-bool dynamic_parse(struct cursor file, uint32_t machine, struct dynamic *dynamic)
-{
-	if (file.left < EI_NIDENT || memcmp(file.at, ELFMAG, SELFMAG) != 0)
-		return false;
-	const struct image image = { file, file.at[EI_CLASS] == ELFCLASS64 };
-	if (FIELD(&image, file, Ehdr, e_type) != ET_DYN ||
-	    FIELD(&image, file, Ehdr, e_machine) != machine ||
-	    image.wide != (machine_find(machine)->word_size == 8))
-		return false;
-
-	*dynamic = (struct dynamic){ .wide = image.wide,
-				     .strings = find_table(&image, DT_STRTAB),
-				     .symbols = find_table(&image, DT_SYMTAB),
-				     .gnu_hash = find_table(&image, DT_GNU_HASH),
-				     .old_hash = find_table(&image, DT_HASH) };
-	struct cursor entries = find_segment(&image, PT_DYNAMIC, 0);
-	for (uint64_t tag, value; (tag = next_tag(&image, &entries, &value)) != DT_NULL;) {
-		if (tag == DT_NEEDED || tag == DT_FILTER)
-			vector_push(&dynamic->needs, string_at(dynamic, value));
-		else if (tag == DT_RUNPATH || (tag == DT_RPATH && !dynamic->search_path))
-			dynamic->search_path = string_at(dynamic, value);
-	}
-	read_versions(&image, dynamic);
 	return true;
+}
+
+bool dynamic_parse(struct cursor bytes, uint32_t machine, struct dynamic *dynamic)
+{
+	const struct elf_file file = elf_file_parse(bytes);
+	if (!is_library_for(&file, machine))
+		return false;
+	*dynamic = (struct dynamic){ .symbols = symbol_table_find(&file) };
+	if (read_names(&file, dynamic) &&
+	    elf_list_defined_versions(&file, false, &dynamic->versions) &&
+	    elf_list_needed_versions(&file, &dynamic->needed_versions))
+		return true;
+	dynamic_free(dynamic);
+	return false;
 }
 
 void dynamic_free(struct dynamic *dynamic)
@@ -127,56 +54,16 @@ void dynamic_free(struct dynamic *dynamic)
 	*dynamic = (struct dynamic){ 0 };
 }
 
-struct symbol {
-	const char *name; /* null past the file's end */
-	bool is_defined, is_weak;
-};
-
-static struct symbol symbol_at(const struct dynamic *dynamic, uint64_t index)
+bool dynamic_defines(const struct dynamic *dynamic, const char *symbol)
 {
-	struct cursor entry = cursor_at(dynamic->symbols, index * SIZE_OF(dynamic, Sym));
-	return (struct symbol){ entry.left ?
-					string_at(dynamic, FIELD(dynamic, entry, Sym, st_name)) :
-					NULL,
-				FIELD(dynamic, entry, Sym, st_shndx) != SHN_UNDEF,
-				ELF64_ST_BIND(FIELD(dynamic, entry, Sym, st_info)) == STB_WEAK };
-}
-
-static uint64_t word_at(struct cursor table, uint64_t index)
-{
-	return number_at(table, 4 * index, 4);
-}
-
-bool dynamic_defines(const struct dynamic *dynamic, const char *name)
-{
-	struct cursor table = dynamic->gnu_hash;
-	uint64_t buckets = word_at(table, 0), index = 1, end = word_at(dynamic->old_hash, 1),
-		 chain = 0;
-	if (buckets) {
-		uint32_t hash = 5381;
-		for (const char *at = name; *at; at++)
-			hash = hash * 33 + (uint8_t)*at;
-		uint64_t first_bucket = 4 + word_at(table, 2) * (dynamic->wide ? 2 : 1);
-		chain = first_bucket + buckets - word_at(table, 1);
-		index = word_at(table, first_bucket + hash % buckets);
-		end = index ? UINT32_MAX : 0;
-	}
-	for (struct symbol symbol; index < end && (symbol = symbol_at(dynamic, index)).name;
-	     index++) {
-		if (symbol.is_defined && strcmp(symbol.name, name) == 0)
-			return true;
-		if (buckets && (word_at(table, chain + index) & 1))
-			break;
-	}
-	return false;
+	return symbol_table_defines(&dynamic->symbols, symbol);
 }
 
 void dynamic_list_imports(const struct dynamic *dynamic, string_list *symbols)
 {
-	/* The GNU table starts after the undefined symbols; the old one counts all. */
-	uint64_t end = word_at(dynamic->gnu_hash, 1) ?: word_at(dynamic->old_hash, 1);
-	struct symbol symbol;
-	for (uint64_t index = 1; index < end && (symbol = symbol_at(dynamic, index)).name; index++)
+	uint64_t end = symbol_table_imports_end(&dynamic->symbols);
+	struct elf_symbol symbol;
+	for (uint64_t i = 1; i < end && symbol_table_get(&dynamic->symbols, i, &symbol); i++)
 		if (!symbol.is_defined && !symbol.is_weak)
 			vector_push(symbols, symbol.name);
 }

@@ -5,7 +5,9 @@
 #include <ctype.h>
 #include <string.h>
 
-static void spoil(struct loader_strings *strings, struct cursor file, const char *slash)
+#define MUSL_PATH_FILE "/etc/ld-musl-"
+
+static void garble_after(struct loader_strings *strings, struct cursor file, const char *slash)
 {
 	vector_push(&strings->spoils, (uint64_t)((const uint8_t *)slash - file.at) + 1);
 }
@@ -14,8 +16,9 @@ static void spoil(struct loader_strings *strings, struct cursor file, const char
 static const char *next_path(struct cursor *file)
 {
 	while (file->left) {
-		const char *start = cursor_string(file), *text = start + strlen(start);
-		/* Nothing need divide a string from the binary data before it. */
+		const char *start = cursor_string(file);
+		/* Binary data may come right before a string, with no zero byte between. */
+		const char *text = start + strlen(start);
 		while (text > start && isgraph((unsigned char)text[-1]))
 			text--;
 		text = strchr(text, '/');
@@ -25,6 +28,7 @@ static const char *next_path(struct cursor *file)
 	return NULL;
 }
 
+/* glibc has a string for each default folder, such as "/usr/lib/". */
 static bool read_glibc(struct cursor file, struct loader_strings *strings, struct pool *pool)
 {
 	bool has_own_files = false;
@@ -32,10 +36,10 @@ static bool read_glibc(struct cursor file, struct loader_strings *strings, struc
 	for (const char *path; (path = next_path(&rest));) {
 		if (text_ends_with(path, "/ld.so.cache") ||
 		    text_ends_with(path, "/ld.so.preload")) {
-			spoil(strings, file, strrchr(path, '/'));
+			garble_after(strings, file, strrchr(path, '/'));
 			has_own_files = true;
 		} else if (text_ends_with(path, "/") && strstr(path, "/lib")) {
-			spoil(strings, file, path);
+			garble_after(strings, file, path);
 			string_list_add_once(&strings->default_folders,
 					     pool_keep(pool, xstrndup(path, strlen(path) - 1)));
 		}
@@ -43,17 +47,20 @@ static bool read_glibc(struct cursor file, struct loader_strings *strings, struc
 	return has_own_files && strings->default_folders.count > 0;
 }
 
+/* musl has one list of default folders: "/lib:/usr/local/lib:/usr/lib". */
 static bool read_musl(struct cursor file, struct loader_strings *strings, struct pool *pool)
 {
 	struct cursor rest = file;
 	for (const char *path; (path = next_path(&rest));) {
-		if (text_after(path, "/etc/ld-musl-"))
-			spoil(strings, file, path);
+		if (text_after(path, MUSL_PATH_FILE))
+			garble_after(strings, file, path);
 		if (!text_after(path, "/lib:"))
 			continue;
 		pool_split(pool, path, ":", &strings->default_folders);
-		for (const char *colon = path - 1; colon; colon = strchr(colon + 1, ':'))
-			spoil(strings, file, colon + 1);
+		garble_after(strings, file, path);
+		for (const char *at = path; *at; at++)
+			if (at[0] == ':' && at[1] == '/')
+				garble_after(strings, file, at + 1);
 	}
 	return strings->default_folders.count > 0;
 }
@@ -63,7 +70,12 @@ const struct loader_strings *loader_strings_read(struct cursor file, struct pool
 	struct loader_strings *strings = pool_new(pool, struct loader_strings);
 	pool_adopt(pool, &strings->default_folders);
 	pool_adopt(pool, &strings->spoils);
-	static const char musl_sign[] = "/etc/ld-musl-";
-	strings->is_musl = file.left && memmem(file.at, file.left, musl_sign, strlen(musl_sign));
-	return (strings->is_musl ? read_musl : read_glibc)(file, strings, pool) ? strings : NULL;
+	strings->is_musl =
+		file.left && memmem(file.at, file.left, MUSL_PATH_FILE, strlen(MUSL_PATH_FILE));
+	bool is_loader;
+	if (strings->is_musl)
+		is_loader = read_musl(file, strings, pool);
+	else
+		is_loader = read_glibc(file, strings, pool);
+	return is_loader ? strings : NULL;
 }

@@ -1,5 +1,6 @@
-/* The host's places that a loader searches are plain strings in its file. Spoiling them in place
- * closes it: "/lib" becomes "/#ib", which has the same length and which only root could create. */
+/* The host's files and folders that a loader searches are plain strings in its file. Changing one
+ * byte of each keeps the loader from finding them: "/lib" becomes "/#ib", which has the same length
+ * and which only root could create. */
 #pragma once
 
 #include "common/base/cursor.h"

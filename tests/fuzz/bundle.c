@@ -1,4 +1,4 @@
-/* The trailer, the launch record and the manifest. Hashes would stop a fuzzer at the door, so the
+/* The trailer, the launch record and the manifest. A fuzzer cannot get past the checksums, so the
  * input is also read as bare records. */
 #include "tests/fuzz/target.h"
 
@@ -21,9 +21,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (manifest_parse(records, &manifest, &err) < 0)
 		return 0;
 	vector_each (entry, &manifest.entries) {
-		cleanup_free char *inside =
-			xformat("/tree/%s%s%s", entry->path, entry->target ? "/../" : "",
-				entry->target ?: "");
+		cleanup_free char *inside = NULL;
+		if (entry->target)
+			inside = xformat("/tree/%s/../%s", entry->path, entry->target);
+		else
+			inside = xformat("/tree/%s", entry->path);
 		cleanup_free char *normal = path_normal(inside);
 		if (!path_under(normal, "/tree"))
 			abort();

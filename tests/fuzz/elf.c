@@ -1,6 +1,7 @@
 /* All that is read from an ELF file, by the packer and by the stub. */
 #include "tests/fuzz/target.h"
 
+#include "bundler/elf/dynamic_section.h"
 #include "bundler/elf/facts.h"
 #include "bundler/elf/fatbin.h"
 #include "bundler/elf/interpreter_slot.h"
@@ -15,12 +16,25 @@ static void measure(void *total, const struct elf_symbol *symbol)
 	*(size_t *)total += strlen(symbol->name);
 }
 
+static void check_repair(const struct elf_image *image, struct pool *pool)
+{
+	struct edits *edits = edits_new(pool);
+	vector_push(&edits->new_needs, "greet");
+	dynamic_section_repair(image, 1, DT_RPATH, edits);
+	vector_each (patch, &edits->patches)
+		if (cursor_slice(image->file.bytes, patch->offset, patch->size).failed)
+			abort();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct cursor file = { .at = data, .left = size };
 	cleanup(pool_free) struct pool pool = { 0 };
-	cleanup(elf_image_close) struct elf_image image;
-	elf_image_open(file_of(data, size), &image);
+	/* Not elf_image_open: ASan would not see a read past the end of a mapping. */
+	cleanup(elf_image_close) struct elf_image image = {
+		.fd = file_of(data, size),
+		.file = elf_file_parse(file),
+	};
 	const struct elf_facts *facts = elf_facts_read(&image, &pool);
 	if (!facts->defect && elf_is_supported(facts)) {
 		struct cuda_file code = { 0 };
@@ -29,6 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			interpreter_slot_find(&image);
 		fatbin_read(&image, &code);
 		free(code.targets.items);
+		check_repair(&image, &pool);
 	}
 	loader_facts_read(file, &pool);
 
