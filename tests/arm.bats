@@ -36,7 +36,7 @@ export CC=aarch64-linux-gnu-gcc ROOT=/usr/aarch64-linux-gnu
 }
 
 @test "here it is diagnosed, and beside an x86-64 program it is only data" {
-	needs_real_stub
+	needs_real_stub "the sanitized build has no AArch64 runtime"
 	compile folder/arm probe.c
 	holdall pack folder/arm --from $ROOT -o bundle
 	expect "$(findings 1 bundle)" 'error wrong-architecture'

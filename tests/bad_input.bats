@@ -5,7 +5,7 @@ load support/common
 refuses_to_pack() {
 	mkdir -p out
 	refuses 1 "$1" holdall pack -o out/bundle "${@:2}"
-	expect "$(ls -A out)" ""
+	expect_silent ls -A out
 }
 
 @test "a program that is missing, no ELF file, a folder, a FIFO, a library or an object" {
@@ -49,7 +49,7 @@ refuses_to_pack() {
 	refuses 1 'jq: Permission denied' as_user ./holdall pack ./jq -o out/bundle
 	refuses 1 'data/secret: Permission denied' as_user ./holdall pack /usr/bin/jq --add data -o out/bundle
 	refuses 1 'cannot write /usr/bundle: Permission denied' as_user ./holdall pack /usr/bin/jq -o /usr/bundle
-	expect "$(ls -A out)" ""
+	expect_silent ls -A out
 }
 
 @test "output that is an input, under any name, is refused and unharmed" {
@@ -83,7 +83,7 @@ refuses_to_pack() {
 	refuses 1 'File too large' bash -c 'ulimit -f 500; exec "$0" pack jq -o out/bundle' "$HOLDALL"
 	needs_ptrace
 	run -137 strace -f -o /dev/null -e inject=pwrite64:signal=KILL:when=2 "$HOLDALL" pack jq -o out/bundle
-	expect "$(ls -A out)" ""
+	expect_silent ls -A out
 }
 
 @test "options with wrong values" {

@@ -59,6 +59,7 @@ load support/common
 	CC=musl-gcc pack_probe
 	echo /host >path
 	run -1 in_empty_root --ro-bind lib /lib --ro-bind lib /host --ro-bind path /etc/ld-musl-x86_64.path -- bundle dlopen libhost.so greet
+	expect_in "$output" 'No such file'
 	run -1 in_empty_root --ro-bind lib /usr/lib -- bundle dlopen libhost.so greet
 	expect_in "$output" 'No such file'
 }
@@ -83,7 +84,7 @@ load support/common
 }
 
 @test "a preload that needs an unknown symbol version fails as it does natively" {
-	needs_real_stub
+	needs_real_stub "the preload would be loaded into the dynamic stub too"
 	echo 'V9 { global: *; };' >new
 	echo 'V1 { global: *; };' >old
 	library libgreet.so greet new -Wl,--version-script=new
@@ -100,11 +101,12 @@ load support/common
 	holdall pack ./probe -o bundle --host-lib libX11.so.6
 	expect "$(holdall inspect bundle --json | jq -c .host_libraries)" '["libX11.so.6"]'
 	expect_not_in "$(files_of bundle)" libX
-	run ./bundle exec /proc/self/exe cat /proc/self/maps
+	run -0 ./bundle exec /proc/self/exe cat /proc/self/maps
 	expect_in "$output" ' /usr/lib/x86_64-linux-gnu/libX11.so.6'
 	expect_in "$output" ' /usr/lib/x86_64-linux-gnu/libxcb.so.1'
 	expect_not_in "$output" ' /usr/lib/x86_64-linux-gnu/libc.so.6'
 	run -1 ./bundle dlopen libz.so.1 zlibVersion
+	expect_in "$output" 'No such file'
 }
 
 @test "--host-lib follows the host: absent when packing, in LD_LIBRARY_PATH, moved, gone" {

@@ -60,19 +60,26 @@ load support/common
 	expect "$(findings 0 ./libplugin.so)" "warning undefined-symbol"
 }
 
-@test "truncated programs, libraries and bundles, and a damaged bundle" {
+@test "truncated programs and libraries" {
 	head -c 9000 /usr/bin/jq >short
 	chmod +x short
 	expect "$(findings 1 ./short)" "error truncated"
 	mkdir lib
 	head -c 9000 /usr/lib/x86_64-linux-gnu/libjq.so.1 >lib/libjq.so.1
 	expect "$(findings 1 jq -L lib)" "error truncated"
-	needs_real_stub
+}
+
+@test "a damaged bundle" {
+	holdall pack jq -o bundle
+	flip_bit bundle $(($(stat -c %s bundle) - 100000))
+	expect "$(findings 1 bundle)" "error damaged"
+}
+
+@test "a truncated bundle" {
+	needs_real_stub "a bundle without its end is known by its static stub"
 	holdall pack jq -o bundle
 	head -c -5000 bundle >short
 	expect "$(findings 1 ./short)" "error truncated"
-	flip_bit bundle 1000000
-	expect "$(findings 1 bundle)" "error damaged"
 }
 
 @test "a bundle whose host library is missing" {

@@ -17,7 +17,8 @@ every_reader_refuses() {
 	refuses 125 "$1" timeout 10 "$HOLDALL" run --sandbox bundle
 	run -1 timeout 10 "$HOLDALL" doctor bundle
 	expect_in "$output" "$1"
-	[ ! -e out ] && [ ! -e escaped ]
+	[ ! -e out ]
+	[ ! -e escaped ]
 }
 
 pack_small() {
@@ -40,7 +41,7 @@ pack_small() {
 			expect "$($start)" 'format fixture'
 		done
 		holdall cache clear
-		expect "$(ls cache/v1/trees)" ""
+		expect_silent ls cache/v1/trees
 	done
 }
 
@@ -63,7 +64,6 @@ pack_small() {
 		every_reader_refuses damaged
 	done
 	for target in /etc/passwd ../../../escaped link/../../../..; do
-
 		forge target "$target"
 		every_reader_refuses damaged
 	done
@@ -79,7 +79,7 @@ pack_small() {
 	# The format has no place for a device or a set-id bit, whatever the flags say.
 	forge flags 0xf9
 	holdall extract bundle out
-	expect "$(find out -perm /6000 -o -type b -o -type c -o -type p)" ""
+	expect_silent find out -perm /6000 -o -type b -o -type c -o -type p
 }
 
 @test "a link loop in a bundle or in a root harms nothing" {
@@ -103,7 +103,7 @@ pack_small() {
 }
 
 @test "of 1,000 flipped bits, verify catches all and a first start runs none" {
-	needs_real_stub
+	needs_real_stub "2,000 sanitized starts take too long; the fuzzers cover the same readers"
 	seq 200000 >data
 	CC=musl-gcc compile app probe.c -static
 	holdall pack ./app --add data --map .=/app --arg cat --arg '${ROOT}/app/data' -o bundle

@@ -46,7 +46,8 @@ source_file() {
 	run -1 run_tests --time-limit 5 a.bats
 	expect_in "$output" $'time limit of 5 s:\nnot ok 1 hangs'
 	expect "${lines[-1]}" '1 passed, 1 failed'
-	run ! grep -qs 'State:.*S' "/proc/$(cat pid)/status"
+	pid=$(cat pid)
+	run ! grep -qs 'State:.*S' "/proc/$pid/status"
 }
 
 @test "a signal that the caller ignores, as nohup does, is not ignored in the tests" {

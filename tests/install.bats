@@ -4,7 +4,6 @@ load support/common
 
 # The tool under test is built already, and goes into a copy of its build folder.
 make_here() {
-	needs_real_stub
 	[ -d build ] || { mkdir build && cp "$HOLDALL" "$REPOSITORY/scripts/holdall-make-root" build; }
 	INSTALL_PACKAGES=no MAKEFLAGS='' make -s -C "$REPOSITORY" -o all "BUILD=$PWD/build" "$@"
 }
@@ -30,7 +29,7 @@ packs_and_runs() {
 	for verb in $(holdall --help | sed -n 's/^  \([a-z]*\)   *[a-z].*/\1/p'); do
 		for word in "$verb" $(holdall "$verb" --help | sed '/^Example/,$d' | grep -oE -- '--[a-z][a-z-]+' | grep -v -- '--help\|--holdall' | cut -c3-); do
 			for file in "$REPOSITORY"/{docs/commands.md,docs/man/holdall.1.scd,completions/*}; do
-				grep -q -- "$word" "$file" || { echo "$file lacks $word" && false; }
+				grep -qw -- "$word" "$file" || { echo "$file lacks $word" && false; }
 			done
 		done
 	done

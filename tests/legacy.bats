@@ -6,7 +6,8 @@ load support/common
 	needs_namespaces
 	CC="cc -m32" compile profiler probe.c
 	holdall pack "$HOLDALL" -o holdall
-	run ! in_empty_root profiler
+	run -1 in_empty_root profiler
+	expect_in "$output" 'execvp /profiler: No such file'
 	run -1 in_empty_root --ro-bind profiler /profiler -- holdall doctor /profiler
 	expect_in "$output" 'is an intact 32-bit i386 program'
 	expect_in "$output" '/lib/ld-linux.so.2'
@@ -98,7 +99,7 @@ make_case_c() {
 	library lib/libinner.so inner inner
 	library lib/libouter.so outer outer -DNEXT=inner
 	caller app outer -Llib -linner -louter '-Wl,-rpath,$ORIGIN/lib'
-	expect "$(holdall pack ./app -o bundle 2>&1)" ""
+	expect_silent holdall pack ./app -o bundle
 	expect_in "$(holdall doctor ./app)" 'does no harm'
 }
 
@@ -131,17 +132,16 @@ make_case_c() {
 	expect_in "$output" '64-bit inode numbers'
 	expect "$(findings 0 bundle)" "warning small-inodes"
 	CC="cc -m32 -D_FILE_OFFSET_BITS=64" compile app path_user.c
-	expect "$(holdall pack ./app -o bundle 2>&1)" ""
+	expect_silent holdall pack ./app -o bundle
 }
 
 @test "a kernel that is too old is named at start" {
-	needs_real_stub
 	pack_probe
 	refuses 125 'its libc needs Linux 3.2.0' setarch --uname-2.6 ./bundle
 }
 
 @test "a missing instruction set is named at start" {
-	needs_real_stub
+	needs_real_stub "ASan does not run under qemu-user"
 	compile app probe.c -Wl,-z,x86-64-v3
 	holdall pack ./app -o bundle
 	refuses 125 'needs an x86-64-v3 processor, and this one is x86-64-v2' qemu-x86_64 -cpu Nehalem ./bundle

@@ -40,13 +40,14 @@ load support/sandbox
 
 @test "every link in the manual leads to a file and a heading" {
 	cd "$REPOSITORY"
-	grep -oE '\]\([^)]+\)' README.md docs/*.md | while IFS=: read -r page link; do
+	links=$(grep -oE '\]\([^)]+\)' README.md docs/*.md)
+	while IFS=: read -r page link; do
 		link=${link:2:-1}
 		file=$(dirname "$page")/${link%#*}
 		[ -e "$file" ] || { echo "$page: $link" && false; }
 		[[ $link != *#* ]] || sed -n 's/^#* //p' "$file" | tr 'A-Z ' a-z- | tr -cd 'a-z0-9\n-' | grep -qx -- "${link#*#}" ||
 			{ echo "$page: $link" && false; }
-	done
+	done <<<"$links"
 }
 
 @test "every message on the troubleshooting page is one that holdall has" {

@@ -212,3 +212,17 @@ two_builds() {
 	rm -r src
 	expect "$(./bundle)" odd
 }
+
+@test "a library whose PT_INTERP holds no name is packed, and such a program is refused" {
+	for name in '[] = ""' '[4] = ""' '[4] = "/abc"'; do
+		echo "const char interpreter$name;" | sed 's/ =/ __attribute__((section(".interp"))) =/' >interpreter.c
+		library src/libgreet.so greet hello interpreter.c
+		readelf -lW src/libgreet.so | grep -q INTERP
+		caller src/app greet src/libgreet.so '-Wl,-rpath,$ORIGIN'
+		expect "$(findings 0 src/app)" ""
+		agrees_with_loader hello
+		rm -r gone
+	done
+	compile app probe.c -Wl,--dynamic-linker=
+	refuses 1 "its interpreter's name is malformed" holdall pack ./app
+}

@@ -27,7 +27,9 @@ print(sqlite3.connect(":memory:").execute("select 1").fetchone())')" "42 3 3 3 (
 	expect_not_in "$output" '# created'
 	for module in mine numpy; do
 		run -1 ./bundle -c "import $module"
+		expect_in "$output" "No module named '$module'"
 		run -1 ./bundle -c "import subprocess, sys; subprocess.check_call([sys.executable, '-c', 'import $module'])"
+		expect_in "$output" "No module named '$module'"
 	done
 }
 
@@ -62,5 +64,6 @@ print(sqlite3.connect(":memory:").execute("select 1").fetchone())')" "42 3 3 3 (
 @test "Java starts in an empty root, with its class archive" {
 	needs_namespaces
 	holdall pack /usr/bin/java -o bundle --level fast
-	expect "$(in_empty_root bundle -Xshare:on -version 2>&1)" "$(env -i /usr/bin/java -Xshare:on -version 2>&1)"
+	run -0 in_empty_root bundle -Xshare:on -version
+	expect "$output" "$(env -i /usr/bin/java -Xshare:on -version 2>&1)"
 }

@@ -43,7 +43,7 @@ load support/common
 	pack_probe --arg exe
 	holdall extract bundle one
 	expect "$(one/run)" "$PWD/one$PWD/probe"
-	expect "$(find one ! -type l ! -perm -200)" ""
+	expect_silent find one ! -type l ! -perm -200
 	cp -a one copy
 	mv one a-much-longer-name
 	ln -s a-much-longer-name/run link
@@ -100,12 +100,12 @@ load support/common
 @test "long packs and first starts show progress on a terminal, and are silent elsewhere" {
 	needs_ptrace
 	seq 3000000 >data
-	slowly='strace -f -o /dev/null -e trace=pwrite64 -e inject=pwrite64:delay_enter=200000:when=1..4'
-	run -0 script -qec "$slowly \"\$HOLDALL\" pack true --add data -o bundle" /dev/null
+	slowly=(strace -f -o /dev/null -e trace=pwrite64 -e inject=pwrite64:delay_enter=200000:when=1..4)
+	run -0 script -qec "${slowly[*]} \"\$HOLDALL\" pack true --add data -o bundle" /dev/null
 	expect_in "$output" 'holdall: packing [#'
-	run -0 script -qec "$slowly ./bundle" /dev/null
+	run -0 script -qec "${slowly[*]} ./bundle" /dev/null
 	expect_in "$output" 'holdall: unpacking [#'
 	rm -r cache
-	expect "$($slowly "$HOLDALL" pack true --add data -o bundle 2>&1)" ""
-	expect "$($slowly ./bundle 2>&1)" ""
+	expect_silent "${slowly[@]}" "$HOLDALL" pack true --add data -o bundle
+	expect_silent "${slowly[@]}" ./bundle
 }

@@ -10,7 +10,9 @@ setup_file() {
 # pack_old PROGRAM: the bundle holds no driver, though the root has its own Mesa.
 pack_old() {
 	holdall pack "$1" --from "$OLD" -o bundle
-	expect "$(files_of bundle | grep -cE 'mesa|LLVM|pocl')" 0
+	for driver in mesa LLVM pocl; do
+		expect_not_in "$(files_of bundle)" $driver
+	done
 	expect_in "$(files_of bundle)" libc-2.31.so
 }
 

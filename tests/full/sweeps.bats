@@ -14,6 +14,9 @@ load ../support/common
 }
 
 @test "doctor finds an error in /usr/bin only where the program cannot start" {
+	needs_namespaces
+	isolated=(bwrap --ro-bind / / --unshare-net timeout 10)
+	"${isolated[@]}" /usr/bin/true --version
 	total=0 broken=0
 	for file in /usr/bin/*; do
 		[ -f "$file" ] || continue
@@ -21,7 +24,11 @@ load ../support/common
 		holdall doctor "$file" >report && continue
 		broken=$((broken + 1))
 		echo "# $(grep -m1 ^error report)" >&3
-		run -0 bash -c '! "$@"' - bwrap --ro-bind / / --unshare-net timeout 10 "$file" --version
+		grep -q ^error report
+		status=0
+		"${isolated[@]}" "$file" --version || status=$?
+		# 0 and a timeout (124) both mean that it started.
+		[[ $status != 0 && $status != 124 ]]
 	done
 	echo "# doctor finds an error in $broken of $total files" >&3
 }

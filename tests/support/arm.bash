@@ -1,6 +1,7 @@
 # AArch64 programs on this machine.
 
 needs_arm() {
+	needs_real_stub "the sanitized build has no AArch64 runtime"
 	needs_namespaces
 	unshare -Urm mount -t binfmt_misc none /proc/sys/fs/binfmt_misc 2>/dev/null ||
 		skip "this kernel has no binfmt_misc for a user namespace"

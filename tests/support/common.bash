@@ -79,8 +79,9 @@ expect() {
 	}
 }
 
+# expect_in TEXT PART: an empty PART, which any text would hold, fails.
 expect_in() {
-	[[ $1 == *"$2"* ]] || {
+	[[ -n $2 && $1 == *"$2"* ]] || {
 		printf 'got:      %s\nlacks:    %s\n' "$1" "$2"
 		return 1
 	}
@@ -111,8 +112,10 @@ is_crash() {
 
 # expect_silent COMMAND...: it succeeds and prints nothing.
 expect_silent() {
-	run -0 "$@"
-	expect "$output" ""
+	# Not `run`, so that $output and $stderr of the command before stay as they are.
+	local printed actual=0
+	printed=$("$@" 2>&1) || actual=$?
+	expect "exit status $actual: $printed" "exit status 0: "
 }
 
 # expect_exit STATUS PID: waits for a background job, which must exit so.
@@ -140,8 +143,11 @@ files_of() {
 	jq -r '.files[].path' <<<"$json"
 }
 
+# Never prints nothing: "$(tree_of BUNDLE)/usr" would then name the host's own folder.
 tree_of() {
-	"$1" --holdall-info | sed -n 's/^tree  *//p'
+	local tree
+	tree=$("$1" --holdall-info | sed -n 's/^tree  *//p')
+	echo "${tree:-/no-tree-in-the-info-of/$1}"
 }
 
 flip_bit() {
@@ -189,5 +195,6 @@ findings() {
 	local json status=0
 	json=$(holdall doctor --json "${@:2}") || status=$?
 	[ "$status" = "$1" ] || echo "doctor exited with $status"
+	[ -n "$json" ] || echo "doctor printed nothing"
 	jq -r '[.findings[] | select(.severity != "info") | "\(.severity) \(.code)"] | unique | join(", ")' <<<"$json"
 }
