@@ -44,9 +44,9 @@ ifdef SANITIZE
 CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 LDFLAGS += -static-libasan -static-libubsan
 # ASan cannot be linked statically. So that the stub starts in an empty root all the same, it takes
-# its loader and libraries from paths where no packed program looks; see scripts/in-empty-root.
+# its loader and libraries from paths where no packed program looks; see tests/support/common.bash.
 $(BUILD)/stub-x86_64: private LDFLAGS += -Wl,-rpath,/.stub-libraries,--disable-new-dtags \
-	-Wl,--dynamic-linker,$(realpath /lib64/ld-linux-x86-64.so.2)
+	-Wl,--dynamic-linker,/usr/bin/ld.so
 endif
 
 .PHONY: all clean build-packages

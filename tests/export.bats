@@ -12,6 +12,7 @@ unpack_image() {
 }
 
 @test "skopeo takes the image, and crun runs it read-only, with nothing to unpack" {
+	needs_real_stub "an image holds no libraries for a dynamic stub"
 	needs_namespaces
 	needs_root
 	holdall pack /usr/bin/python3 -o bundle
@@ -26,6 +27,7 @@ unpack_image() {
 }
 
 @test "a GPU image finds the driver that an engine mounts" {
+	needs_real_stub "an image holds no libraries for a dynamic stub"
 	needs_namespaces
 	mock_driver driver
 	cuda_program app driver/libcuda.so.1

@@ -5,7 +5,7 @@ load support/common
 # The tool under test is built already, and goes into a copy of its build folder.
 make_here() {
 	[ -d build ] || { mkdir build && cp "$HOLDALL" "$REPOSITORY/scripts/holdall-make-root" build; }
-	INSTALL_PACKAGES=no MAKEFLAGS='' make -s -C "$REPOSITORY" -o all "BUILD=$PWD/build" "$@"
+	INSTALL_PACKAGES=no MAKEFLAGS='' make -s -C "$REPOSITORY" -o all MAKE='make -o all' "BUILD=$PWD/build" "$@"
 }
 
 packs_and_runs() {
@@ -37,6 +37,7 @@ packs_and_runs() {
 }
 
 @test "the .deb and the single file each pack and run a program, the single file in a bare root" {
+	needs_real_stub "compressing the sanitized tool at the smallest level takes over a minute"
 	needs_namespaces
 	make_here dist
 	dpkg-deb -x build/dist/holdall_*.deb unpacked

@@ -6,6 +6,13 @@ REPOSITORY=$(realpath "${BASH_SOURCE[0]%/*}/../..")
 FIXTURES=$REPOSITORY/tests/fixtures
 HOLDALL=${HOLDALL:-$REPOSITORY/build/holdall}
 
+# The options that bwrap needs to start a bundle in a bare root. The sanitized stub is a dynamic
+# program, linked to look in these two places.
+export STUB_MOUNTS=
+if [ -n "${SANITIZED:-}" ]; then
+	STUB_MOUNTS="--ro-bind /usr/bin/ld.so /usr/bin/ld.so --ro-bind /usr/lib/x86_64-linux-gnu /.stub-libraries"
+fi
+
 setup() {
 	# So that the tests can also run things as an ordinary user.
 	chmod a+x "$BATS_RUN_TMPDIR"

@@ -14,7 +14,8 @@ cuda_program() {
 
 # on_host FOLDER=PLACE... -- FILE [ARG...]: the host is the same from one call to the next.
 on_host() {
-	local mounts=()
+	local mounts
+	read -ra mounts <<<"$STUB_MOUNTS"
 	while [ "$1" != -- ]; do
 		mounts+=(--ro-bind "${1%%=*}" "${1#*=}")
 		shift

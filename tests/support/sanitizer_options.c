@@ -5,6 +5,8 @@
 
 const char *__asan_default_options(void);
 const char *__ubsan_default_options(void);
+const char *__lsan_default_options(void);
+const char *__lsan_default_suppressions(void);
 int __lsan_is_turned_off(void);
 
 /* A report must never pass for one of holdall's own exit codes. Preloads and the limit on core
@@ -17,6 +19,17 @@ const char *__asan_default_options(void)
 const char *__ubsan_default_options(void)
 {
 	return "exitcode=99:print_stacktrace=1";
+}
+
+/* glibc's newlocale leaks its copy of LOCPATH, which a packed holdall has set. */
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:argz_add_sep";
+}
+
+const char *__lsan_default_options(void)
+{
+	return "print_suppressions=0";
 }
 
 /* LeakSanitizer reads /proc and traces its own process. It aborts if there is no /proc, or if
