@@ -89,7 +89,7 @@ with_etc() {
 	library libgreet.so greet hello
 	caller app greet libgreet.so '-Wl,-rpath,$ORIGIN'
 	holdall pack ./app -o bundle
-	expect "$(files_of bundle | grep -cE 'redirect|gconv|locale|libgcc|libnss')" 0
+	expect "$(files_of bundle | grep -cE 'redirects|gconv|locale|libgcc|libnss')" 0
 }
 
 @test "TLS finds the certificate store in each distribution's place" {

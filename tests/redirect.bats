@@ -31,13 +31,11 @@ pack_with_data() {
 	done
 }
 
-@test "a bundled folder never falls through, and its neighbours and writes are the host's" {
+@test "a bundled folder never falls through, and its neighbours are the host's" {
 	pack_with_data
 	echo neighbour >data-2
 	run -1 ./bundle fopen "$PWD/data/only-on-host"
 	expect "$(./bundle fopen "$PWD/data-2")" neighbour
-	./bundle write "$PWD/data/sub/file"
-	expect "$(cat data/sub/file) $(./bundle fopen "$PWD/data/sub/file")" "written packed"
 }
 
 @test "a mapped path is served under its new name, with the folders above it" {

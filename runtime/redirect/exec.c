@@ -1,128 +1,226 @@
 /* The functions that start a program. They find the bundle's programs by path and by name, and
  * give a script the bundle's interpreter where the kernel would take the host's. */
-#include "common/system/shebang.h"
-#include "runtime/redirect/redirect.h"
+#define WRAPPER_GROUP "starts"
+#include "runtime/redirect/exec.h"
 
-#include <spawn.h>
+#include "common/system/shebang.h"
+#include "runtime/redirect/kernel.h"
+#include "runtime/redirect/loader.h"
+#include "runtime/redirect/serve.h"
+#include "runtime/redirect/table.h"
+#include "runtime/redirect/tree.h"
+#include "runtime/redirect/wrapper.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define DEFAULT_PATH "/bin:/usr/bin"
+
+/* posix_spawn and pidfd_spawn, whose first argument receives the child's id or descriptor. */
+typedef int spawner(int *child, const char *path, const posix_spawn_file_actions_t *actions,
+		    const posix_spawnattr_t *attributes, char *const arguments[],
+		    char *const environment[]);
 
 /* One call of exec or posix_spawn, apart from what it starts. */
 struct start {
 	bool searches;
 	char *const *environment;
-	void *spawn; /* the posix_spawn to call, or null for exec */
-	pid_t *child;
+	spawner *spawn; /* null for exec */
+	int *child;
 	const posix_spawn_file_actions_t *actions;
 	const posix_spawnattr_t *attributes;
 };
 
-static int call_libc(const struct start *start, const char *path, char *const arguments[])
+static size_t count_of(char *const list[])
+{
+	size_t count = 0;
+	while (list && list[count])
+		count++;
+	return count;
+}
+
+static int call_libc(const struct start *start, const char *path, char *const arguments[],
+		     char *const environment[])
 {
 	if (start->spawn)
-		return ((__typeof__(&posix_spawn))start->spawn)(start->child, path, start->actions,
-								start->attributes, arguments,
-								start->environment);
-	return (start->searches ? LIBC(execvpe) : LIBC(execve))(path, arguments,
-								start->environment);
+		return start->spawn(start->child, path, start->actions, start->attributes,
+				    arguments, environment);
+	if (start->searches)
+		return LIBC(execvpe)(path, arguments, environment);
+	return LIBC(execve)(path, arguments, environment);
 }
 
-static const char *packed_program(const char *name, char buffer[PATH_MAX])
+static int start_packed_binary(const struct start *start, const char *path, char *const arguments[])
 {
-	const char *path = tree_path("/" REDIRECT_NAMES "/", name, buffer);
-	return path && path_is_program(path) ? path : NULL;
-}
-
-/* The first program of that name on PATH, as this process sees the folders; or null. */
-static const char *search_path(const char *name, char buffer[PATH_MAX])
-{
-	for (const char *folder = getenv("PATH") ?: DEFAULT_PATH;; folder++) {
-		char candidate[PATH_MAX];
-		size_t length = strcspn(folder, ":");
-		if (length + strlen(name) + 3 < sizeof candidate) {
-			char *end = (char *)memcpy(candidate, folder, length) + length;
-			stpcpy(stpcpy(end, length ? "/" : "./"), name);
-			const char *path = redirect_path(candidate, TO_RUN, buffer);
-			if (path_is_program(path))
-				return path == buffer ? path :
-							memcpy(buffer, path, strlen(path) + 1);
+	char *const *environment = start->environment;
+	char **served = NULL;
+	for (size_t i = 0, count = count_of(environment); i < count; i++) {
+		size_t size = loader_variable_size(environment[i]);
+		if (!size)
+			continue;
+		if (!served) {
+			served = __builtin_alloca((count + 1) * sizeof *served);
+			memmove(served, environment, (count + 1) * sizeof *served);
 		}
-		folder += length;
-		if (!*folder)
-			return packed_program(name, buffer);
+		struct buffer variable = buffer_in(__builtin_alloca(size), size);
+		loader_serve_variable(environment[i], &variable);
+		served[i] = variable.text;
 	}
+	return call_libc(start, path, arguments, served ? served : environment);
 }
 
-static bool script_is_in_tree(const char *path)
+static size_t named_program_size(const char *name)
 {
-	char folder[PATH_MAX];
-	if (path[0] == '/')
-		return is_in_tree(path);
-	return syscall(SYS_getcwd, folder, sizeof folder) > 0 && is_in_tree(folder);
+	return tree_get()->root_length + sizeof "/" REDIRECT_NAMES "/" + strlen(name);
 }
 
-/* The host's scripts are host programs: they get the bundle's interpreter only for want of any. */
-static const char *packed_interpreter(const char *script, const char *interpreter,
-				      char buffer[PATH_MAX])
+/* Finds the program that the bundle has under that name. */
+static bool find_named_program(const char *name, struct buffer *path)
 {
-	bool is_ours = script_is_in_tree(script);
-	if (!strchr(interpreter, '/'))
-		return is_ours || !path_exists("/usr/bin/env") ?
-			       packed_program(interpreter, buffer) :
-			       NULL;
-	if (!is_ours && path_exists(interpreter))
-		return NULL;
-	const char *path = redirect_path(interpreter, TO_RUN, buffer);
-	return path != interpreter ? path : NULL;
+	buffer_add(path, tree_get()->root);
+	buffer_add(path, "/" REDIRECT_NAMES "/");
+	buffer_add(path, name);
+	return path_is_program(path->text);
 }
 
-static int start_file(const struct start *start, const char *path, char *const arguments[],
-		      int depth)
-{
-	char line[SHEBANG_SIZE], buffer[PATH_MAX];
-	struct shebang shebang;
-	read_start(path, line, sizeof line);
-	const char *interpreter = NULL;
-	if (depth < MAX_SCRIPT_DEPTH && shebang_parse(line, &shebang) && path_is_program(path))
-		interpreter = packed_interpreter(path, shebang.interpreter, buffer);
-	if (!interpreter)
-		return call_libc(start, path, arguments);
+static int start_file(const struct start *start, const struct request *file,
+		      char *const arguments[], int depth);
 
-	size_t count = 0;
-	while (arguments && arguments[count])
-		count++;
-	const char **list = __builtin_alloca((count + SHEBANG_MAX_WORDS + 3) * sizeof *list),
-		   **end = list;
-	*end++ = interpreter;
-	for (size_t i = 0; i < shebang.argument_count; i++)
-		*end++ = shebang.arguments[i];
-	*end++ = path;
+static int start_script(const struct start *start, const struct request *interpreter,
+			const struct shebang *shebang, const char *script, char *const arguments[],
+			int depth)
+{
+	size_t count = count_of(arguments);
+	const char **list = __builtin_alloca((count + shebang->argument_count + 3) * sizeof *list);
+	const char **end = list;
+	*end++ = interpreter->served;
+	for (size_t i = 0; i < shebang->argument_count; i++)
+		*end++ = shebang->arguments[i];
+	*end++ = script;
 	for (size_t i = 1; i < count; i++)
 		*end++ = arguments[i];
 	*end = NULL;
 	return start_file(start, interpreter, (char *const *)list, depth + 1);
 }
 
-static int start_program(const struct start *start, const char *file, char *const arguments[])
+static int start_file(const struct start *start, const struct request *file,
+		      char *const arguments[], int depth)
 {
-	char buffer[PATH_MAX];
-	const char *path = NULL;
-	if (file && *file)
-		path = start->searches && !strchr(file, '/') ? search_path(file, buffer) :
-							       redirect_path(file, TO_RUN, buffer);
-	return path ? start_file(start, path, arguments, 0) : call_libc(start, file, arguments);
+	char line[SHEBANG_SIZE];
+	struct shebang shebang;
+	const char *path = file->served;
+	if (depth >= MAX_SCRIPT_DEPTH || !path_is_program(path) ||
+	    !read_start(path, line, sizeof line) || !shebang_parse(line, &shebang)) {
+		if (file->is_in_tree)
+			return start_packed_binary(start, path, arguments);
+		return call_libc(start, path, arguments, start->environment);
+	}
+
+	/* The host's scripts are host programs: they get our interpreter only for want of any. */
+	const char *name = shebang.interpreter;
+	bool is_by_env = !strchr(name, '/');
+	if (!file->is_in_tree && path_can_be_read(is_by_env ? "/usr/bin/env" : name))
+		return call_libc(start, path, arguments, start->environment);
+	struct request interpreter = request_to(USE_RUNS, name);
+	if (is_by_env) {
+		size_t size = named_program_size(name);
+		struct buffer named = buffer_in(__builtin_alloca(size), size);
+		interpreter.served = find_named_program(name, &named) ? named.text : name;
+		interpreter.is_in_tree = true;
+	} else {
+		SERVE(&interpreter);
+	}
+	if (interpreter.served == name)
+		return call_libc(start, path, arguments, start->environment);
+	return start_script(start, &interpreter, &shebang, path, arguments, depth);
 }
 
-static int execute(bool searches, const char *file, char *const arguments[],
+/* Starts the program of that name in one of PATH's folders. Returns false if there is none. */
+__attribute__((noinline)) static bool start_from_folder(const struct start *start,
+							const char *folder, size_t length,
+							const char *name, char *const arguments[],
+							int *result)
+{
+	size_t size = length + strlen("./") + strlen(name) + 1;
+	struct buffer path = buffer_in(__builtin_alloca(size), size);
+	buffer_add_part(&path, folder, length);
+	buffer_add(&path, length ? "/" : "./");
+	buffer_add(&path, name);
+	struct request file = request_to(USE_RUNS, path.text);
+	SERVE(&file);
+	if (!path_is_program(file.served))
+		return false;
+	*result = start_file(start, &file, arguments, 0);
+	return true;
+}
+
+static int start_by_name(const struct start *start, const char *name, char *const arguments[])
+{
+	const char *folder = getenv("PATH");
+	if (!folder)
+		folder = DEFAULT_PATH;
+	for (bool has_more = true; has_more;) {
+		size_t length = strcspn(folder, ":");
+		int result;
+		if (length < PATH_MAX &&
+		    start_from_folder(start, folder, length, name, arguments, &result))
+			return result;
+		has_more = folder[length] != '\0';
+		folder += length + 1;
+	}
+	size_t size = named_program_size(name);
+	struct buffer named = buffer_in(__builtin_alloca(size), size);
+	if (!find_named_program(name, &named))
+		return call_libc(start, name, arguments, start->environment);
+	const struct request file = { .served = named.text, .is_in_tree = true };
+	return start_file(start, &file, arguments, 0);
+}
+
+static int start_program(const struct start *start, const char *path, char *const arguments[])
+{
+	if (!path || !*path || strlen(path) >= PATH_MAX)
+		return call_libc(start, path, arguments, start->environment);
+	if (start->searches && !strchr(path, '/'))
+		return start_by_name(start, path, arguments);
+	struct request file = request_to(USE_RUNS, path);
+	SERVE(&file);
+	return start_file(start, &file, arguments, 0);
+}
+
+static int execute(bool searches, const char *path, char *const arguments[],
 		   char *const environment[])
 {
-	return start_program(&(struct start){ searches, environment, .spawn = NULL }, file,
-			     arguments);
+	const struct start start = { .searches = searches, .environment = environment };
+	return start_program(&start, path, arguments);
+}
+
+int exec_at(int dir_fd, const char *path, char *const arguments[], char *const environment[],
+	    int flags)
+{
+	if (flags == 0 && (dir_fd == AT_FDCWD || (path && path[0] == '/')))
+		return execute(false, path, arguments, environment);
+	struct request file = { .dir_fd = dir_fd, .path = path, .use = USE_RUNS };
+	SERVE(&file);
+	return (int)LIBC(syscall)(SYS_execveat, dir_fd, file.served, arguments, environment, flags);
+}
+
+int exec_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
+	       const posix_spawnattr_t *attributes, char *const arguments[])
+{
+	const struct start start = { .environment = environ,
+				     .spawn = LIBC(posix_spawn),
+				     .child = child,
+				     .actions = actions,
+				     .attributes = attributes };
+	return start_program(&start, path, arguments);
+}
+
+EXPORT(int, execveat, int dir_fd, const char *path, char *const arguments[],
+       char *const environment[], int flags)
+{
+	return exec_at(dir_fd, path, arguments, environment, flags);
 }
 
 EXPORT(int, execve, const char *path, char *const arguments[], char *const environment[])
@@ -156,10 +254,11 @@ static int execute_list(bool searches, bool takes_environment, const char *file,
 	va_end(counting);
 
 	char **arguments = __builtin_alloca(count * sizeof *arguments);
-	for (size_t i = 0; i < count; i++)
-		arguments[i] = i == 0 ? first : va_arg(rest, char *);
-	return execute(searches, file, arguments,
-		       takes_environment ? va_arg(rest, char **) : environ);
+	arguments[0] = first;
+	for (size_t i = 1; i < count; i++)
+		arguments[i] = va_arg(rest, char *);
+	char **environment = takes_environment ? va_arg(rest, char **) : environ;
+	return execute(searches, file, arguments, environment);
 }
 
 #define EXECUTE_LIST(name, searches, takes_environment)                                    \
@@ -172,20 +271,48 @@ static int execute_list(bool searches, bool takes_environment, const char *file,
 		return result;                                                             \
 	}
 
-#define SPAWN(name, searches)                                                                  \
-	EXPORT(int, name, pid_t *child, const char *file,                                      \
-	       const posix_spawn_file_actions_t *actions, const posix_spawnattr_t *attributes, \
-	       char *const arguments[], char *const environment[])                             \
-	{                                                                                      \
-		const struct start start = { searches, environment, NEXT(name),                \
-					     child,    actions,	    attributes };              \
-		return start_program(&start, file, arguments);                                 \
+#define DEFINE_SPAWN(id, name, version, by_name)                                                  \
+	WRAPPER(int, id, int *child, const char *file, const posix_spawn_file_actions_t *actions, \
+		const posix_spawnattr_t *attributes, char *const arguments[],                     \
+		char *const environment[])                                                        \
+	{                                                                                         \
+		const struct start start = { .searches = by_name,                                 \
+					     .environment = environment,                          \
+					     .spawn = NEXT_AS(spawner *, name, version),          \
+					     .child = child,                                      \
+					     .actions = actions,                                  \
+					     .attributes = attributes };                          \
+		return start_program(&start, file, arguments);                                    \
+	}
+
+/* glibc before 2.20 keeps the pointer that it is given. */
+EXPORT(int, posix_spawn_file_actions_addopen, void *actions, int fd, const char *path, int flags,
+       mode_t mode)
+{
+	/* A relative path starts wherever earlier actions have led the child. */
+	if (path[0] == '/' || (use_of_open_flags((unsigned)flags) & USE_WRITES))
+		path = serve_lasting(path, use_of_open_flags((unsigned)flags));
+	return path ? NEXT(posix_spawn_file_actions_addopen)(actions, fd, path, flags, mode) :
+		      errno;
+}
+
+#define DEFINE_ADD_CHDIR(id, name, version, ...)                                      \
+	WRAPPER(int, id, void *actions, const char *path)                             \
+	{                                                                             \
+		path = serve_lasting(path, USE_READS);                                \
+		if (!path)                                                            \
+			return errno;                                                 \
+		return NEXT_AS(__typeof__(&wrap_##id), name, version)(actions, path); \
 	}
 
 /* clang-format off */
 EXECUTE_LIST(execl, false, false)
 EXECUTE_LIST(execlp, true, false)
 EXECUTE_LIST(execle, false, true)
-SPAWN(posix_spawn, false)
-SPAWN(posix_spawnp, true)
+EACH_VERSION(DEFINE_SPAWN, posix_spawn, false)
+EACH_VERSION(DEFINE_SPAWN, posix_spawnp, true)
+ANY_VERSION(DEFINE_SPAWN, pidfd_spawn, false)
+ANY_VERSION(DEFINE_SPAWN, pidfd_spawnp, true)
+ANY_VERSION(DEFINE_ADD_CHDIR, posix_spawn_file_actions_addchdir, )
+ANY_VERSION(DEFINE_ADD_CHDIR, posix_spawn_file_actions_addchdir_np, )
 /* clang-format on */

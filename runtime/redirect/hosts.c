@@ -1,5 +1,8 @@
 /* Host names that neither /etc/hosts nor DNS knows. */
+#define WRAPPER_GROUP "names"
+#include "runtime/redirect/kernel.h"
 #include "runtime/redirect/name_services.h"
+#include "runtime/redirect/wrapper.h"
 
 #include <netdb.h>
 #include <stdlib.h>
@@ -12,15 +15,15 @@ static char *other_addresses(const char *name, const char *query)
 	if (!name)
 		return NULL;
 	/* This name means the loopback, with or without a file that says so. */
-	if (strcasecmp(name, "localhost") == 0 && !path_exists("/etc/hosts"))
+	if (strcasecmp(name, "localhost") == 0 && !path_can_be_read("/etc/hosts"))
 		return strdup("127.0.0.1\n::1\n");
 	return name_services_ask_host(HOSTS, query, name);
 }
 
 static const char *take_address(char **lines)
 {
-	char *line = strsep(lines, "\n");
-	return line && *line ? strsep(&line, " \t") : NULL;
+	char *line = LIBC(strsep)(lines, "\n");
+	return line && *line ? LIBC(strsep)(&line, " \t") : NULL;
 }
 
 EXPORT(int, getaddrinfo, const char *name, const char *service, const struct addrinfo *hints,
@@ -47,7 +50,9 @@ EXPORT(struct hostent *, gethostbyname, const char *name)
 {
 	name_services_prepare();
 	struct hostent *host = NEXT(gethostbyname)(name);
-	char *answer = host ? NULL : other_addresses(name, "ahostsv4"), *lines = answer;
+	if (host)
+		return host;
+	char *answer = other_addresses(name, "ahostsv4"), *lines = answer;
 	const char *address = take_address(&lines);
 	if (address)
 		host = NEXT(gethostbyname)(address);

@@ -1,107 +1,63 @@
-/* glibc opens its locales and conversion modules out of our sight, and only variables can point
- * it elsewhere. So it is lent one for the length of a call, which no child ever inherits. */
-#include "runtime/redirect/redirect.h"
+/* The bundle's C.UTF-8, and its use for a UTF-8 locale of the user's that the host lacks.
+ *
+ * A program that asks for another locale by name wants that one, or to hear that it is missing. But
+ * C++, Perl and bash read the user's variables themselves, so those names count as the user's. */
+#define WRAPPER_GROUP "locales"
+#include "runtime/redirect/catalogues.h"
+#include "runtime/redirect/charsets.h"
+#include "runtime/redirect/loan.h"
+#include "runtime/redirect/table.h"
+#include "runtime/redirect/tree.h"
+#include "runtime/redirect/wrapper.h"
 
-#include <iconv.h>
+#include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define PACKED_LOCALE "C.UTF-8"
 
-/* The environment with one more variable in front. Another thread may be walking the list, so
- * it is made once and kept. */
-struct loan {
-	char text[2 * PATH_MAX];
-	char **list;
-	size_t capacity;
-	char **callers;
+/* glibc's categories by their numbers. LC_ALL is among them, and is none. */
+static const char variables[][sizeof "LC_IDENTIFICATION"] = {
+	"LC_CTYPE",	"LC_NUMERIC",	  "LC_TIME",	       "LC_COLLATE", "LC_MONETARY",
+	"LC_MESSAGES",	"LC_ALL",	  "LC_PAPER",	       "LC_NAME",    "LC_ADDRESS",
+	"LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION",
+};
+enum { CATEGORIES = sizeof variables / sizeof *variables };
+
+struct name {
+	char text[NAME_MAX + 1];
 };
 
-static bool lend(struct loan *loan, const char *name, const char *folder)
+static const char *users_name(int category)
 {
-	const char *callers = getenv(name);
-	char *end = stpcpy(stpcpy(stpcpy(loan->text, name), "="), folder);
-	if (callers && *callers && strlen(callers) < PATH_MAX / 2)
-		stpcpy(stpcpy(end, ":"), callers);
-
-	size_t count = 0;
-	while (environ && environ[count])
-		count++;
-	if (count + 2 > loan->capacity) {
-		char **larger = calloc(2 * count + 2, sizeof *larger);
-		if (!larger)
-			return false;
-		loan->list = larger;
-		loan->capacity = 2 * count + 2;
+	const char *const order[] = { "LC_ALL", variables[category], "LANG" };
+	for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
+		const char *value = getenv(order[i]);
+		if (value && *value)
+			return value;
 	}
-	loan->list[0] = loan->text;
-	for (size_t i = 0; i < count; i++)
-		loan->list[i + 1] = environ[i];
-	loan->list[count + 1] = NULL;
-	loan->callers = environ;
-	environ = loan->list;
-	return true;
+	return "C";
 }
 
-static void take_back(const struct loan *loan)
+/* What `asked` means for one category. It may be "", or a list such as "LC_CTYPE=a;LC_TIME=b". */
+static struct name name_for(int category, const char *asked)
 {
-	if (environ == loan->list)
-		environ = loan->callers;
-}
-
-static int lending;
-
-static void lock(void)
-{
-	while (__sync_lock_test_and_set(&lending, 1))
-		usleep(50);
-}
-
-/* glibc reads its list of conversions once, at the first iconv_open or locale other than "C". */
-static void introduce_charsets(void)
-{
-	static struct loan loan;
-	static bool done;
-	if (__atomic_load_n(&done, __ATOMIC_ACQUIRE))
-		return;
-	char buffer[PATH_MAX];
-	const char *folder = SETTING(REDIRECT_CHARSETS, buffer);
-	int saved = errno;
-	lock();
-	if (!done && folder && !libc_is_the_hosts() && lend(&loan, "GCONV_PATH", folder)) {
-		iconv_t converter = LIBC(iconv_open)("UTF-8", "WCHAR_T");
-		take_back(&loan);
-		if (converter != (iconv_t)-1)
-			LIBC(iconv_close)(converter);
-	}
-	__atomic_store_n(&done, true, __ATOMIC_RELEASE);
-	__sync_lock_release(&lending);
-	errno = saved;
-}
-
-EXPORT(iconv_t, iconv_open, const char *to, const char *from)
-{
-	introduce_charsets();
-	return NEXT(iconv_open)(to, from);
-}
-
-/* The iconv program calls this instead. Its arguments differ between versions. */
-EXPORT(int, __gconv_open, void *first, void *second, void *third, void *fourth)
-{
-	introduce_charsets();
-	return NEXT(__gconv_open)(first, second, third, fourth);
-}
-
-/* The locale that `name` means for the character set. */
-static const char *effective_name(const char *name)
-{
-	static const char *const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
-	for (size_t i = 0; i < sizeof variables / sizeof *variables && !*name; i++)
-		name = getenv(variables[i]) ?: "";
+	if (!*asked)
+		asked = users_name(category);
+	const char *part = strchr(asked, '=') ? strstr(asked, variables[category]) : NULL;
+	if (part && part[strlen(variables[category])] == '=')
+		asked = part + strlen(variables[category]) + 1;
+	struct name name;
+	struct buffer buffer = BUFFER_IN(name.text);
+	buffer_add_part(&buffer, asked, strcspn(asked, ";"));
 	return name;
+}
+
+static bool is_c(const char *name)
+{
+	return strcmp(name, "C") == 0 || strcmp(name, "POSIX") == 0;
 }
 
 static bool is_utf8(const char *name)
@@ -111,46 +67,139 @@ static bool is_utf8(const char *name)
 	       (strncasecmp(charset, ".utf-8", 6) == 0 || strncasecmp(charset, ".utf8", 5) == 0);
 }
 
-typedef void *locale_call(int categories, const char *name, void *base);
-
-static void *with_packed_locale(locale_call *call, int categories, const char *name, void *base)
+static bool may_stand_in_for(const char *name)
 {
-	if (!name)
-		return call(categories, name, base);
-	const char *meant = effective_name(name);
-	if (*meant && strcmp(meant, "C") != 0 && strcmp(meant, "POSIX") != 0)
-		introduce_charsets();
-	void *result = call(categories, name, base);
-
-	static struct loan loan;
-	char buffer[PATH_MAX];
-	const char *folder = result || !is_utf8(meant) ? NULL : SETTING(REDIRECT_LOCALES, buffer);
-	if (!folder)
-		return result;
-	*strrchr(buffer, '/') = '\0';
-	/* The user's wish is met as well as it can be. A program that asks for a locale by name
-	 * wants that one, or to hear that it is missing. */
-	lock();
-	if (lend(&loan, "LOCPATH", folder)) {
-		result = call(categories, *name ? name : PACKED_LOCALE, base);
-		take_back(&loan);
+	if (!is_utf8(name) || strchr(name, '/'))
+		return false;
+	if (strncmp(name, "C.", 2) == 0)
+		return true;
+	for (int category = 0; category <= CATEGORIES; category++) {
+		const char *value = getenv(category < CATEGORIES ? variables[category] : "LANG");
+		if (value && strcmp(value, name) == 0)
+			return true;
 	}
-	__sync_lock_release(&lending);
+	return false;
+}
+
+/* A call of setlocale or newlocale for one category. */
+typedef void *setter(int category, const char *name, void *base);
+
+static void *set_global(int category, const char *name, void *unused)
+{
+	return LIBC(setlocale)(category, name);
+}
+
+static void *set_in_object(int category, const char *name, void *base)
+{
+	return LIBC(newlocale)(1 << category, name, base);
+}
+
+/* gettext goes by the locale's name. glibc also tries a name's language alone, so where the bundle
+ * has a link of that name, the locale keeps the user's. */
+static void *set_packed(setter *set, int category, const char *name, void *base)
+{
+	char memory[PATH_MAX];
+	struct buffer folders = BUFFER_IN(memory);
+	buffer_add(&folders, tree_get()->root);
+	buffer_add(&folders, "/" REDIRECT_LANGUAGES ":");
+	if (!tree_add_setting_path(REDIRECT_LOCALES MACHINE_NAME, &folders))
+		return NULL;
+	buffer_cut(&folders, (size_t)(path_last_part(folders.text) - 1 - folders.text));
+	if (!loan_begin("LOCPATH", folders.text, true))
+		return NULL;
+	void *result = set(category, name, base);
+	if (!result)
+		result = set(category, PACKED_LOCALE, base);
+	loan_end();
 	return result;
 }
 
-EXPORT(void *, setlocale, int category, const char *name)
+static void *set_one(setter *set, int category, const char *asked, void *base)
 {
-	return with_packed_locale(NEXT_AS(locale_call *, setlocale), category, name, NULL);
+	struct name name = name_for(category, asked);
+	void *result = set(category, name.text, base);
+	if (!result && may_stand_in_for(name.text))
+		return set_packed(set, category, name.text, base);
+	return result;
 }
 
-EXPORT(void *, newlocale, int categories, const char *name, void *base)
+/* Sets each category by itself, so that those which the host has stay the host's. Returns the last
+ * result, or null at the first failure. */
+static void *set_each(setter *set, int mask, const char *asked, void *base)
 {
-	return with_packed_locale(NEXT(newlocale), categories, name, base);
+	for (int category = 0; category < CATEGORIES; category++) {
+		if (category == LC_ALL || !(mask & (1 << category)))
+			continue;
+		void *result = set_one(set, category, asked, base);
+		if (!result)
+			return NULL;
+		base = result;
+	}
+	return base;
+}
+
+/* A call that fails must change nothing, so all of it is first tried on an object of our own. */
+static bool can_set_each(int mask, const char *asked)
+{
+	if (!tree_setting(REDIRECT_LOCALES MACHINE_NAME))
+		return false;
+	for (int category = 0; category < CATEGORIES; category++) {
+		if (category == LC_ALL || !(mask & (1 << category)))
+			continue;
+		locale_t trial = set_one(set_in_object, category, asked, NULL);
+		if (!trial)
+			return false;
+		LIBC(freelocale)(trial);
+	}
+	return true;
+}
+
+static void prepare_for(const char *asked)
+{
+	if (!is_c(name_for(LC_CTYPE, asked).text))
+		charsets_introduce();
+	catalogues_bind_defaults();
+}
+
+EXPORT(char *, setlocale, int category, const char *name)
+{
+	if (!name || category < 0 || category >= CATEGORIES)
+		return NEXT(setlocale)(category, name);
+	prepare_for(name);
+	char *result = NEXT(setlocale)(category, name);
+	int mask = category == LC_ALL ? LC_ALL_MASK : 1 << category;
+	if (result || !can_set_each(mask, name))
+		return result;
+	/* The name may be an earlier result of setlocale, which the next call frees. */
+	char *copy = strdup(name);
+	bool is_set = copy && set_each(set_global, mask, copy, NULL);
+	free(copy);
+	return is_set ? NEXT(setlocale)(category, NULL) : NULL;
+}
+
+typedef void *locale_maker(int mask, const char *name, void *base);
+
+static void *make_locale(locale_maker *next, int mask, const char *name, void *base)
+{
+	if (!name)
+		return next(mask, name, base);
+	prepare_for(name);
+	void *result = next(mask, name, base);
+	/* libstdc++ asks for all categories in this way. */
+	if (mask == 1 << LC_ALL)
+		mask = LC_ALL_MASK;
+	if (result || (mask & ~LC_ALL_MASK) || !can_set_each(mask, name))
+		return result;
+	return set_each(set_in_object, mask, name, base);
+}
+
+EXPORT(void *, newlocale, int mask, const char *name, void *base)
+{
+	return make_locale(NEXT(newlocale), mask, name, base);
 }
 
 /* libstdc++ calls it by this name. */
-EXPORT(void *, __newlocale, int categories, const char *name, void *base)
+EXPORT(void *, __newlocale, int mask, const char *name, void *base)
 {
-	return with_packed_locale(NEXT(__newlocale), categories, name, base);
+	return make_locale(NEXT(__newlocale), mask, name, base);
 }

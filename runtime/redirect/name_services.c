@@ -1,75 +1,67 @@
 #include "runtime/redirect/name_services.h"
 
-#include <fcntl.h>
+#include "common/system/nsswitch.h"
+#include "runtime/redirect/kernel.h"
+#include "runtime/redirect/symbols.h"
+#include "runtime/redirect/table.h"
+#include "runtime/redirect/tree.h"
+
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_ANSWER = 1 << 20 };
+enum { MAX_ANSWER = 1 << 20, MAX_CONFIGURATION = 8192 };
 
 /* The first three are in the order of enum database. */
-static const char *const databases[] = { "passwd",   "group",	   "hosts",    "shadow",
-					 "gshadow",  "initgroups", "services", "protocols",
-					 "networks", "ethers",	   "rpc",      "netgroup" };
+static const char databases[][sizeof "initgroups"] = {
+	"passwd",   "group",	 "hosts",    "shadow", "gshadow", "initgroups",
+	"services", "protocols", "networks", "ethers", "rpc",	  "netgroup",
+};
 enum { DATABASES = sizeof databases / sizeof *databases };
 
 static bool has_foreign_service[DATABASES];
 
-static bool is_word(const char *text, size_t length, const char *word)
-{
-	return strlen(word) == length && strncmp(text, word, length) == 0;
-}
+typedef int configurer(const char *database, const char *services);
 
-static void read_services(size_t database, const char *text)
+__attribute__((noinline)) static void read_configuration(void)
 {
-	bool has_files = false;
-	while (*(text += strspn(text, " \t")) && !strchr("#\n", *text)) {
-		size_t length =
-			*text == '[' ? strcspn(text + 1, "]\n") + 1 : strcspn(text, " \t#\n[");
-		has_files |= is_word(text, length, "files");
-		if (*text != '[' && !is_word(text, length, "files") &&
-		    !is_word(text, length, "dns"))
-			has_foreign_service[database] = true;
-		text += length + (text[length] == ']');
+	char text[MAX_CONFIGURATION];
+	/* openSUSE keeps the default under /usr. */
+	if (!read_start("/etc/nsswitch.conf", text, sizeof text) &&
+	    !read_start("/usr/etc/nsswitch.conf", text, sizeof text))
+		return;
+	for (size_t i = 0; i < DATABASES; i++) {
+		struct name_sources sources = nsswitch_find(text, databases[i]);
+		has_foreign_service[i] = sources.has_foreign;
+		/* The loader finds a host module only through the caller's library path. Without
+		 * one the libc is left alone if it can be, since this call also turns nscd off. */
+		if (sources.has_foreign &&
+		    (!sources.has_files || environment_value("LD_LIBRARY_PATH"))) {
+			configurer *configure =
+				NEXT_AS(configurer *, "__nss_configure_lookup", NULL);
+			configure(databases[i], i == HOSTS ? "files dns" : "files");
+		}
 	}
-	/* The loader finds a host module only through the caller's library path. Without one the
-	 * libc is left alone if it can be, since this call also turns nscd off. */
-	if (has_foreign_service[database] && (!has_files || getenv("LD_LIBRARY_PATH")))
-		NEXT_AS(int (*)(const char *, const char *), __nss_configure_lookup)
-	(databases[database], database == HOSTS ? "files dns" : "files");
 }
 
 __attribute__((constructor)) void name_services_prepare(void)
 {
-	static bool done;
-	char text[2 * PATH_MAX];
-	if (__atomic_load_n(&done, __ATOMIC_ACQUIRE))
+	static bool is_done;
+	if (__atomic_load_n(&is_done, __ATOMIC_ACQUIRE))
 		return;
 	int saved = errno;
-	/* openSUSE keeps the default under /usr. */
-	if (SETTING(REDIRECT_NAME_SERVICES, text) &&
-	    (read_start("/etc/nsswitch.conf", text, sizeof text) ||
-	     read_start("/usr/etc/nsswitch.conf", text, sizeof text))) {
-		for (const char *line = text; *line; line += strcspn(line, "\n")) {
-			line += strspn(line, " \t\n");
-			size_t length = strcspn(line, ": \t\n");
-			for (size_t i = 0; i < DATABASES; i++)
-				if (is_word(line, length, databases[i]))
-					read_services(i, line + length +
-								 strspn(line + length, ": \t"));
-		}
-	}
-	__atomic_store_n(&done, true, __ATOMIC_RELEASE);
+	if (tree_setting(REDIRECT_NAME_SERVICES MACHINE_NAME))
+		read_configuration();
+	__atomic_store_n(&is_done, true, __ATOMIC_RELEASE);
 	errno = saved;
 }
 
 /* A copy of the process that sends `signal` when it ends, made behind the libc's back. */
 static long clone_process(long signal)
 {
-	return syscall(SYS_clone, signal, 0L, 0L, 0L, 0L);
+	return kernel_call(SYS_clone, signal, 0L, 0L, 0L, 0L);
 }
 
 /* The program must not hear of a child that it did not start. A process that execs always sends
@@ -77,59 +69,71 @@ static long clone_process(long signal)
 static long start_getent(const char *const arguments[], int output)
 {
 	unsigned long long all = ~0ULL, callers_mask;
-	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &callers_mask, sizeof all);
+	kernel_call(SYS_rt_sigprocmask, SIG_SETMASK, &all, &callers_mask, sizeof all);
 	long go_between = clone_process(0);
 	if (go_between != 0) {
-		syscall(SYS_rt_sigprocmask, SIG_SETMASK, &callers_mask, NULL, sizeof all);
+		kernel_call(SYS_rt_sigprocmask, SIG_SETMASK, &callers_mask, NULL, sizeof all);
 		return go_between;
 	}
 	long child = clone_process(SIGCHLD);
 	if (child == 0) {
-		syscall(SYS_rt_sigprocmask, SIG_SETMASK, &callers_mask, NULL, sizeof all);
-		if (syscall(SYS_dup3, output, STDOUT_FILENO, 0) < 0)
-			syscall(SYS_fcntl, output, F_SETFD, 0);
-		syscall(SYS_execve, arguments[0], arguments, environ);
+		kernel_call(SYS_rt_sigprocmask, SIG_SETMASK, &callers_mask, NULL, sizeof all);
+		if (kernel_call(SYS_dup3, output, STDOUT_FILENO, 0) < 0)
+			kernel_call(SYS_fcntl, output, F_SETFD, 0L);
+		kernel_call(SYS_execve, arguments[0], arguments, environ);
 	} else if (child > 0) {
-		syscall(SYS_wait4, child, NULL, 0, NULL);
+		kernel_call(SYS_wait4, child, NULL, 0, NULL);
 	}
 	for (;;)
-		syscall(SYS_exit_group, 0);
+		kernel_call(SYS_exit_group, 0);
 }
 
-static size_t read_answer(int fd, char *answer)
+/* Null if there is none. */
+static char *read_answer(int fd)
 {
+	char *answer = malloc(MAX_ANSWER);
 	size_t length = 0;
-	for (long got = 1; length < MAX_ANSWER - 1 && (got > 0 || (got < 0 && errno == EINTR));)
-		if ((got = syscall(SYS_read, fd, answer + length, MAX_ANSWER - 1 - length)) > 0)
+	while (answer && length < MAX_ANSWER - 1) {
+		long got = kernel_call(SYS_read, fd, answer + length, MAX_ANSWER - 1 - length);
+		if (got > 0)
 			length += (size_t)got;
+		else if (got != -EINTR)
+			break;
+	}
+	if (length == 0) {
+		free(answer);
+		return NULL;
+	}
 	answer[length] = '\0';
-	return length;
+	return answer;
+}
+
+static const char *find_getent(void)
+{
+	static const char *const places[] = { "/usr/bin/getent", "/bin/getent",
+					      "/run/current-system/sw/bin/getent" };
+	for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+		if (path_is_program(places[i]))
+			return places[i];
+	return NULL;
 }
 
 char *name_services_ask_host(enum database database, const char *query, const char *key)
 {
-	static const char *const places[] = { "/usr/bin/getent", "/bin/getent",
-					      "/run/current-system/sw/bin/getent" };
-	const char *arguments[] = { NULL, query, "--", key, NULL };
-	for (size_t i = 0;
-	     has_foreign_service[database] && i < sizeof places / sizeof *places && !arguments[0];
-	     i++)
-		arguments[0] = path_is_program(places[i]) ? places[i] : NULL;
-	int saved = errno, ends[2];
-	if (!arguments[0] || !key || !*key || pipe2(ends, O_CLOEXEC) < 0)
-		return errno = saved, NULL;
+	if (!has_foreign_service[database] || !key || !*key)
+		return NULL;
+	const char *arguments[] = { find_getent(), query, "--", key, NULL };
+	int ends[2];
+	if (!arguments[0] || kernel_call(SYS_pipe2, ends, O_CLOEXEC) < 0)
+		return NULL;
 
 	long go_between = start_getent(arguments, ends[1]);
-	syscall(SYS_close, ends[1]);
-	char *answer = malloc(MAX_ANSWER);
-	if (answer && read_answer(ends[0], answer) == 0) {
-		free(answer);
-		answer = NULL;
-	}
-	syscall(SYS_close, ends[0]);
-	while (go_between > 0 && syscall(SYS_wait4, go_between, NULL, __WCLONE, NULL) < 0 &&
-	       errno == EINTR)
-		continue;
+	kernel_close(ends[1]);
+	int saved = errno;
+	char *answer = read_answer(ends[0]);
 	errno = saved;
+	kernel_close(ends[0]);
+	while (go_between > 0 && kernel_call(SYS_wait4, go_between, NULL, __WCLONE, NULL) == -EINTR)
+		continue;
 	return answer;
 }

@@ -2,8 +2,6 @@
  * libc and must never be loaded into the bundle's, so the host's getent is asked instead. */
 #pragma once
 
-#include "runtime/redirect/redirect.h"
-
 enum database { PASSWD, GROUP, HOSTS };
 
 /* Keeps the host's modules out of this process. Call it before any lookup. */
