@@ -22,8 +22,7 @@ traced() {
 		shift
 	done
 	[ -z "${NAMED_DRAFTS:-}" ] || options+=(-E "LD_PRELOAD=$PWD/no_tmpfile.so")
-	# LeakSanitizer does not work under ptrace.
-	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 strace -fo "$log" "${options[@]}" "$HOLDALL" "${@:2}"
+	strace -fo "$log" "${options[@]}" "$HOLDALL" "${@:2}"
 }
 
 use_named_drafts() {

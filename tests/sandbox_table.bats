@@ -12,7 +12,7 @@ inside() {
 denied() {
 	local twin=$1 grant=(${4:+--allow "$4"})
 	echo "$*"
-	run -1 inside "${grant[@]}" bundle "$2" "$3"
+	is_stopped inside "${grant[@]}" bundle "$2" "$3"
 	if [ "$twin" = - ]; then
 		"${AS[@]}" ./bundle "$2" "$3"
 	else
@@ -34,9 +34,9 @@ check_files() {
 	denied write=folder write "$PWD/folder/new" read=folder
 	denied - set-id "$file" write=folder
 	chmod 644 "$file"
-	run -1 inside bundle chmod /proc/self/exe
-	run -1 inside bundle write /proc/self/exe
-	run -1 inside bundle write /proc/self/fd/0 <"$file"
+	is_stopped inside bundle chmod /proc/self/exe
+	is_stopped inside bundle write /proc/self/exe
+	is_stopped inside bundle write /proc/self/fd/0 <"$file"
 	"${AS[@]}" ./bundle write /proc/self/fd/0 <"$file"
 	denied - descriptor 7 7<"$file"
 	inside bundle own-folder HOME
@@ -65,7 +65,9 @@ check_processes() {
 	done
 	denied - read "/proc/$SERVER/environ"
 	denied - new-privileges ''
-	! "${AS[@]}" unshare -U true || denied - user-namespace ''
+	if "${AS[@]}" unshare -U true; then
+		denied - user-namespace ''
+	fi
 	SEGMENT=$("${AS[@]}" ipcmk -M 1 | grep -o '[0-9]*$')
 	denied - shared-memory "$SEGMENT"
 	ipcrm -m "$SEGMENT"
@@ -82,8 +84,7 @@ check_table() {
 	elif [ "$(id -u)" = 0 ]; then
 		AS=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 	fi
-	CC="cc -m$3" compile attempt attempt.c -D_FILE_OFFSET_BITS=64
-	holdall pack ./attempt -o bundle
+	CC="cc -m$3" pack_attempt
 	cp "$HOLDALL" "$FIXTURES/servers.py" .
 	mkdir folder
 	touch folder/file secret

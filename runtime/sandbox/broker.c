@@ -1,105 +1,90 @@
 #include "runtime/sandbox/broker.h"
 
-#include "common/base/files.h"
-#include "common/base/path.h"
-#include "common/base/text.h"
+#include "runtime/sandbox/broker_call.h"
+#include "runtime/sandbox/broker_files.h"
+#include "runtime/sandbox/broker_sockets.h"
 #include "runtime/sandbox/processes.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/audit.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum brokerage broker_ability(void)
+enum broker_support broker_support(void)
 {
 	uint32_t action = SECCOMP_RET_USER_NOTIF;
 	if (syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) < 0)
-		return BROKER_NOTHING;
-	/* Containers forbid this call; elsewhere it complains of the descriptor. */
-	return syscall(SYS_pidfd_getfd, -1, 0, 0) < 0 && errno == EBADF ? BROKER_CONNECTIONS :
-									  BROKER_CALLS;
+		return BROKER_NONE;
+	/* EBADF shows that the call exists, and that no container's filter forbids it. */
+	if (syscall(SYS_pidfd_getfd, -1, 0, 0) < 0 && errno == EBADF)
+		return BROKER_FULL;
+	return BROKER_WITHOUT_CONNECT;
 }
 
-int broker_hand_over(const struct brokered *call, int fd, bool closes_on_exec)
+/* The id is in a register, which no other thread can change, so the kernel may continue. */
+static int64_t check_target_process(uint64_t argument)
 {
-	cleanup_fd int own = fd;
-	struct seccomp_notif_addfd gift = { .id = call->id,
-					    .srcfd = (uint32_t)own,
-					    .newfd_flags = closes_on_exec ? O_CLOEXEC : 0 };
-	long number = syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
-	return number < 0 ? -errno : (int)number;
+	/* A negative id is a process group, which has the id of the process that made it. */
+	int64_t id = (int32_t)argument;
+	if (id < 0)
+		id = -id;
+	return process_is_descendant(id) ? BROKER_CONTINUE : -EPERM;
 }
 
-int broker_open(const struct brokered *call, int folder, const char *path, int flags, char **real)
+static int64_t perform(struct broker_call *call)
 {
-	const char *own = text_after(path, "/proc/self/");
-	cleanup_free char *full = own		 ? xformat("/proc/%d/%s", call->thread, own) :
-				  path[0] == '/' ? xstrdup(path) :
-				  folder == AT_FDCWD ?
-						   xformat("/proc/%d/cwd/%s", call->thread, path) :
-						   xformat("/proc/%d/fd/%d%s%s", call->thread,
-							   folder, *path ? "/" : "", path);
-	cleanup_fd int fd = open(full, O_PATH | O_CLOEXEC | (*path ? flags : 0));
-	cleanup_free char *link = xformat("/proc/self/fd/%d", fd);
-	return fd < 0 || !(*real = read_link_at(AT_FDCWD, link)) ? -errno : steal_fd(&fd);
-}
-
-bool broker_is_own(const struct brokered *call, const char *real)
-{
-	const struct confinement *confinement = call->broker->confinement;
-	if (confinement->has_namespaces)
-		return !view_find(confinement->view, real);
-	return path_under(real, confinement->home) || path_under(real, confinement->temporary);
-}
-
-static int64_t judge_target(uint64_t argument)
-{
-	/* A group that the program has made bears the number of one of its processes. */
-	int64_t target = (int32_t)argument;
-	return process_is_descendant(target < 0 ? -target : target) ? BROKER_CONTINUE : -EPERM;
-}
-
-static int64_t perform(struct brokered *call)
-{
-	if (call->operation <= OPERATION_TARGET_SECOND)
-		return judge_target(call->arguments[call->operation == OPERATION_TARGET_SECOND]);
-	cleanup_free char *path = xformat("/proc/%d/mem", call->thread);
-	cleanup_fd int memory = call->memory = open(path, O_RDONLY | O_CLOEXEC);
-	/* The number may have gone to another process since. */
-	if (memory < 0 ||
-	    syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->id) < 0)
+	if (call->operation == OPERATION_TARGET_FIRST)
+		return check_target_process(call->arguments[0]);
+	if (call->operation == OPERATION_TARGET_SECOND)
+		return check_target_process(call->arguments[1]);
+	if (broker_call_open_memory(call) < 0)
 		return -EPERM;
-	return call->operation >= OPERATION_SOCKET ? broker_use_socket(call) :
-						     broker_use_file(call);
+	switch (call->operation) {
+	case OPERATION_SOCKET:
+	case OPERATION_SOCKETPAIR:
+	case OPERATION_CONNECT:
+	case OPERATION_SOCKETCALL:
+		return broker_perform_on_socket(call);
+	default:
+		return broker_perform_on_file(call);
+	}
 }
 
-void broker_answer(const struct brokered *call, int64_t result)
+static const struct brokered_call *find_call(const struct seccomp_data *data)
 {
-	struct seccomp_notif_resp answer = { .id = call->id };
-	if (result == BROKER_CONTINUE)
-		answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
-	else if (result < 0)
-		answer.error = (int32_t)result;
-	else
-		answer.val = result;
-	if (result != BROKER_LATER)
-		syscall(SYS_ioctl, call->broker->listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
+	for (const struct brokered_call *known = brokered_calls; known->architecture; known++)
+		if (known->architecture == data->arch && known->number == data->nr)
+			return known;
+	return NULL;
 }
 
-void broker_serve(const struct broker *broker)
+int broker_serve(const struct broker *broker, struct error *err)
 {
-	struct seccomp_notif notice = { 0 };
-	if (syscall(SYS_ioctl, broker->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) < 0)
-		return;
-	const struct brokered_call *known = brokered_calls;
-	while (known->architecture &&
-	       (known->architecture != notice.data.arch || known->number != notice.data.nr))
-		known++;
-	struct brokered call = { broker, known->operation, notice.id, (pid_t)notice.pid,
-				 .memory = -1 };
-	for (size_t i = 0; i < COUNT(call.arguments); i++)
-		call.arguments[i] = notice.data.args[i] &
-				    (notice.data.arch == AUDIT_ARCH_I386 ? UINT32_MAX : UINT64_MAX);
-	broker_answer(&call, known->architecture ? perform(&call) : -EPERM);
+	struct seccomp_notif notification = { 0 };
+	if (broker_control(broker, SECCOMP_IOCTL_NOTIF_RECV, &notification) < 0) {
+		/* ENOENT: a signal has interrupted the call since the poll. */
+		if (errno == ENOENT || errno == EINTR)
+			return 0;
+		return fail_errno(err, NO_CURE, "cannot receive a brokered call");
+	}
+	struct broker_call call = {
+		.broker = broker,
+		.id = notification.id,
+		.thread = (pid_t)notification.pid,
+		.memory = -1,
+	};
+	const struct brokered_call *known = find_call(&notification.data);
+	if (!known)
+		return broker_call_answer(&call, -EPERM, err);
+	call.operation = known->operation;
+	for (size_t i = 0; i < COUNT(call.arguments); i++) {
+		call.arguments[i] = notification.data.args[i];
+		/* The kernel ignores the upper half of a 32-bit call's registers. */
+		if (notification.data.arch == AUDIT_ARCH_I386)
+			call.arguments[i] &= UINT32_MAX;
+	}
+	int64_t result = perform(&call);
+	close_indirect(&call.memory);
+	if (result == BROKER_DEFERRED)
+		return 0;
+	return broker_call_answer(&call, result, err);
 }

@@ -1,5 +1,5 @@
-/* The system call filter is compiled once, at build time, by compile/filter.c. It sorts calls into
- * these classes, and each start fills in what a class gets. */
+/* The seccomp filter is compiled once, at build time, by compile/filter.c. It sorts system calls
+ * into these classes, and each start replaces a class by its verdict. Other calls are allowed. */
 #pragma once
 
 #include <linux/filter.h>
@@ -7,29 +7,43 @@
 #include <stdint.h>
 
 enum call_class {
+	/* Always fails with EPERM. */
 	CLASS_FORBIDDEN = 1,
-	CLASS_ABSENT, /* callers fall back on a call that a filter can look into */
-	CLASS_HOST_WIDE, /* only a namespace keeps it from the host */
-	CLASS_ATTRIBUTES, /* extended ones, which Landlock does not govern */
-	CLASS_METADATA, /* modes and times, likewise */
+	/* Always fails with ENOSYS, so that callers use an older call, which a filter can judge. */
+	CLASS_ABSENT,
+	/* Reaches the host's IPC objects or files in ways that Landlock does not govern. */
+	CLASS_NEEDS_NAMESPACES,
+	/* Extended attributes, which Landlock does not govern. */
+	CLASS_ATTRIBUTES,
+	/* Changes a mode or a time, which Landlock does not govern. */
+	CLASS_METADATA,
+	/* Truncates by path, which Landlock governs from ABI 3. */
 	CLASS_TRUNCATE,
-	CLASS_CREATE, /* as fopen does it; CUDA fails unless it can name its threads so, in /proc */
-	CLASS_SIGNAL, /* to a process by its number */
-	CLASS_SIGNAL_BY_FILE,
-	CLASS_SIGNAL_GROUP, /* to the caller's process group, which has members outside */
-	CLASS_PRIORITY, /* and limits, of a process by its number */
+	/* openat with O_WRONLY and O_CREAT, as CUDA opens a thread's name in /proc. */
+	CLASS_CREATE,
+	/* Signals a process by its id. */
+	CLASS_SIGNAL,
+	CLASS_SIGNAL_BY_PIDFD,
+	/* Signals the caller's process group, which has members outside, or a file's owner. */
+	CLASS_SIGNAL_GROUP,
+	/* Sets the priority, affinity or limits of a process by its id. */
+	CLASS_PRIORITY,
+	/* Makes an IP socket, or a netlink socket for routes. */
 	CLASS_INTERNET,
+	/* Makes a local socket that must be connected. */
 	CLASS_LOCAL_STREAM,
-	CLASS_LOCAL_DATAGRAM, /* it reaches a socket without connect */
+	/* Makes a local socket that can send to any address without connect. */
+	CLASS_LOCAL_DATAGRAM,
 	CLASS_CONNECT,
-	CLASS_SOCKET_32, /* socketcall hides its arguments from a filter */
+	/* Any of the last four on i386, where socketcall hides the arguments from a filter. */
+	CLASS_SOCKET_32,
 	CLASS_COUNT,
 };
 
 /* What the broker does for a call that the filter hands it. */
 enum operation {
-	OPERATION_TARGET_FIRST, /* the first argument is a process */
-	OPERATION_TARGET_SECOND,
+	OPERATION_TARGET_FIRST, /* checks the process id in the first argument */
+	OPERATION_TARGET_SECOND, /* or in the second */
 	OPERATION_OPENAT,
 	OPERATION_CHMOD,
 	OPERATION_FCHMOD,
@@ -48,7 +62,7 @@ struct brokered_call {
 	enum operation operation;
 };
 
-/* A class is the data of a SECCOMP_RET_TRACE. */
+/* It returns SECCOMP_RET_TRACE, with the class as the data, where a verdict belongs. */
 extern const struct sock_filter compiled_filter[];
 extern const size_t compiled_filter_length;
 /* Ends with architecture 0. */

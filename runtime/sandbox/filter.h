@@ -1,20 +1,23 @@
-/* Decides what each class of system call gets, and installs the filter. */
+/* The seccomp filter: decides what each class of system call gets, and installs that. */
 #pragma once
 
 #include "runtime/sandbox/call_classes.h"
 #include "runtime/sandbox/confinement.h"
 
+#include <linux/seccomp.h>
+
 struct verdicts {
 	uint32_t of[CLASS_COUNT]; /* as seccomp's return values */
 };
 
-/* What the keeper can do for the program. */
-enum brokerage {
-	BROKER_NOTHING,
-	BROKER_CALLS,
-	BROKER_CONNECTIONS, /* too: it can borrow the program's sockets */
+/* How much of the broker works on this host. */
+enum broker_support {
+	BROKER_NONE,
+	BROKER_WITHOUT_CONNECT, /* it cannot get at the program's sockets */
+	BROKER_FULL,
 };
 
-struct verdicts filter_decide(const struct confinement *confinement, enum brokerage brokerage);
-/* Gives the descriptor on which brokered calls arrive, 0 if none will, or -1. */
-int filter_install(const struct verdicts *verdicts);
+struct verdicts filter_decide(const struct confinement *confinement, enum broker_support support);
+bool filter_allows_local_connections(const struct verdicts *verdicts);
+/* `listener` gets the descriptor on which brokered calls arrive, or -1 if none will. */
+int filter_install(const struct verdicts *verdicts, int *listener, struct error *err);

@@ -1,30 +1,31 @@
 #include "runtime/sandbox/landlock.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* What distributions' headers may not have yet. */
-enum {
-	RIGHT_REFER = 1 << 13,
-	RIGHT_TRUNCATE = 1 << 14,
-	SCOPE_ABSTRACT_SOCKETS = 1,
-	SCOPE_SIGNALS = 2
+/* From <linux/landlock.h> of newer kernels than distributions' headers have. */
+enum { RIGHT_REFER = 1 << 13, RIGHT_TRUNCATE = 1 << 14 };
+enum { SCOPE_ABSTRACT_SOCKETS = 1, SCOPE_SIGNALS = 2 };
+struct ruleset_attributes {
+	uint64_t file_rights, network_rights, scopes;
 };
+
 enum {
-	READ_FILE = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE,
-	WRITE_FILE = LANDLOCK_ACCESS_FS_WRITE_FILE | RIGHT_TRUNCATE,
-	READ = READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
-	ALL = (RIGHT_TRUNCATE << 1) - 1,
-	WRITE = ALL & ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK),
+	RIGHTS_OF_ABI_1 = RIGHT_REFER - 1,
+	RIGHTS_ALL = RIGHTS_OF_ABI_1 | RIGHT_REFER | RIGHT_TRUNCATE,
+	RIGHTS_READ_FILE = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE,
+	RIGHTS_WRITE_FILE = LANDLOCK_ACCESS_FS_WRITE_FILE | RIGHT_TRUNCATE,
+	RIGHTS_READ = RIGHTS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
+	/* A new device node would open any device of the host. */
+	RIGHTS_WRITE = RIGHTS_ALL & ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK),
 };
 
 struct ruleset {
 	int fd;
-	uint64_t handled;
+	uint64_t handled; /* the rights that are denied unless a rule allows them */
 };
 
 int landlock_abi(void)
@@ -33,75 +34,108 @@ int landlock_abi(void)
 	return abi < 0 ? 0 : (int)abi;
 }
 
-static long allow_fd(const struct ruleset *ruleset, int fd, uint64_t rights)
+static int allow_fd(const struct ruleset *ruleset, int fd, uint64_t rights)
 {
 	struct stat status;
 	if (fstat(fd, &status) < 0)
 		return -1;
-	rights &= ruleset->handled & (S_ISDIR(status.st_mode) ? ALL : READ_FILE | WRITE_FILE);
-	return syscall(SYS_landlock_add_rule, ruleset->fd, LANDLOCK_RULE_PATH_BENEATH,
-		       &(struct landlock_path_beneath_attr){ rights, fd }, 0);
+	/* The kernel refuses a rule with a right that is not handled, or a folder's right on a
+	 * file. */
+	rights &= ruleset->handled;
+	if (!S_ISDIR(status.st_mode))
+		rights &= RIGHTS_READ_FILE | RIGHTS_WRITE_FILE;
+	const struct landlock_path_beneath_attr rule = { .allowed_access = rights,
+							 .parent_fd = fd };
+	return (int)syscall(SYS_landlock_add_rule, ruleset->fd, LANDLOCK_RULE_PATH_BENEATH, &rule,
+			    0);
 }
 
-static int allow(const struct ruleset *ruleset, const char *path, uint64_t rights,
-		 struct error *err)
+/* A path that cannot be opened gets no rule, and so stays denied. */
+static int allow_path(const struct ruleset *ruleset, const char *path, uint64_t rights,
+		      struct error *err)
 {
 	cleanup_fd int fd = open(path, O_PATH | O_CLOEXEC);
-	return fd >= 0 && allow_fd(ruleset, fd, rights) < 0 ?
-		       fail_errno(err, NO_CURE, "cannot open %s to the sandbox", path) :
-		       0;
+	if (fd >= 0 && allow_fd(ruleset, fd, rights) < 0)
+		return fail_errno(err, NO_CURE, "cannot open %s to the sandbox", path);
+	return 0;
 }
 
 static int allow_view(const struct ruleset *ruleset, const struct confinement *confinement,
 		      struct error *err)
 {
-	static const uint64_t rights[] = { [ACCESS_READ] = READ,
-					   [ACCESS_WRITE] = WRITE,
-					   [ACCESS_DEVICE] = READ | WRITE_FILE,
-					   [ACCESS_SOCKET] = READ };
+	static const uint64_t rights[] = {
+		[ACCESS_READ] = RIGHTS_READ,
+		[ACCESS_WRITE] = RIGHTS_WRITE,
+		[ACCESS_DEVICE] = RIGHTS_READ | RIGHTS_WRITE_FILE,
+		[ACCESS_SOCKET] =
+			RIGHTS_READ, /* Landlock does not govern connect; the broker does */
+	};
 	const struct view *view = confinement->view;
-	vector_each (opening, &view->openings)
-		if (allow(ruleset, opening->real, rights[opening->access], err) < 0)
+	vector_each (entry, &view->entries)
+		if (allow_path(ruleset, entry->real, rights[entry->access], err) < 0)
 			return -1;
-	if (allow(ruleset, confinement->home, WRITE, err) < 0 ||
-	    allow(ruleset, confinement->temporary, WRITE, err) < 0 ||
-	    (view->host_state && allow(ruleset, view->host_state, READ, err) < 0))
+	if (view->host_state && allow_path(ruleset, view->host_state, RIGHTS_READ, err) < 0)
 		return -1;
-	return allow(ruleset, "/proc", READ, err) < 0 ?
-		       -1 :
-		       allow(ruleset, "/sys/devices/system/cpu", READ, err);
+	if (allow_path(ruleset, confinement->home, RIGHTS_WRITE, err) < 0 ||
+	    allow_path(ruleset, confinement->temporary, RIGHTS_WRITE, err) < 0)
+		return -1;
+	/* The memory, variables and descriptors of processes outside stay closed: Landlock denies
+	 * whatever in /proc needs the right to trace them. */
+	if (allow_path(ruleset, "/proc", RIGHTS_READ, err) < 0)
+		return -1;
+	return allow_path(ruleset, "/sys/devices/system/cpu", RIGHTS_READ, err);
+}
+
+/* A stream may be opened again, as /dev/stdout, but only for the access that it has already. */
+static void allow_stream(const struct ruleset *ruleset, int stream)
+{
+	int flags = fcntl(stream, F_GETFL);
+	if (flags < 0 || (flags & O_PATH))
+		return;
+	int mode = flags & (O_WRONLY | O_RDWR);
+	uint64_t rights = 0;
+	if (mode != O_WRONLY)
+		rights |= LANDLOCK_ACCESS_FS_READ_FILE;
+	if (mode != O_RDONLY)
+		rights |= RIGHTS_WRITE_FILE;
+	/* This fails for pipes and sockets, which need no rule. */
+	allow_fd(ruleset, stream, rights);
+}
+
+/* Network rights are not used, as they cover only TCP. The filter denies the network. */
+static struct ruleset_attributes attributes_of_abi(int abi)
+{
+	struct ruleset_attributes attributes = { .file_rights = RIGHTS_OF_ABI_1 };
+	if (abi >= LANDLOCK_WITH_REFER)
+		attributes.file_rights |= RIGHT_REFER;
+	if (abi >= LANDLOCK_WITH_TRUNCATE)
+		attributes.file_rights |= RIGHT_TRUNCATE;
+	if (abi >= LANDLOCK_WITH_SCOPES)
+		attributes.scopes = SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS;
+	return attributes;
 }
 
 int landlock_confine(const struct confinement *confinement, struct error *err)
 {
-	int abi = confinement->landlock_abi;
-	if (abi == 0)
+	if (confinement->landlock_abi == 0)
 		return 0;
-	uint64_t handled = (abi < 2			 ? RIGHT_REFER - 1 :
-			    abi < LANDLOCK_WITH_TRUNCATE ? RIGHT_TRUNCATE - 1 :
-							   ALL);
-	/* File rights, network rights and scopes. The filter sees to the network. */
-	const uint64_t attributes[] = {
-		handled, 0, abi < LANDLOCK_WITH_SCOPES ? 0 : SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS
-	};
+	const struct ruleset_attributes attributes = attributes_of_abi(confinement->landlock_abi);
 	cleanup_fd int fd =
-		(int)syscall(SYS_landlock_create_ruleset, attributes, sizeof attributes, 0);
+		(int)syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
 	if (fd < 0)
 		return fail_errno(err, NO_CURE, "cannot start Landlock");
-	const struct ruleset ruleset = { fd, handled };
-	/* In a root of its own, this only closes what /proc/self/fd leads out to. */
-	if ((confinement->has_namespaces ? allow(&ruleset, "/", WRITE, err) :
-					   allow_view(&ruleset, confinement, err)) < 0)
+	const struct ruleset ruleset = { .fd = fd, .handled = attributes.file_rights };
+	if (confinement->has_namespaces) {
+		/* The mounts enforce the view. Landlock only keeps the program from opening a host
+		 * file that is its standard input for writing, through /proc/self/fd/0. */
+		if (allow_path(&ruleset, "/", RIGHTS_WRITE, err) < 0)
+			return -1;
+	} else if (allow_view(&ruleset, confinement, err) < 0) {
 		return -1;
-	/* /dev/stdout may be opened again, but only as it is open already. Pipes need no rule. */
-	for (int stream = 0; stream <= STDERR_FILENO; stream++) {
-		int flags = fcntl(stream, F_GETFL), mode = flags & (O_WRONLY | O_RDWR);
-		if (flags >= 0 && !(flags & O_PATH))
-			allow_fd(&ruleset, stream,
-				 (mode != O_WRONLY ? LANDLOCK_ACCESS_FS_READ_FILE : 0) |
-					 (mode != O_RDONLY ? WRITE_FILE : 0));
 	}
-	return syscall(SYS_landlock_restrict_self, fd, 0) < 0 ?
-		       fail_errno(err, NO_CURE, "cannot start Landlock") :
-		       0;
+	for (int stream = 0; stream <= STDERR_FILENO; stream++)
+		allow_stream(&ruleset, stream);
+	if (syscall(SYS_landlock_restrict_self, fd, 0) < 0)
+		return fail_errno(err, NO_CURE, "cannot start Landlock");
+	return 0;
 }

@@ -1,9 +1,10 @@
-/* The back end for hosts that forbid namespaces: the host's files stay visible, but closed. */
+/* The back end for hosts that forbid namespaces. The program can see that files outside its view
+ * exist, but cannot open them. */
 #pragma once
 
 #include "runtime/sandbox/confinement.h"
 
 /* 0 if the kernel has no Landlock. */
 int landlock_abi(void);
-/* Confines this process, which must have no_new_privs. */
+/* Confines this process, which must have no_new_privs. With ABI 0 it does nothing. */
 int landlock_confine(const struct confinement *confinement, struct error *err);

@@ -131,7 +131,7 @@ static void start_loopback(void)
 	ioctl(fd, SIOCSIFFLAGS, &(struct ifreq){ .ifr_name = "lo", .ifr_flags = IFF_UP });
 }
 
-int namespaces_furnish(const struct view *view, uid_t user, gid_t group, struct error *err)
+int namespaces_build_root(const struct view *view, uid_t user, gid_t group, struct error *err)
 {
 	struct short_text old_key = host_key();
 	/* Ubuntu's AppArmor rule lets the clone succeed, and then denies these. */
@@ -142,7 +142,7 @@ int namespaces_furnish(const struct view *view, uid_t user, gid_t group, struct 
 	if (make_private_folders(err) < 0 || make_stream_links(err) < 0 ||
 	    mount_proc(view->policy, user, err) < 0)
 		return -1;
-	vector_each (entry, &view->openings)
+	vector_each (entry, &view->entries)
 		if (bind_host_path(entry->real, entry->path, entry->access, err) < 0)
 			return -1;
 	if (view->host_state && bind_host_state(view->host_state, old_key.text, err) < 0)

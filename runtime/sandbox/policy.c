@@ -4,26 +4,32 @@
 #include <string.h>
 #include <strings.h>
 
+/* What follows `key`, in any case, at the start of `word`; null if nothing does. */
 static const char *value_of(const char *word, const char *key)
 {
 	size_t length = strlen(key);
-	return strncasecmp(word, key, length) == 0 && word[length] ? word + length : NULL;
+	if (strncasecmp(word, key, length) != 0 || word[length] == '\0')
+		return NULL;
+	return word + length;
 }
 
 const char *policy_word_path(const char *word)
 {
-	return value_of(word, "read=") ?: value_of(word, "write=");
+	const char *readable = value_of(word, "read=");
+	return readable ? readable : value_of(word, "write=");
 }
 
 int policy_add(struct policy *policy, const char *word, struct error *err)
 {
-	const char *value;
-	if ((value = value_of(word, "read=")))
-		vector_push(&policy->readable, value);
-	else if ((value = value_of(word, "write=")))
-		vector_push(&policy->writable, value);
-	else if ((value = value_of(word, "env=")) && !strchr(value, '='))
-		vector_push(&policy->variables, value);
+	const char *readable = value_of(word, "read=");
+	const char *writable = value_of(word, "write=");
+	const char *variable = value_of(word, "env=");
+	if (readable)
+		vector_push(&policy->readable, readable);
+	else if (writable)
+		vector_push(&policy->writable, writable);
+	else if (variable && !strchr(variable, '='))
+		vector_push(&policy->variables, variable);
 	else if (strcasecmp(word, "net") == 0)
 		policy->net = true;
 	else if (strcasecmp(word, "gpu") == 0)

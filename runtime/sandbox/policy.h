@@ -1,10 +1,10 @@
-/* What a sandbox opens: the words of --allow. */
+/* What the program is granted: the words of --allow. */
 #pragma once
 
 #include "common/base/error.h"
 #include "common/base/memory.h"
 
-/* All zeros opens nothing. The strings are the caller's. */
+/* All zeros grants nothing. The strings are the caller's. */
 struct policy {
 	string_list readable, writable, variables;
 	bool net, gpu, display;
@@ -14,5 +14,6 @@ struct policy {
 int policy_add(struct policy *policy, const char *word, struct error *err);
 /* The path that a word names, or null. */
 const char *policy_word_path(const char *word);
+/* Fails if policy_add would. */
 int policy_check_word(const char *word, struct error *err);
 void policy_free(struct policy *policy);

@@ -9,20 +9,30 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* 0 if the process is gone. The kernel escapes a newline in its name. */
-static pid_t status_field(int64_t number, const char *key)
+/* A number from /proc/ID/status, or 0 if the process is gone. `key` starts with a newline. The
+ * kernel escapes those in a process's name, so a name cannot forge a field. */
+static pid_t status_field(int64_t id, const char *key)
 {
-	cleanup_free char *path = xformat("/proc/%lld/status", (long long)number);
+	cleanup_free char *path = xformat("/proc/%lld/status", (long long)id);
 	cleanup_free char *text = read_text_at(AT_FDCWD, path, 512);
 	const char *field = text ? strstr(text, key) : NULL;
-	return field ? (pid_t)strtol(field + strlen(key), NULL, 10) : 0;
+	if (!field)
+		return 0;
+	return (pid_t)strtol(field + strlen(key), NULL, 10);
 }
 
-bool process_is_descendant(int64_t number)
+static pid_t parent_of(int64_t id)
 {
-	while (number > 1)
-		if ((number = status_field(number, "\nPPid:")) == getpid())
+	return status_field(id, "\nPPid:");
+}
+
+bool process_is_descendant(int64_t id)
+{
+	while (id > 1) {
+		id = parent_of(id);
+		if (id == getpid())
 			return true;
+	}
 	return false;
 }
 
@@ -31,18 +41,47 @@ pid_t process_of_thread(pid_t thread)
 	return status_field(thread, "\nTgid:");
 }
 
-void processes_kill_descendants(void)
+void processes_kill_namespace(void)
 {
-	/* Only children are killed, as their numbers cannot go to strangers. Theirs come next. */
-	for (pid_t ended; (ended = waitpid(-1, NULL, WNOHANG | __WALL)) >= 0;) {
-		cleanup(pool_free) struct pool pool = { 0 };
-		cleanup_vector string_list names = { 0 };
-		if (ended == 0)
-			list_folder("/proc", &pool, &names);
-		vector_each (name, &names) {
-			long number = strtol(*name, NULL, 10);
-			if (number > 0 && status_field(number, "\nPPid:") == getpid())
-				kill((pid_t)number, SIGKILL);
+	/* Should this fail, the kernel kills them when init exits. */
+	if (kill(-1, SIGKILL) < 0)
+		return;
+	while (waitpid(-1, NULL, __WALL) > 0)
+		continue;
+}
+
+/* Fails unless it has killed at least one. */
+static int kill_children(struct error *err)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list names = { 0 };
+	if (list_folder("/proc", &pool, &names) < 0)
+		return fail_errno(err, NO_CURE, "cannot list the program's children in /proc");
+	size_t killed = 0;
+	vector_each (name, &names) {
+		pid_t id = (pid_t)strtol(*name, NULL, 10);
+		if (id > 0 && parent_of(id) == getpid() && kill(id, SIGKILL) == 0)
+			killed++;
+	}
+	if (killed == 0)
+		return fail(err, NO_CURE, "cannot kill the program's children");
+	return 0;
+}
+
+int processes_kill_descendants(struct error *err)
+{
+	/* Only children are killed: until they are reaped, their ids cannot pass to processes
+	 * outside. Their own children then become init's, and are killed in the next round. */
+	for (;;) {
+		pid_t reaped = waitpid(-1, NULL, WNOHANG | __WALL);
+		if (reaped == 0) {
+			if (kill_children(err) < 0)
+				return -1;
+			reaped = waitpid(-1, NULL, __WALL);
 		}
+		if (reaped < 0 && errno == ECHILD)
+			return 0;
+		if (reaped < 0)
+			return fail_errno(err, NO_CURE, "cannot wait for the program's children");
 	}
 }

@@ -1,161 +1,91 @@
+/* Chooses the back end. */
 #include "runtime/sandbox/sandbox.h"
 
-#include "common/base/log.h"
 #include "common/base/text.h"
-#include "runtime/sandbox/keeper.h"
 #include "runtime/sandbox/landlock.h"
-#include "runtime/sandbox/namespaces.h"
+#include "runtime/sandbox/streams.h"
+#include "runtime/sandbox/supervisor.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-#include <sys/resource.h>
-#include <sys/signalfd.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-/* Stops or dies as the program did. */
-static void suffer(int number)
-{
-	sigset_t one;
-	sigemptyset(&one);
-	sigaddset(&one, number);
-	signal(number, SIG_DFL);
-	kill(getpid(), number);
-	sigprocmask(SIG_UNBLOCK, &one, NULL);
-	sigprocmask(SIG_BLOCK, &one, NULL);
-}
+/* The back ends that may be tried. */
+struct choice {
+	bool namespaces;
+	bool landlock;
+	int landlock_abi; /* the kernel's, or a lower one that was asked for */
+};
 
-static void mirror(int status)
+static int read_choice(struct choice *choice, struct error *err)
 {
-	if (WIFSTOPPED(status)) {
-		suffer(WSTOPSIG(status));
-		return;
+	const char *name = getenv("HOLDALL_SANDBOX");
+	*choice = (struct choice){ .landlock_abi = landlock_abi() };
+	if (!name || !*name) {
+		choice->namespaces = true;
+		choice->landlock = true;
+		return 0;
 	}
-	if (WIFEXITED(status))
-		_exit(WEXITSTATUS(status));
-	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
-	suffer(WTERMSIG(status));
-	_exit(128 + WTERMSIG(status));
-}
-
-/* The program is in the caller's job, so it has had the terminal's signals already. */
-static bool is_to_be_passed_on(const struct signalfd_siginfo *signal)
-{
-	if (signal->ssi_signo == SIGCHLD)
-		return false;
-	return signal->ssi_code != SI_KERNEL || signal->ssi_signo == SIGHUP ||
-	       signal->ssi_signo == SIGALRM;
-}
-
-static _Noreturn void stand_in(pid_t keeper, int channel, const sigset_t *all)
-{
-	struct pollfd waits[] = { { signalfd(-1, all, 0), POLLIN, 0 }, { channel, POLLIN, 0 } };
-	close(STDIN_FILENO);
-	close(STDOUT_FILENO);
-	for (;;) {
-		struct signalfd_siginfo signal;
-		struct keeper_news news = { .status = SIGKILL };
-		if (poll(waits, COUNT(waits), -1) < 0)
-			continue;
-		if (waits[0].revents && read(waits[0].fd, &signal, sizeof signal) > 0 &&
-		    is_to_be_passed_on(&signal))
-			sigqueue(keeper, (int)signal.ssi_signo, (union sigval){ 0 });
-		if (waits[1].revents) {
-			recv(channel, &news, sizeof news, 0);
-			mirror(news.status);
-		}
-	}
-}
-
-/* Returns only if this back end will not do. */
-static void attempt(struct keeper *keeper, const sigset_t *all, struct error *why)
-{
-	int ends[2];
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0) {
-		error_set_errno(why, errno, NO_CURE, "cannot make a socket pair");
-		return;
-	}
-	cleanup_fd int channel = ends[0], keepers_end = keeper->supervisor = ends[1];
-	pid_t child = keeper->confinement.has_namespaces ?
-			      namespaces_fork(keeper->program->policy) :
-			      fork();
-	if (child < 0) {
-		error_set_errno(why, errno, NO_CURE, "forbidden here");
-		return;
-	}
-	if (child == 0) {
-		close(channel);
-		keeper_run(keeper);
-	}
-	close_indirect(&keepers_end);
-	struct keeper_news news = { NEWS_UNFIT, .text = "its process died" };
-	recv(channel, &news, sizeof news, 0);
-	if (news.kind == NEWS_STARTED) {
-		debug("confined %s namespaces, with Landlock ABI %d",
-		      keeper->confinement.has_namespaces ? "with" : "without",
-		      keeper->confinement.landlock_abi);
-		stand_in(child, channel, all);
-	}
-	waitpid(child, NULL, 0);
-	error_set(why, NO_CURE, "%s", news.text);
-}
-
-static int check_streams(struct error *err)
-{
-	struct stat status;
-	for (int fd = 0; fd <= STDERR_FILENO; fd++)
-		if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode) &&
-		    !(fcntl(fd, F_GETFD) & FD_CLOEXEC))
-			return fail(err, cure("grant the folder with read=PATH instead"),
-				    "standard stream %d is a folder, which would lead out of the "
-				    "sandbox",
-				    fd);
+	const char *suffix = text_after(name, "landlock-");
+	long highest_abi = suffix ? strtol(suffix, NULL, 10) : 0;
+	if (highest_abi > 0 && highest_abi < choice->landlock_abi)
+		choice->landlock_abi = (int)highest_abi;
+	choice->namespaces = text_equal(name, "namespaces");
+	choice->landlock = text_equal(name, "landlock") || highest_abi > 0;
+	if (!choice->namespaces && !choice->landlock)
+		return fail(err, cure("choose namespaces, landlock or landlock-ABI, or unset it"),
+			    "HOLDALL_SANDBOX=%s names no back end", name);
 	return 0;
+}
+
+/* The kind, errnum and first cure are those of `cause`, which is one of the two errors. */
+static int fail_without_back_end(const struct error *namespaces, const struct error *landlock,
+				 const struct error *cause, struct error *err)
+{
+	error_set(err, cause->cure, "cannot make the sandbox (user namespaces: %s. Landlock: %s)",
+		  namespaces->message, landlock->message);
+	err->kind = cause->kind;
+	err->errnum = cause->errnum;
+	return fail_with_cure(err, "allow unprivileged user namespaces, or use Linux 5.13 or later "
+				   "with landlock in its lsm= list");
+}
+
+static int try_back_ends(struct setup *setup, const struct choice *choice, struct error *err)
+{
+	struct error namespaces = { .message = "not chosen" };
+	struct error landlock = { .message = "not chosen" };
+	const struct error *last = &namespaces;
+	if (choice->namespaces) {
+		setup->confinement.has_namespaces = true;
+		if (supervisor_run(setup, err) == SUPERVISOR_FAILED)
+			return -1;
+		namespaces = *err;
+	}
+	if (choice->landlock && choice->landlock_abi == 0) {
+		error_set(&landlock, NO_CURE, "not in this kernel");
+	} else if (choice->landlock) {
+		setup->confinement.has_namespaces = false;
+		if (supervisor_run(setup, err) == SUPERVISOR_FAILED)
+			return -1;
+		landlock = *err;
+		last = &landlock;
+	}
+	return fail_without_back_end(&namespaces, &landlock, last, err);
 }
 
 int sandbox_run(const struct sandboxed *program, struct error *err)
 {
-	const char *choice = getenv("HOLDALL_SANDBOX") ?: "",
-		   *cap = text_after(choice, "landlock-");
-	long abi = landlock_abi(), most = cap ? strtol(cap, NULL, 10) : abi;
-	bool only_landlock = (cap && most > 0) || text_equal(choice, "landlock");
-	if (*choice && !only_landlock && !text_equal(choice, "namespaces"))
-		return fail(err, cure("choose namespaces, landlock or landlock-ABI, or unset it"),
-			    "HOLDALL_SANDBOX=%s names no back end", choice);
-	if (check_streams(err) < 0)
+	struct choice choice;
+	if (read_choice(&choice, err) < 0 || streams_refuse_folders(err) < 0)
 		return -1;
 	cleanup(view_free) struct view view;
 	view_make(&view, program->policy, program->root, program->host_files);
-	struct keeper keeper = { { &view, .landlock_abi = (int)(most < abi ? most : abi) },
-				 program,
-				 geteuid(),
-				 getegid(),
-				 .supervisor = -1 };
-	sigset_t all;
-	sigfillset(&all);
-	fflush(NULL);
-	sigprocmask(SIG_BLOCK, &all, &keeper.callers_mask);
-	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL },
-		  &keeper.callers_child_action);
-
-	struct error namespaces = { .message = "not chosen" },
-		     landlock = { .message = "not in this kernel" };
-	keeper.confinement.has_namespaces = true;
-	if (!only_landlock)
-		attempt(&keeper, &all, &namespaces);
-	keeper.confinement.has_namespaces = false;
-	if (*choice && !only_landlock)
-		error_set(&landlock, NO_CURE, "not chosen");
-	else if (abi)
-		attempt(&keeper, &all, &landlock);
-	return fail(err,
-		    cure("allow unprivileged user namespaces, or use Linux 5.13 or later with "
-			 "landlock in its lsm= list"),
-		    "cannot make the sandbox (user namespaces: %s. Landlock: %s)",
-		    namespaces.message, landlock.message);
+	struct setup setup = {
+		.confinement = { .view = &view, .landlock_abi = choice.landlock_abi },
+		.program = program,
+		.user = geteuid(),
+		.group = getegid(),
+	};
+	if (signals_capture(&setup.signals, err) < 0)
+		return -1;
+	return try_back_ends(&setup, &choice, err);
 }

@@ -1,16 +1,25 @@
-/* Runs a program confined, while this process stands in for it: see docs/sandbox.md. */
+/* Runs a program in a sandbox. docs/sandbox.md has the threat model.
+ *
+ * There are three processes, each the parent of the next:
+ *
+ *   supervisor.c          the calling process; forwards signals, and exits as the program does
+ *   init.c                sets up the back end, runs the broker, and kills what is left at the end
+ *   sandboxed_process.c   drops its rights, and executes the program
+ */
 #pragma once
 
 #include "runtime/sandbox/policy.h"
 
 struct sandboxed {
 	const struct policy *policy;
-	const char *root; /* the tree */
+	const char *root; /* the unpacked tree */
 	const string_list *host_files; /* that it may read, beyond the policy's */
-	/* Runs inside. It returns an exit status if it cannot become the program. */
+	/* Runs in the sandboxed process. It returns an exit status if it cannot execute the
+	 * program. */
 	int (*start)(void *context);
 	void *context;
 };
 
-/* Ends as the program does. It returns only if no back end can give what was asked. */
+/* Exits as the program does. It returns only on an error: no back end can enforce the policy, or
+ * the sandbox failed while the program ran, which ends the program. */
 int sandbox_run(const struct sandboxed *program, struct error *err);

@@ -9,17 +9,15 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const harmless_variables[] = { "TERM",  "COLORTERM", "NO_COLOR", "COLUMNS",
-						  "LINES", "LANG",	"LANGUAGE", "LC_*",
-						  "TZ",	   NULL };
+/* Whether a path was named by read= or write=, or follows from the bundle or another grant. */
+enum origin { IMPLIED, GRANTED };
 
-static void open_path(struct view *view, const char *given, enum access access, bool is_granted);
+static void add_path(struct view *view, const char *given, enum access access, enum origin origin);
 
-/* The sandbox's own root stays, with its /proc and /dev. */
-static void open_whole_host(struct view *view, enum access access)
+/* A grant of "/" stands for each of its entries but /proc and /dev, which stay the sandbox's. */
+static void add_whole_host(struct view *view, enum access access)
 {
 	cleanup_vector string_list names = { 0 };
 	list_folder("/", &view->pool, &names);
@@ -28,116 +26,166 @@ static void open_whole_host(struct view *view, enum access access)
 		cleanup_free char *real = realpath(path, NULL);
 		if (real && !text_equal(real, "/") && !text_equal(real, "/proc") &&
 		    !text_equal(real, "/dev"))
-			open_path(view, path, access, true);
+			add_path(view, path, access, GRANTED);
 	}
 }
 
-/* What the host lacks is left out. */
-static void open_path(struct view *view, const char *given, enum access access, bool is_granted)
+/* write= on a socket or a device allows using it, and not changing its mode. */
+static enum access access_for_type(enum access asked, mode_t mode)
+{
+	if (asked == ACCESS_WRITE && S_ISSOCK(mode))
+		return ACCESS_SOCKET;
+	if (asked == ACCESS_WRITE && (S_ISCHR(mode) || S_ISBLK(mode)))
+		return ACCESS_DEVICE;
+	return asked;
+}
+
+/* A path that the host lacks is left out. */
+static void add_path(struct view *view, const char *given, enum access access, enum origin origin)
 {
 	struct stat status;
-	cleanup_free char *absolute = stat(given, &status) < 0 ? NULL : path_absolute(given);
+	if (stat(given, &status) < 0)
+		return;
+	cleanup_free char *absolute = path_absolute(given);
 	char *real = absolute ? realpath(absolute, NULL) : NULL;
 	if (!real)
 		return;
 	pool_keep(&view->pool, real);
 	if (text_equal(real, "/")) {
-		open_whole_host(view, access);
+		add_whole_host(view, access);
 		return;
 	}
-	if (access == ACCESS_WRITE && S_ISSOCK(status.st_mode))
-		access = ACCESS_SOCKET;
-	if (access == ACCESS_WRITE && (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)))
-		access = ACCESS_DEVICE;
-	struct opening opening = { pool_keep(&view->pool, path_normal(absolute)), real, access,
-				   S_ISDIR(status.st_mode), is_granted };
-	vector_push(&view->openings, opening);
+	struct view_entry entry = {
+		.path = pool_keep(&view->pool, path_normal(absolute)),
+		.real = real,
+		.access = access_for_type(access, status.st_mode),
+		.is_folder = S_ISDIR(status.st_mode),
+		.is_granted = origin == GRANTED,
+	};
+	vector_push(&view->entries, entry);
 	/* The working directory, and links in other granted folders, use the real name. */
-	if (is_granted && !text_equal(opening.path, real)) {
-		opening.path = real;
-		vector_push(&view->openings, opening);
+	if (entry.is_granted && !text_equal(entry.path, real)) {
+		entry.path = real;
+		vector_push(&view->entries, entry);
 	}
 }
 
-static void open_all(struct view *view, enum host_path_kind kind, enum access access)
+static void add_host_paths(struct view *view, enum host_path_kind kind, enum access access)
 {
 	cleanup_vector string_list paths = { 0 };
 	host_paths_list(kind, &paths);
 	vector_each (path, &paths)
-		open_path(view, *path, access, false);
+		add_path(view, *path, access, IMPLIED);
+}
+
+static const char *variable_or_empty(const char *name)
+{
+	const char *value = getenv(name);
+	return value ? value : "";
+}
+
+static void set_variable(struct view *view, const char *name, const char *value)
+{
+	vector_push(&view->environment, pool_format(&view->pool, "%s=%s", name, value));
 }
 
 static void pass_variable(struct view *view, const char *name)
 {
-	if (getenv(name))
-		vector_push(&view->environment,
-			    pool_format(&view->pool, "%s=%s", name, getenv(name)));
+	const char *value = getenv(name);
+	if (value)
+		set_variable(view, name, value);
 }
 
-static void open_gpu(struct view *view)
+static void pass_terminal_and_locale_variables(struct view *view)
+{
+	static const char *const patterns[] = {
+		"TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES",
+		"LANG", "LANGUAGE",  "LC_*",	 "TZ",	    NULL,
+	};
+	for (char **variable = environ; *variable; variable++) {
+		cleanup_free char *name = xstrndup(*variable, strcspn(*variable, "="));
+		if (path_matches_any(name, patterns))
+			pass_variable(view, name);
+	}
+}
+
+static void add_gpu(struct view *view)
 {
 	cleanup_vector string_list names = { 0 };
 	list_folder("/dev", &view->pool, &names);
 	vector_each (name, &names) {
 		const char *path = pool_format(&view->pool, "/dev/%s", *name);
 		if (host_path_is(path, HOST_GPU_DEVICE))
-			open_path(view, path, ACCESS_DEVICE, false);
+			add_path(view, path, ACCESS_DEVICE, IMPLIED);
 	}
-	open_all(view, HOST_GPU_FILE, ACCESS_READ);
+	add_host_paths(view, HOST_GPU_FILE, ACCESS_READ);
 	pass_variable(view, "CUDA_DEVICE_ORDER");
 	for (const char *const *name = driver_variables; *name; name++)
 		pass_variable(view, *name);
 }
 
-static void open_display(struct view *view)
+static void add_x11(struct view *view)
 {
-	struct pool *pool = &view->pool;
-	const char *number = strrchr(getenv("DISPLAY") ?: "", ':'),
-		   *wayland = getenv("WAYLAND_DISPLAY");
-	if (number) {
-		const char *authority =
-			getenv("XAUTHORITY") ?:
-				pool_format(pool, "%s/.Xauthority", getenv("HOME") ?: "");
-		pass_variable(view, "DISPLAY");
-		vector_push(&view->environment, pool_format(pool, "XAUTHORITY=%s", authority));
-		open_path(view, authority, ACCESS_READ, false);
-		open_path(view,
-			  pool_format(pool, "/tmp/.X11-unix/X%lu", strtoul(number + 1, NULL, 10)),
-			  ACCESS_SOCKET, false);
-	}
-	if (wayland && *wayland) {
-		const char *path = *wayland == '/' ?
-					   wayland :
-					   pool_format(pool, "%s/%s",
-						       getenv("XDG_RUNTIME_DIR") ?: "", wayland);
-		vector_push(&view->environment, pool_format(pool, "WAYLAND_DISPLAY=%s", path));
-		open_path(view, path, ACCESS_SOCKET, false);
-	}
+	const char *colon = strrchr(variable_or_empty("DISPLAY"), ':');
+	if (!colon)
+		return;
+	pass_variable(view, "DISPLAY");
+	unsigned long number = strtoul(colon + 1, NULL, 10);
+	const char *socket = pool_format(&view->pool, "/tmp/.X11-unix/X%lu", number);
+	add_path(view, socket, ACCESS_SOCKET, IMPLIED);
+
+	/* The default is in $HOME, which is another folder inside, so the variable is always set.
+	 */
+	const char *authority = getenv("XAUTHORITY");
+	if (!authority)
+		authority = pool_format(&view->pool, "%s/.Xauthority", variable_or_empty("HOME"));
+	set_variable(view, "XAUTHORITY", authority);
+	add_path(view, authority, ACCESS_READ, IMPLIED);
 }
 
-static int compare_openings(const void *a, const void *b)
+static void add_wayland(struct view *view)
 {
-	const struct opening *first = a, *second = b;
-	return strcmp(first->path, second->path) ?: (int)first->access - (int)second->access;
+	const char *socket = variable_or_empty("WAYLAND_DISPLAY");
+	if (!*socket)
+		return;
+	/* XDG_RUNTIME_DIR is not passed, so the name is made absolute. */
+	if (*socket != '/')
+		socket = pool_format(&view->pool, "%s/%s", variable_or_empty("XDG_RUNTIME_DIR"),
+				     socket);
+	set_variable(view, "WAYLAND_DISPLAY", socket);
+	add_path(view, socket, ACCESS_SOCKET, IMPLIED);
 }
 
-/* Relative names keep their meaning where a granted path could be meant. */
+/* Of two entries for one path, the one that allows more comes last, and so wins. */
+static int compare_entries(const void *a, const void *b)
+{
+	const struct view_entry *first = a, *second = b;
+	int order = strcmp(first->path, second->path);
+	if (order != 0)
+		return order;
+	return (int)first->access - (int)second->access;
+}
+
+/* The program keeps the caller's folder if a granted path lies in or above it, so that relative
+ * names of granted files work. */
 static void choose_working_folder(struct view *view)
 {
 	char *folder = getcwd(NULL, 0);
-	if (folder)
-		pool_keep(&view->pool, folder);
-	vector_each (opening, &view->openings)
-		if (folder && opening->is_granted &&
-		    (path_under(folder, opening->real) || path_under(opening->real, folder)))
+	if (!folder)
+		return;
+	pool_keep(&view->pool, folder);
+	vector_each (entry, &view->entries)
+		if (entry->is_granted &&
+		    (path_under(folder, entry->real) || path_under(entry->real, folder)))
 			view->working_folder = folder;
 }
 
-/* Landlock cannot take a right away further down, so neither back end does. */
+/* A read= inside a write= is writable. Landlock cannot take a right away further down a tree, and
+ * the back ends must agree. */
 static void widen_under_writable(struct view *view)
 {
-	vector_each (outer, &view->openings)
-		vector_each (inner, &view->openings)
+	vector_each (outer, &view->entries)
+		vector_each (inner, &view->entries)
 			if (outer->access == ACCESS_WRITE && inner->is_granted &&
 			    inner->access == ACCESS_READ && path_under(inner->real, outer->real))
 				inner->access = ACCESS_WRITE;
@@ -147,54 +195,54 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 	       const string_list *host_files)
 {
 	*view = (struct view){ .policy = policy };
-	open_path(view, root, ACCESS_READ, false);
+	add_path(view, root, ACCESS_READ, IMPLIED);
 	char *state = realpath(pool_format(&view->pool, "%s/" TREE_HOSTS, root), NULL);
-	view->host_state = state ? pool_keep(&view->pool, state) : NULL;
-	open_all(view, HOST_HARMLESS_DEVICE, ACCESS_DEVICE);
+	if (state)
+		view->host_state = pool_keep(&view->pool, state);
+	add_host_paths(view, HOST_HARMLESS_DEVICE, ACCESS_DEVICE);
 	vector_each (path, host_files)
-		open_path(view, *path, ACCESS_READ, false);
+		add_path(view, *path, ACCESS_READ, IMPLIED);
 	vector_each (path, &policy->readable)
-		open_path(view, *path, ACCESS_READ, true);
+		add_path(view, *path, ACCESS_READ, GRANTED);
 	vector_each (path, &policy->writable)
-		open_path(view, *path, ACCESS_WRITE, true);
+		add_path(view, *path, ACCESS_WRITE, GRANTED);
 	if (policy->net)
-		open_all(view, HOST_NETWORK_FILE, ACCESS_READ);
+		add_host_paths(view, HOST_NETWORK_FILE, ACCESS_READ);
 	if (policy->gpu)
-		open_gpu(view);
-	if (policy->display)
-		open_display(view);
+		add_gpu(view);
+	if (policy->display) {
+		add_x11(view);
+		add_wayland(view);
+	}
 	widen_under_writable(view);
-	qsort(view->openings.items, view->openings.count, sizeof(struct opening), compare_openings);
+	qsort(view->entries.items, view->entries.count, sizeof(struct view_entry), compare_entries);
 	choose_working_folder(view);
 
-	for (char **variable = environ; *variable; variable++) {
-		cleanup_free char *name = xstrndup(*variable, strcspn(*variable, "="));
-		if (path_matches_any(name, harmless_variables))
-			pass_variable(view, name);
-	}
+	pass_terminal_and_locale_variables(view);
 	vector_each (name, &policy->variables)
 		pass_variable(view, *name);
 }
 
 void view_free(struct view *view)
 {
-	free(view->openings.items);
+	free(view->entries.items);
 	free(view->environment.items);
 	pool_free(&view->pool);
 }
 
-const struct opening *view_find(const struct view *view, const char *real)
+const struct view_entry *view_find(const struct view *view, const char *real)
 {
-	const struct opening *found = NULL;
+	const struct view_entry *found = NULL;
 	size_t longest = 0;
-	vector_each (opening, &view->openings) {
-		/* With namespaces, a linked path is a real one too. */
-		const char *names[] = { opening->real, opening->path };
-		for (size_t i = 0; i < COUNT(names); i++)
+	vector_each (entry, &view->entries) {
+		/* With namespaces an entry is mounted at `path`, which then has no links either. */
+		const char *names[] = { entry->real, entry->path };
+		for (size_t i = 0; i < COUNT(names); i++) {
 			if (path_under(real, names[i]) && strlen(names[i]) >= longest) {
-				found = opening;
+				found = entry;
 				longest = strlen(names[i]);
 			}
+		}
 	}
 	return found;
 }

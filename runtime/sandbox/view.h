@@ -1,13 +1,14 @@
-/* All of the host that a sandbox shows, as a list that either back end can enforce. */
+/* The view: all of the host that the program may use, as a list that either back end enforces. */
 #pragma once
 
 #include "runtime/sandbox/policy.h"
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_DEVICE, ACCESS_SOCKET };
 
-struct opening {
-	const char *path; /* as it is called, inside too */
-	const char *real;
+/* A file or folder of the host. */
+struct view_entry {
+	const char *path; /* absolute, as it was named; the program uses the same name */
+	const char *real; /* with links followed */
 	enum access access;
 	bool is_folder;
 	bool is_granted; /* by read= or write= */
@@ -16,9 +17,9 @@ struct opening {
 struct view {
 	const struct policy *policy;
 	const char *host_state; /* the tree's folder of what depends on the host, or null */
-	VECTOR(struct opening) openings; /* a folder comes before what is in it */
+	VECTOR(struct view_entry) entries; /* a folder comes before what is in it */
 	string_list environment; /* KEY=VALUE */
-	const char *working_folder; /* null if the caller's is of no use inside */
+	const char *working_folder; /* the caller's, or null if the program starts in its $HOME */
 	struct pool pool;
 };
 
@@ -26,5 +27,5 @@ struct view {
 void view_make(struct view *view, const struct policy *policy, const char *root,
 	       const string_list *host_files);
 void view_free(struct view *view);
-/* The innermost opening that holds a real path, or null. */
-const struct opening *view_find(const struct view *view, const char *real);
+/* The innermost entry that holds a path without links, or null. */
+const struct view_entry *view_find(const struct view *view, const char *real);

@@ -1,22 +1,53 @@
-# Choosing a sandbox's back end.
+# Choosing a sandbox's back end. landlock-4 is Landlock as Linux 6.7 to 6.9 have it.
 
-# needs_back_end NAME: chooses it, or skips the test where this machine lacks it.
-needs_back_end() {
-	needs_real_stub
-	export HOLDALL_SANDBOX=$1
+has_back_end() {
 	if [ "$1" = namespaces ]; then
-		as_user unshare -Urpfm --mount-proc true 2>/dev/null || skip "this machine forbids user namespaces"
+		as_user unshare -Urpfm --mount-proc true 2>/dev/null
 	else
-		/usr/bin/python3 -c 'import ctypes; exit(ctypes.CDLL(None).syscall(444, 0, 0, 1) < 4)' ||
-			skip "this kernel has no Landlock of ABI 4 or later"
+		# landlock_create_ruleset(NULL, 0, LANDLOCK_CREATE_RULESET_VERSION)
+		/usr/bin/python3 -c 'import ctypes; exit(ctypes.CDLL(None).syscall(444, 0, 0, 1) < 1)'
 	fi
 }
 
-# each_back_end FUNCTION
+# needs_back_end NAME: chooses it, or skips the test where this machine lacks it.
+needs_back_end() {
+	has_back_end "$1" || skip "this machine cannot make a sandbox with $1"
+	export HOLDALL_SANDBOX=$1
+}
+
+needs_any_back_end() {
+	has_back_end namespaces || has_back_end landlock || skip "this machine cannot make a sandbox"
+}
+
+# each_back_end COMMAND...: runs it with each that this machine has. It is for a test whose set-up
+# is too slow to repeat; otherwise each back end gets a test of its own.
 each_back_end() {
+	needs_any_back_end
 	for back_end in namespaces landlock landlock-4; do
-		needs_back_end $back_end
-		echo "with $back_end:"
-		"$@"
+		if has_back_end $back_end; then
+			echo "with $back_end:"
+			HOLDALL_SANDBOX=$back_end "$@"
+		fi
 	done
+}
+
+pack_shell() {
+	holdall pack dash --entry sleep=sleep --entry setsid=setsid --entry chmod=chmod --sandbox -o shell "$@"
+}
+
+# pack_attempt [OPTION...]: packs tests/fixtures/attempt.c as ./bundle.
+pack_attempt() {
+	compile attempt attempt.c -D_FILE_OFFSET_BITS=64
+	holdall pack ./attempt -o bundle "$@"
+}
+
+# is_stopped COMMAND...: the attempt fixture runs, and is refused with an errno that a sandbox gives.
+is_stopped() {
+	run -1 "$@"
+	case $output in
+	'Permission denied' | 'Operation not permitted' | 'No such file or directory') ;;
+	'Read-only file system' | 'Invalid cross-device link' | 'Connection refused') ;;
+	'No such process' | 'Bad file descriptor' | 'Invalid argument' | 'Text file busy') ;;
+	*) expect "$output" "the description of an errno" ;;
+	esac
 }

@@ -1,4 +1,5 @@
 /* Runs at build time: prints the sandbox's system call filter for a machine, as C. */
+#include "common/base/memory.h"
 #include "runtime/sandbox/call_classes.h"
 
 #include <errno.h>
@@ -15,25 +16,31 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+/* Conditions on an argument, which is given by its position from 0. */
 #define IS(argument, value) SCMP_CMP(argument, SCMP_CMP_EQ, value)
 #define IS_NOT(argument, value) SCMP_CMP(argument, SCMP_CMP_NE, value)
 #define MASKED(argument, mask, value) SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, mask, value)
 #define HAS(argument, bits) MASKED(argument, bits, bits)
 /* The kernel ignores the upper half of an int, so the filter must too. */
 #define INT_IS(argument, value) MASKED(argument, UINT32_MAX, value)
+/* Puts the calls in `names`, separated by spaces, into a class if all the conditions hold. */
 #define RULE(class, names, ...)                                        \
 	add_rule(class, names, (struct scmp_arg_cmp[]){ __VA_ARGS__ }, \
 		 sizeof((struct scmp_arg_cmp[]){ __VA_ARGS__ }) / sizeof(struct scmp_arg_cmp))
 
 static scmp_filter_ctx filter;
 
+static _Noreturn void stop(const char *what, int errnum)
+{
+	fprintf(stderr, "filter: %s: %s\n", what, strerror(errnum));
+	exit(EXIT_FAILURE);
+}
+
+/* libseccomp returns a negated errno. */
 static void check(int result, const char *what)
 {
-	if (result < 0) {
-		fprintf(stderr, "filter: %s: %s\n", what, strerror(-result));
-		exit(1);
-	}
+	if (result < 0)
+		stop(what, -result);
 }
 
 /* Rules for one call must not overlap unless they have one class. */
@@ -55,57 +62,73 @@ static void add_calls(enum call_class class, const char *names)
 
 static void add_kernel_rules(void)
 {
+	/* The user's keys, the kernel's log and settings, and common ways to exploit a kernel. */
 	add_calls(CLASS_FORBIDDEN,
 		  "add_key keyctl request_key bpf perf_event_open userfaultfd syslog acct quotactl "
-		  "quotactl_fd uselib "
+		  "quotactl_fd uselib");
+	/* Changing the view, or reaching files without a path. */
+	add_calls(CLASS_FORBIDDEN,
 		  "mount umount umount2 pivot_root chroot setns open_by_handle_at fanotify_init");
+	/* These keep their flags in memory, or make calls that no filter sees. */
+	add_calls(CLASS_ABSENT, "clone3 openat2 io_uring_setup io_uring_enter io_uring_register");
 	add_calls(CLASS_ABSENT,
-		  "clone3 openat2 io_uring_setup io_uring_enter io_uring_register open_tree "
-		  "move_mount fsopen fsconfig fsmount fspick mount_setattr");
+		  "open_tree move_mount fsopen fsconfig fsmount fspick mount_setattr");
+	/* A new user namespace would give the program all capabilities in it. */
 	RULE(CLASS_FORBIDDEN, "clone unshare", HAS(0, CLONE_NEWUSER));
-	add_calls(CLASS_HOST_WIDE, "shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop "
-				   "semtimedop semtimedop_time64 semctl ipc "
-				   "mq_open mq_unlink inotify_add_watch");
-	/* Typing into the terminal, and changing a file through a descriptor for reading. */
-	static const uint32_t requests[] = { TIOCSTI,
-					     TIOCLINUX,
-					     TIOCSETD,
-					     FS_IOC_SETFLAGS,
-					     FS_IOC32_SETFLAGS,
-					     FS_IOC_SETVERSION,
-					     FS_IOC32_SETVERSION,
-					     FS_IOC_FSSETXATTR,
-					     FS_IOC_ENABLE_VERITY,
-					     FS_IOC_SET_ENCRYPTION_POLICY };
+	add_calls(CLASS_NEEDS_NAMESPACES,
+		  "shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop "
+		  "semtimedop_time64 semctl ipc mq_open mq_unlink inotify_add_watch");
+}
+
+static void add_ioctl_rules(void)
+{
+	static const uint32_t requests[] = {
+		/* Typing into the terminal, where the caller's shell would read it, or changing its
+		 * line discipline. */
+		TIOCSTI,
+		TIOCLINUX,
+		TIOCSETD,
+		/* Changing a file through a descriptor that is open only for reading. */
+		FS_IOC_SETFLAGS,
+		FS_IOC32_SETFLAGS,
+		FS_IOC_SETVERSION,
+		FS_IOC32_SETVERSION,
+		FS_IOC_FSSETXATTR,
+		FS_IOC_ENABLE_VERITY,
+		FS_IOC_SET_ENCRYPTION_POLICY,
+	};
 	for (size_t i = 0; i < COUNT(requests); i++)
 		RULE(CLASS_FORBIDDEN, "ioctl", INT_IS(1, requests[i]));
-	/* The console's keyboard. */
+	/* The console's requests, which can remap its keys to any text. */
 	RULE(CLASS_FORBIDDEN, "ioctl", MASKED(1, 0xffffff00, 'K' << 8));
+}
+
+/* A set-id file in a granted folder would outlive the sandbox, and give away its user's rights. */
+static void forbid_mode_bit(unsigned bit)
+{
+	const unsigned unnamed = O_TMPFILE & ~O_DIRECTORY;
+	RULE(CLASS_FORBIDDEN, "chmod fchmod creat mknod", HAS(1, bit));
+	RULE(CLASS_FORBIDDEN, "fchmodat mknodat", HAS(2, bit));
+	RULE(CLASS_FORBIDDEN, "open", HAS(1, O_CREAT), HAS(2, bit));
+	RULE(CLASS_FORBIDDEN, "open", HAS(1, unnamed), HAS(2, bit));
+	RULE(CLASS_FORBIDDEN, "openat", HAS(2, O_CREAT), HAS(3, bit));
+	RULE(CLASS_FORBIDDEN, "openat", HAS(2, unnamed), HAS(3, bit));
 }
 
 static void add_file_rules(void)
 {
-	/* A set-id file in a granted folder would outlive the sandbox. */
-	for (unsigned bit = S_ISGID; bit <= S_ISUID; bit <<= 1) {
-		RULE(CLASS_FORBIDDEN, "chmod fchmod creat mknod", HAS(1, bit));
-		RULE(CLASS_FORBIDDEN, "fchmodat mknodat", HAS(2, bit));
-		for (unsigned flags = 1; flags <= 2; flags++) {
-			RULE(CLASS_FORBIDDEN, flags == 1 ? "open" : "openat", HAS(flags, O_CREAT),
-			     HAS(flags + 1, bit));
-			RULE(CLASS_FORBIDDEN, flags == 1 ? "open" : "openat",
-			     HAS(flags, O_TMPFILE & ~O_DIRECTORY), HAS(flags + 1, bit));
-		}
-	}
-	/* Landlock takes these two ways of opening for less than they are. */
-	for (unsigned flags = 1; flags <= 2; flags++) {
-		RULE(CLASS_FORBIDDEN, flags == 1 ? "open" : "openat",
-		     MASKED(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC));
-		RULE(CLASS_FORBIDDEN, flags == 1 ? "open" : "openat", HAS(flags, O_ACCMODE));
-	}
+	forbid_mode_bit(S_ISGID);
+	forbid_mode_bit(S_ISUID);
+	/* O_RDONLY with O_TRUNC empties a file, and before ABI 3 Landlock takes it for reading. */
+	RULE(CLASS_FORBIDDEN, "open", MASKED(1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC));
+	RULE(CLASS_FORBIDDEN, "openat", MASKED(2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC));
+	/* Access mode 3 neither reads nor writes, so Landlock lets it open any file, for ioctl. */
+	RULE(CLASS_FORBIDDEN, "open", HAS(1, O_ACCMODE));
+	RULE(CLASS_FORBIDDEN, "openat", HAS(2, O_ACCMODE));
 	RULE(CLASS_METADATA, "chmod fchmod", MASKED(1, S_ISUID | S_ISGID, 0));
 	RULE(CLASS_METADATA, "fchmodat", MASKED(2, S_ISUID | S_ISGID, 0));
 	add_calls(CLASS_METADATA, "utimensat utimensat_time64");
-	add_calls(CLASS_HOST_WIDE,
+	add_calls(CLASS_NEEDS_NAMESPACES,
 		  "chown lchown fchown fchownat chown32 lchown32 fchown32 utime utimes futimesat");
 	add_calls(CLASS_ATTRIBUTES, "setxattr lsetxattr fsetxattr removexattr lremovexattr "
 				    "fremovexattr getxattr lgetxattr listxattr llistxattr");
@@ -117,11 +140,13 @@ static void add_file_rules(void)
 static void add_process_rules(void)
 {
 	RULE(CLASS_SIGNAL_GROUP, "kill", INT_IS(0, 0));
+	/* Any other id. libseccomp has no masked "not equal", so there is a rule for each bit. */
 	for (unsigned bit = 0; bit < 32; bit++)
 		RULE(CLASS_SIGNAL, "kill", HAS(0, 1U << bit));
 	add_calls(CLASS_SIGNAL, "tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo");
-	add_calls(CLASS_SIGNAL_BY_FILE, "pidfd_send_signal");
-	/* A file signals its owner, and a terminal's is the foreground group. */
+	add_calls(CLASS_SIGNAL_BY_PIDFD, "pidfd_send_signal");
+	/* With O_ASYNC a file signals its owner, which the program could set to any process. A
+	 * terminal's owner is its foreground process group from the start. */
 	RULE(CLASS_SIGNAL_GROUP, "fcntl fcntl64", INT_IS(1, F_SETOWN));
 	RULE(CLASS_SIGNAL_GROUP, "fcntl fcntl64", INT_IS(1, F_SETOWN_EX));
 	RULE(CLASS_SIGNAL_GROUP, "fcntl fcntl64", INT_IS(1, F_SETFL), HAS(2, O_ASYNC));
@@ -129,25 +154,29 @@ static void add_process_rules(void)
 	for (size_t i = 0; i < COUNT(requests); i++)
 		RULE(CLASS_SIGNAL_GROUP, "ioctl", INT_IS(1, requests[i]));
 
+	/* Id 0 is the caller itself. */
 	RULE(CLASS_PRIORITY,
 	     "prlimit64 sched_setaffinity sched_setparam sched_setscheduler sched_setattr",
 	     IS_NOT(0, 0));
-	/* Only for one process, and not for a group or a user. */
+	/* These can also name a process group or a user. Only PRIO_PROCESS (0) and
+	 * IOPRIO_WHO_PROCESS (1) name one process. */
 	RULE(CLASS_FORBIDDEN, "setpriority", IS_NOT(0, 0));
 	RULE(CLASS_PRIORITY, "setpriority", IS(0, 0), IS_NOT(1, 0));
 	RULE(CLASS_FORBIDDEN, "ioprio_set", IS_NOT(0, 1));
 	RULE(CLASS_PRIORITY, "ioprio_set", IS(0, 1), IS_NOT(1, 0));
 }
 
-/* The broker's class_of_socket says the same for 32-bit programs. */
+/* class_of_socket in broker_sockets.c says the same for 32-bit programs. */
 static void add_socket_rules(void)
 {
-	for (unsigned family = 0; family < AF_NETLINK; family++)
-		if (family != AF_UNIX)
-			RULE(family == AF_INET || family == AF_INET6 ? CLASS_INTERNET :
-								       CLASS_FORBIDDEN,
-			     "socket socketpair", IS(0, family));
+	for (unsigned family = 0; family < AF_NETLINK; family++) {
+		if (family == AF_INET || family == AF_INET6)
+			RULE(CLASS_INTERNET, "socket socketpair", IS(0, family));
+		else if (family != AF_UNIX)
+			RULE(CLASS_FORBIDDEN, "socket socketpair", IS(0, family));
+	}
 	RULE(CLASS_FORBIDDEN, "socket socketpair", SCMP_CMP(0, SCMP_CMP_GT, AF_NETLINK));
+	/* Protocol 0 is NETLINK_ROUTE, by which a libc lists the interfaces. */
 	RULE(CLASS_INTERNET, "socket", IS(0, AF_NETLINK), IS(2, 0));
 	RULE(CLASS_FORBIDDEN, "socket", IS(0, AF_NETLINK), IS_NOT(2, 0));
 	RULE(CLASS_LOCAL_STREAM, "socket", IS(0, AF_UNIX), MASKED(1, SOCK_DGRAM, 0));
@@ -162,9 +191,10 @@ static scmp_filter_ctx compile_for(uint32_t architecture)
 	check(seccomp_arch_add(filter, architecture), "architecture");
 	check(seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS),
 	      "attribute");
-	/* As a tree: the kernel walks the filter for every call number when it is installed. */
+	/* A binary tree, not a list: on installing a filter, the kernel runs it for every call. */
 	check(seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, 2), "attribute");
 	add_kernel_rules();
+	add_ioctl_rules();
 	add_file_rules();
 	add_process_rules();
 	if (architecture == SCMP_ARCH_X86)
@@ -174,68 +204,83 @@ static scmp_filter_ctx compile_for(uint32_t architecture)
 	return filter;
 }
 
+static void print_call(uint32_t architecture, enum operation operation, int number)
+{
+	printf("{ %#x, %d, %d },\n", architecture, number, operation);
+}
+
+/* Prints a line of brokered_calls for each of the calls that the architecture has. */
+static void print_calls(uint32_t architecture, enum operation operation, const char *names)
+{
+	char *copy = strdup(names);
+	for (char *rest = copy, *name; (name = strsep(&rest, " "));) {
+		int number = seccomp_syscall_resolve_name_arch(architecture, name);
+		if (number >= 0)
+			print_call(architecture, operation, number);
+	}
+	free(copy);
+}
+
 static void print_brokered_calls(uint32_t architecture)
 {
-	const int is_i386 = architecture == SCMP_ARCH_X86;
-	const struct {
-		const char *name;
-		enum operation operation;
-		int on_i386; /* libseccomp has no direct number for what socketcall also does */
-	} calls[] = {
-		{ "kill", OPERATION_TARGET_FIRST, 0 },
-		{ "tkill", OPERATION_TARGET_FIRST, 0 },
-		{ "tgkill", OPERATION_TARGET_FIRST, 0 },
-		{ "rt_sigqueueinfo", OPERATION_TARGET_FIRST, 0 },
-		{ "rt_tgsigqueueinfo", OPERATION_TARGET_FIRST, 0 },
-		{ "prlimit64", OPERATION_TARGET_FIRST, 0 },
-		{ "sched_setaffinity", OPERATION_TARGET_FIRST, 0 },
-		{ "sched_setparam", OPERATION_TARGET_FIRST, 0 },
-		{ "sched_setscheduler", OPERATION_TARGET_FIRST, 0 },
-		{ "sched_setattr", OPERATION_TARGET_FIRST, 0 },
-		{ "setpriority", OPERATION_TARGET_SECOND, 0 },
-		{ "ioprio_set", OPERATION_TARGET_SECOND, 0 },
-		{ "openat", OPERATION_OPENAT, 0 },
-		{ "chmod", OPERATION_CHMOD, 0 },
-		{ "fchmod", OPERATION_FCHMOD, 0 },
-		{ "fchmodat", OPERATION_FCHMODAT, 0 },
-		{ "utimensat", is_i386 ? OPERATION_UTIMENSAT_32 : OPERATION_UTIMENSAT, 0 },
-		{ "utimensat_time64", OPERATION_UTIMENSAT, 0 },
-		{ "socket", OPERATION_SOCKET, 359 },
-		{ "socketpair", OPERATION_SOCKETPAIR, 360 },
-		{ "connect", OPERATION_CONNECT, 362 },
-		{ "socketcall", OPERATION_SOCKETCALL, 0 },
-	};
-	for (size_t i = 0; i < COUNT(calls); i++) {
-		int number = is_i386 && calls[i].on_i386 ?
-				     calls[i].on_i386 :
-				     seccomp_syscall_resolve_name_arch(architecture, calls[i].name);
-		if (number >= 0)
-			printf("{ %#x, %d, %d },\n", architecture, number, calls[i].operation);
+	print_calls(architecture, OPERATION_TARGET_FIRST,
+		    "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo prlimit64 "
+		    "sched_setaffinity sched_setparam sched_setscheduler sched_setattr");
+	print_calls(architecture, OPERATION_TARGET_SECOND, "setpriority ioprio_set");
+	print_calls(architecture, OPERATION_OPENAT, "openat");
+	print_calls(architecture, OPERATION_CHMOD, "chmod");
+	print_calls(architecture, OPERATION_FCHMOD, "fchmod");
+	print_calls(architecture, OPERATION_FCHMODAT, "fchmodat");
+	if (architecture != SCMP_ARCH_X86) {
+		print_calls(architecture, OPERATION_UTIMENSAT, "utimensat");
+		print_calls(architecture, OPERATION_SOCKET, "socket");
+		print_calls(architecture, OPERATION_SOCKETPAIR, "socketpair");
+		print_calls(architecture, OPERATION_CONNECT, "connect");
+		return;
 	}
+	print_calls(architecture, OPERATION_UTIMENSAT_32, "utimensat");
+	print_calls(architecture, OPERATION_UTIMENSAT, "utimensat_time64");
+	/* libseccomp gives no real number for the calls that socketcall can also make. */
+	enum { I386_SOCKET = 359, I386_SOCKETPAIR = 360, I386_CONNECT = 362 };
+	print_call(architecture, OPERATION_SOCKET, I386_SOCKET);
+	print_call(architecture, OPERATION_SOCKETPAIR, I386_SOCKETPAIR);
+	print_call(architecture, OPERATION_CONNECT, I386_CONNECT);
+	print_calls(architecture, OPERATION_SOCKETCALL, "socketcall");
+}
+
+static void print_instructions(scmp_filter_ctx whole)
+{
+	FILE *exported = tmpfile();
+	if (!exported)
+		stop("a temporary file", errno);
+	check(seccomp_export_bpf(whole, fileno(exported)), "exporting");
+	rewind(exported);
+	puts("const struct sock_filter compiled_filter[] = {");
+	size_t length = 0;
+	for (struct sock_filter one; fread(&one, sizeof one, 1, exported) == 1; length++)
+		printf("{ %u, %u, %u, %#x },\n", one.code, one.jt, one.jf, one.k);
+	printf("};\nconst size_t compiled_filter_length = %zu;\n", length);
+	fclose(exported);
 }
 
 int main(int argc, char **argv)
 {
-	uint32_t architecture = seccomp_arch_resolve_name(argc == 2 ? argv[1] : "");
-	check(architecture ? 0 : -EINVAL, "the machine's name");
+	uint32_t architecture = argc == 2 ? seccomp_arch_resolve_name(argv[1]) : 0;
+	if (!architecture)
+		stop("the machine's name", EINVAL);
+	/* Any x86-64 program can make 32-bit calls too, which have other numbers. */
+	bool has_i386 = architecture == SCMP_ARCH_X86_64;
 	scmp_filter_ctx whole = compile_for(architecture);
-	if (architecture == SCMP_ARCH_X86_64)
+	if (has_i386)
 		check(seccomp_merge(whole, compile_for(SCMP_ARCH_X86)), "merging");
-	FILE *program = tmpfile();
-	check(program ? seccomp_export_bpf(whole, fileno(program)) : -errno, "exporting");
-	seccomp_release(whole);
-	rewind(program);
 
-	puts("#include \"runtime/sandbox/call_classes.h\"\nconst struct sock_filter "
-	     "compiled_filter[] = {");
-	size_t length = 0;
-	for (struct sock_filter step; fread(&step, sizeof step, 1, program) == 1; length++)
-		printf("{ %u, %u, %u, %#x },\n", step.code, step.jt, step.jf, step.k);
-	printf("};\nconst size_t compiled_filter_length = %zu;\n", length);
+	puts("#include \"runtime/sandbox/call_classes.h\"");
+	print_instructions(whole);
+	seccomp_release(whole);
 	puts("const struct brokered_call brokered_calls[] = {");
 	print_brokered_calls(architecture);
-	if (architecture == SCMP_ARCH_X86_64)
+	if (has_i386)
 		print_brokered_calls(SCMP_ARCH_X86);
 	puts("{ 0 } };");
-	return fclose(program);
+	return EXIT_SUCCESS;
 }
