@@ -55,6 +55,8 @@ check_sockets() {
 		denied - connect "@holdall-test-$SERVER" $grant
 	done
 	denied - connect "$PWD/link/stream" read=link
+	# The broker must not lend the program a folder that init has inherited.
+	denied - connect /proc/thread-self/fd/7/stream net 7<folder
 	inside bundle own-socket mine
 	inside --allow net bundle own-socket mine
 }

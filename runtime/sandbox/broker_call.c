@@ -97,5 +97,10 @@ bool broker_target_is_private(const struct broker_target *target,
 	if (!confinement->has_namespaces)
 		return path_under(target->real, confinement->home) ||
 		       path_under(target->real, confinement->temporary);
-	return !view_find(confinement->view, target->real);
+	/* The private folders are on the root's own tmpfs. The path proves nothing here: through
+	 * /proc/thread-self/fd, the program can lead the broker to a host folder that init holds
+	 * open, and the host's /tmp/x then reads like the private /tmp/x. */
+	struct stat root, status;
+	return stat("/", &root) == 0 && fstat(target->fd, &status) == 0 &&
+	       status.st_dev == root.st_dev;
 }
