@@ -5,7 +5,7 @@ FREESTANDING := -Os -ffreestanding -fPIC -fvisibility=hidden -fno-stack-protecto
 	-fno-tree-loop-distribute-patterns -fcf-protection=none -mgeneral-regs-only -nostdlib -shared -s \
 	-Wl,-z,noseparate-code,-z,norelro,-z,defs,-z,noexecstack
 
-$(BUILD)/shim-%: $(SHIM_SOURCES) $(wildcard runtime/shim/*.h) runtime/state/host_key.h \
+$(BUILD)/shim-%: $(SHIM_SOURCES) $(wildcard runtime/shim/*.h) runtime/state/host_key.h runtime/state/override_mark.h \
 		$(wildcard common/format/*.h common/system/*.h) | build-packages
 	@mkdir -p $(@D)
 	$(CC_$*) $(COMMON) $(FREESTANDING) -Wl,-Bsymbolic,-e,_start -o $@ $(SHIM_SOURCES)

@@ -15,7 +15,7 @@ export CC=aarch64-linux-gnu-gcc ROOT=/usr/aarch64-linux-gnu
 	expect "$(holdall inspect bundle --json | jq -r .arch)" aarch64
 	rm probe libgreet.so
 	for page in 4096 65536; do
-		rm -rf cache
+		holdall cache clear
 		expect "$(on_arm $page ./bundle dlopen libgreet.so greet)" right
 		expect "$(on_arm $page ./bundle cat /usr/share/data)" packed
 		run -9 on_arm $page ./bundle exec /proc/self/exe exit 9

@@ -1,6 +1,7 @@
 # The cache: where it lies, who may trust it, and what happens to it under stress.
 
 load support/common
+load support/cache
 
 start_64() {
 	local pids=()
@@ -9,12 +10,9 @@ start_64() {
 		pids+=($!)
 	done
 	for pid in "${pids[@]}"; do
-		code=0
-		wait "$pid" || code=$?
-		expect $code 7 || cat log.*
-		[ $code = 7 ]
+		expect_exit 7 "$pid" || { cat log.* && false; }
 	done
-	expect "$(find cache/v1/trees cache/v1/work -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
+	expect "$(find cache/v2/trees cache/v2/work -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
 }
 
 # injecting SYSCALL:WHAT COMMAND...
@@ -41,12 +39,12 @@ injecting() {
 	pack_probe --add data
 	for point in mkdirat:when={1,3} pwrite64:when={1,2,3} symlinkat:when={1,2} fchmod:when={1,3} rename:when=1; do
 		run -137 injecting "${point%%:*}:signal=KILL:${point#*:}" ./bundle
-		expect "$(ls cache/v1/trees)" ""
+		expect "$(ls cache/v2/trees)" ""
 	done
-	expect "$(find cache/v1/work -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
+	expect "$(find cache/v2/work -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
 	expect "$(./bundle)" probe
 	cmp data "$(tree_of ./bundle)$PWD/data"
-	expect "$(ls cache/v1/work)" ""
+	expect "$(ls cache/v2/work)" ""
 }
 
 @test "a repeat start reads neither payload nor manifest, and writes nothing" {
@@ -63,17 +61,19 @@ injecting() {
 	pack_probe
 	mkdir home tmp
 	export HOME=$PWD/home TMPDIR=$PWD/tmp
-	expect_in "$(XDG_CACHE_HOME=$PWD/xdg HOLDALL_CACHE=relative ./bundle exe)" "$PWD/relative/v1/"
+	expect_in "$(XDG_CACHE_HOME=$PWD/xdg HOLDALL_CACHE=relative ./bundle exe)" "$PWD/relative/v2/"
 	unset HOLDALL_CACHE
-	expect_in "$(XDG_CACHE_HOME=$PWD/xdg ./bundle exe)" "$PWD/xdg/holdall/v1/"
-	expect_in "$(XDG_CACHE_HOME=relative ./bundle exe)" "$PWD/home/.cache/holdall/v1/"
-	expect_in "$(env -u HOME ./bundle exe)" "$PWD/tmp/holdall-$(id -u)/v1/"
+	expect_in "$(XDG_CACHE_HOME=$PWD/xdg ./bundle exe)" "$PWD/xdg/holdall/v2/"
+	expect_in "$(XDG_CACHE_HOME=relative ./bundle exe)" "$PWD/home/.cache/holdall/v2/"
+	expect_in "$(env -u HOME ./bundle exe)" "$PWD/tmp/holdall-$(id -u)/v2/"
 	expect_in "$(HOME=$PWD/missing ./bundle exe)" "$PWD/tmp/"
 	[ ! -e missing ]
 	mkdir 'my home'
 	expect_in "$(HOME="$PWD/my home" ./bundle exe)" "$PWD/tmp/"
 	expect "$(ls -A 'my home')" ""
-	expect "$(stat -c %a home/.cache/holdall tmp/holdall-* | xargs)" "700 700"
+	mode=700
+	[ "$(id -u)" != 0 ] || mode=711
+	expect "$(stat -c %a home/.cache/holdall tmp/holdall-* | xargs)" "$mode $mode"
 }
 
 @test "users with a read-only home or none share one TMPDIR and not a cache" {
@@ -123,12 +123,12 @@ injecting() {
 	needs_namespaces
 	pack_probe
 	mkdir noexec tiny good
-	with_mounts() {
-		unshare -Urm sh -ec 'mount -t tmpfs -o noexec,mode=700 x noexec; mount -t tmpfs -o size=1m,mode=700 x tiny; exec "$@"' - "$@"
+	with_bad_places() {
+		unshare -Urm sh -ec 'mount -t tmpfs -o noexec,mode=711 x noexec; mount -t tmpfs -o size=1m,mode=711 x tiny; exec "$@"' - "$@"
 	}
-	expect_in "$(with_mounts env -i "XDG_CACHE_HOME=$PWD/noexec" "HOME=$PWD/tiny" "TMPDIR=$PWD/good" ./bundle exe)" "$PWD/good/"
-	refuses 125 'mounted noexec' with_mounts env HOLDALL_CACHE=noexec ./bundle
-	refuses 125 'not enough space' with_mounts env HOLDALL_CACHE=tiny ./bundle
+	expect_in "$(with_bad_places env -i "XDG_CACHE_HOME=$PWD/noexec" "HOME=$PWD/tiny" "TMPDIR=$PWD/good" ./bundle exe)" "$PWD/good/"
+	refuses 125 'mounted noexec' with_bad_places env HOLDALL_CACHE=noexec ./bundle
+	refuses 125 'not enough space' with_bad_places env HOLDALL_CACHE=tiny ./bundle
 	refuses 125 '/tmp/holdall-' in_empty_root --remount-ro /tmp --remount-ro /dev -- bundle
 	expect_in "$stderr" 'Read-only file system'
 }
@@ -143,25 +143,27 @@ injecting() {
 	holdall pack jq -o bundle
 	./bundle -n 1
 	lib=$(tree_of ./bundle)/usr/lib/x86_64-linux-gnu
-	rm "$lib/libonig.so.5"
+	lose "$lib/libonig.so.5"
 	expect "$(./bundle -n 6*7)" 42
 	chmod u+w "$lib/libc.so.6"
 	truncate -s 1000 "$lib/libc.so.6"
 	expect "$(./bundle -n 6*7)" 42
 }
 
-@test "cached files are read-only and fresh, under any umask" {
+@test "cached files and folders are read-only and fresh, under any umask" {
 	pack_probe
 	touch -d '1 minute ago' before
 	(umask 777 && ./bundle)
-	expect "$(find "$(tree_of ./bundle)" -type f ! -name lock \( -perm /222 -o ! -newer before \))" ""
+	expect "$(find "$(tree_of ./bundle)" ! -type l ! -name lock ! -name state \( -perm /222 -o ! -newer before \))" ""
 }
 
 @test "a moved or copied cache is not run from its old place" {
 	pack_probe
 	./bundle
 	cp -a cache copy
-	expect_not_in "$(HOLDALL_CACHE=copy ./bundle cat /proc/self/maps)" "$PWD/cache/"
+	run -0 env HOLDALL_CACHE=copy ./bundle cat /proc/self/maps
+	expect_in "$output" "$PWD/copy/"
+	expect_not_in "$output" "$PWD/cache/"
 	mv cache moved
 	expect "$(HOLDALL_CACHE=moved ./bundle)" probe
 }
@@ -187,12 +189,12 @@ injecting() {
 	./bundle
 	./old -n 1
 	touch -d '40 days ago' "$(tree_of ./old)/.holdall/lock"
-	mkdir cache/v1/work/dead.otherhost.1 cache/v1/work/busy.otherhost.1
-	touch -d '2 days ago' cache/v1/work/dead.*
+	mkdir cache/v2/work/dead.otherhost.1 cache/v2/work/busy.otherhost.1
+	touch -d '2 days ago' cache/v2/work/dead.*
 	expect "$(holdall cache list | awk 'NR > 1 { print $1 }' | xargs)" "jq probe"
 	expect_in "$(holdall cache gc)" 'trees removed: 1 '
 	expect "$(holdall cache list | awk 'NR > 1 { print $1 }')" probe
-	expect "$(ls cache/v1/work)" busy.otherhost.1
+	expect "$(ls cache/v2/work)" busy.otherhost.1
 	holdall cache clear
 	expect "$(find cache ! -type d)" ""
 }
@@ -219,7 +221,8 @@ injecting() {
 		refuses 125 'is in use' ./bundle --holdall-clean
 		[ -x "$tree$PWD/probe" ]
 		kill $!
-		wait $! || rm ready
+		expect_exit 143 $!
+		rm ready
 		./bundle --holdall-clean
 		[ ! -e "$tree" ]
 	done

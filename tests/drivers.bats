@@ -73,3 +73,32 @@ who_wins() {
 		expect "$(who_wins)" host
 	done
 }
+
+@test "a program's descendants get its libraries, whatever another start or the doctor chose" {
+	compile new.o library.c -c -fPIC -DNAME=new '-DTEXT="new"'
+	shared_library lib ''
+	shared_library host '' new.o
+	pack_user libGLX.so.0 lib/libshared.so.1
+	library host/libGLX_mock.so.0 greet driver -DNEXT=new host/libshared.so.1
+	export PROGRAM
+	PROGRAM=$(./bundle exe)
+	child='env -i "$PROGRAM" dlopen libshared.so.1 old'
+	without='env -u LD_LIBRARY_PATH ./bundle'
+	expect "$(LD_LIBRARY_PATH=$PWD/host ./bundle system "$without dlopen libshared.so.1 old; $child" | xargs)" 'lib host'
+	expect "$(LD_LIBRARY_PATH=$PWD/host ./bundle system "$without --holdall-doctor >/dev/null; $child")" host
+	expect "$(./bundle system "LD_LIBRARY_PATH=host ./bundle dlopen libshared.so.1 old; $child" | xargs)" 'host lib'
+}
+
+@test "drivers that different callers name keep their own helpers" {
+	pack_user libvulkan.so.1
+	for name in one two; do
+		library "$name/libhelper.so.1" help " $name"
+		library "$name/libvulkan_mock.so" greet driver -DNEXT=help "$name/libhelper.so.1" '-Wl,-rpath,$ORIGIN'
+		echo '{"ICD": {"library_path": "./libvulkan_mock.so"}}' >"$name/icd.json"
+	done
+	export PROGRAM
+	PROGRAM=$(./bundle exe)
+	run -0 env "VK_DRIVER_FILES=$PWD/one/icd.json" ./bundle system \
+		'VK_DRIVER_FILES=$PWD/two/icd.json ./bundle exit 0; "$PROGRAM" dlopen "$PWD/one/libvulkan_mock.so" greet'
+	expect_in "$output" one
+}

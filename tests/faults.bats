@@ -1,6 +1,7 @@
 # Faults, power cuts and hostile hosts. More of these are in cache.bats.
 
 load support/common
+load support/cache
 load support/faults
 
 pack_with_data() {
@@ -11,16 +12,17 @@ pack_with_data() {
 	TREE=$(tree_of ./bundle)
 }
 
-# Starts ./bundle as if the machine had booted again.
 after_reboot() {
-	cat /proc/sys/kernel/random/uuid >boot
-	bwrap --dev-bind / / --ro-bind boot /proc/sys/kernel/random/boot_id env HOLDALL_DEBUG=1 ./bundle "$@"
+	in_new_boot env HOLDALL_DEBUG=1 ./bundle "$@"
 }
 
-# Keeps the size, as a file system may after a crash.
+# Keeps the size, the mode and the time, as a file system may after a crash.
 blank() {
+	touch -r "$1" time
 	chmod u+w "$1"
 	dd if=/dev/zero "of=$1" bs=1 count=8 "seek=${2:-0}" conv=notrunc status=none
+	chmod u-w "$1"
+	touch -r time "$1"
 }
 
 @test "a kill, a full disk or an I/O error at a sample of system calls loses nothing" {
@@ -39,7 +41,7 @@ blank() {
 	cmp large "$TREE$PWD/large"
 }
 
-@test "a sound tree is compared once after a reboot, and never again" {
+@test "an intact tree is compared once after a reboot, and never again" {
 	needs_namespaces
 	pack_with_data
 	run -0 after_reboot exit 0
@@ -59,21 +61,18 @@ blank() {
 		grep -c '/huge>' calls
 	}
 	expect "$(count_reads 1) $(count_reads 2)" '0 0'
-	cat /proc/sys/kernel/random/uuid >boot
-	[ "$(count_reads 3 bwrap --dev-bind / / --ro-bind boot /proc/sys/kernel/random/boot_id)" -gt 0 ]
+	[ "$(count_reads 3 in_new_boot)" -gt 0 ]
 	count_reads 4
 	shared=$(tree_of ./bundle)$PWD/huge
-	touch -r "$shared" time
 	blank "$shared"
-	touch -r time "$shared"
 	count_reads 5
 	cmp huge "$(tree_of ./bundle)$PWD/huge"
 }
 
 @test "the loss of any file is noticed within a day" {
 	pack_with_data
-	rm -f "$TREE$PWD/small"
-	touch -d '25 hours ago' "$TREE/.holdall/state"
+	lose "$TREE$PWD/small"
+	next_day ./bundle
 	expect "$(./bundle cat "$PWD/small")" precious
 	[ -f "$TREE$PWD/small" ]
 }
@@ -109,9 +108,7 @@ blank() {
 	is_open() { find "/proc/$(pgrep -P $!)/fd" -lname '*/bundle' 2>/dev/null | grep -q .; }
 	wait_for is_open
 	mv other bundle
-	status=0
-	wait $! || status=$?
-	expect $status 7
+	expect_exit 7 $!
 }
 
 @test "it starts with no /proc, and from a read-only cache that has its tree" {

@@ -59,7 +59,7 @@ same_state_as_native() {
 	./bundle wait ready &
 	wait_for test -e ready
 	kill -HUP $!
-	wait $! || expect $? 129
+	expect_exit 129 $!
 }
 
 @test "argv[0] and the process name follow the link that was called" {
@@ -86,7 +86,9 @@ same_state_as_native() {
 @test "a host program gets the caller's environment and the host's libraries" {
 	pack_probe
 	expect "$(env -i A=1 "HOLDALL_CACHE=$PWD/cache" ./bundle spawn /usr/bin/env)" $'A=1\n'"HOLDALL_CACHE=$PWD/cache"
-	expect_not_in "$(./bundle exec /bin/cat /proc/self/maps)" "$HOLDALL_CACHE"
+	run -0 ./bundle exec /bin/cat /proc/self/maps
+	expect_in "$output" /libc.so.6
+	expect_not_in "$output" "$HOLDALL_CACHE"
 }
 
 @test "a second packed program starts by execve, posix_spawn and system" {

@@ -41,7 +41,7 @@ pack_small() {
 			expect "$($start)" 'format fixture'
 		done
 		holdall cache clear
-		expect_silent ls cache/v1/trees
+		expect_silent find cache/v{1,2}/trees -mindepth 1
 	done
 }
 

@@ -170,6 +170,8 @@ diagnosis() {
 	mock_driver compat -DVERSION=12040
 	expect "$(ask)" 'driver 12040, compiler of compat'
 	expect "$(LD_LIBRARY_PATH=/usr/lib64 ask)" 'driver 12040, compiler of compat'
+	run -0 on_host driver=/usr/lib64 compat=/usr/local/cuda-12.4/compat -- bundle --holdall-doctor
+	expect_in "$output" forward-compatible
 	mock_driver compat -DVERSION=12040 -DINIT_RESULT=804
 	expect "$(ask)" 'driver 11040, compiler of driver'
 	mock_driver compat -DVERSION=12040

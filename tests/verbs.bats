@@ -105,7 +105,7 @@ load support/common
 	expect_in "$output" 'holdall: packing [#'
 	run -0 script -qec "${slowly[*]} ./bundle" /dev/null
 	expect_in "$output" 'holdall: unpacking [#'
-	rm -r cache
+	holdall cache clear
 	expect_silent "${slowly[@]}" "$HOLDALL" pack true --add data -o bundle
 	expect_silent "${slowly[@]}" ./bundle
 }

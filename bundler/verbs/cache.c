@@ -23,6 +23,7 @@ struct tally {
 	uint64_t size;
 	size_t in_use;
 	size_t unfinished;
+	bool has_failed;
 };
 
 static void list_trees(const tree_list *trees, struct tally *tally)
@@ -39,21 +40,20 @@ static void list_trees(const tree_list *trees, struct tally *tally)
 	}
 }
 
-static int remove_trees(const char *place, const tree_list *trees, long days, struct tally *tally,
-			struct error *err)
+/* It goes on after a failure, as one place may be read-only and the next not. */
+static void remove_trees(const char *place, const tree_list *trees, long days, struct tally *tally,
+			 struct error *err)
 {
 	vector_each (tree, trees) {
 		if (days && time(NULL) - tree->last_used < days * DAY)
 			continue;
-		enum removal result = cache_remove_tree(place, tree, err);
-		if (result == REMOVAL_FAILED)
-			return -1;
+		enum removal result = cache_remove_tree(tree, err);
+		tally->has_failed |= result == REMOVAL_FAILED;
 		tally->in_use += result == REMOVAL_IN_USE;
 		tally->trees += result == REMOVAL_DONE;
 		tally->size += result == REMOVAL_DONE ? tree->size : 0;
 	}
 	tally->unfinished += cache_remove_leftovers(place);
-	return 0;
 }
 
 static int act(bool only_list, long days, struct error *err)
@@ -68,9 +68,11 @@ static int act(bool only_list, long days, struct error *err)
 		cache_list_trees(*place, &pool, &trees);
 		if (only_list)
 			list_trees(&trees, &tally);
-		else if (remove_trees(*place, &trees, days, &tally, err) < 0)
-			return STATUS_FAILED;
+		else
+			remove_trees(*place, &trees, days, &tally, err);
 	}
+	if (tally.has_failed)
+		return STATUS_FAILED;
 	if (!only_list)
 		printf("trees removed: %zu (%s); unfinished ones removed: %zu; kept because in "
 		       "use: %zu\n",
@@ -89,8 +91,10 @@ static int run(int argc, char **argv, struct error *err)
 	for (int found; (found = next_option(argc, argv, ":h", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG)
 			return STATUS_WRONG_CALL;
-		if (found == 'h')
-			return fputs(help, stdout), STATUS_OK;
+		if (found == 'h') {
+			fputs(help, stdout);
+			return STATUS_OK;
+		}
 		age = optarg;
 	}
 	if (expect_operands(argc, argv, 1, "list, gc or clear", err) < 0)
@@ -99,18 +103,22 @@ static int run(int argc, char **argv, struct error *err)
 	const char *action = argv[optind];
 	char *end = NULL;
 	long days = age ? strtol(age, &end, 10) : CACHE_KEPT_DAYS;
-	if (age && (!text_equal(action, "gc") || !*age || *end || days < 0 || days > MAX_DAYS))
-		return error_set(
-			       err, NO_CURE,
-			       "--older-than %s: it takes a whole number of days, and goes with gc",
-			       age),
-		       STATUS_WRONG_CALL;
+	if (age && (!text_equal(action, "gc") || !*age || *end || days < 0 || days > MAX_DAYS)) {
+		error_set(err, NO_CURE,
+			  "--older-than %s: it takes a whole number of days, and goes with gc",
+			  age);
+		return STATUS_WRONG_CALL;
+	}
 	if (text_equal(action, "gc"))
 		return act(false, days, err);
 	if (text_equal(action, "list") || text_equal(action, "clear"))
 		return act(text_equal(action, "list"), 0, err);
-	return error_set(err, NO_CURE, "'%s' is not list, gc or clear", action), STATUS_WRONG_CALL;
+	error_set(err, NO_CURE, "'%s' is not list, gc or clear", action);
+	return STATUS_WRONG_CALL;
 }
 
-const struct verb verb_cache = { "cache", "list or remove the trees that bundles have unpacked",
-				 run };
+const struct verb verb_cache = {
+	.name = "cache",
+	.summary = "list or remove the trees that bundles have unpacked",
+	.run = run,
+};

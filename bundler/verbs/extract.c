@@ -15,9 +15,16 @@ static int run(int argc, char **argv, struct error *err)
 		return status;
 	const char *path = argv[optind];
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
-	if (bundle_open(path, &bundle, err) < 0 || tree_extract(&bundle, argv[optind + 1], err) < 0)
-		return error_add_context(err, "%s", path), STATUS_FAILED;
+	if (bundle_open(path, &bundle, err) < 0 ||
+	    tree_extract(&bundle, argv[optind + 1], err) < 0) {
+		error_add_context(err, "%s", path);
+		return STATUS_FAILED;
+	}
 	return STATUS_OK;
 }
 
-const struct verb verb_extract = { "extract", "write a bundle out as a tree of files", run };
+const struct verb verb_extract = {
+	.name = "extract",
+	.summary = "write a bundle out as a tree of files",
+	.run = run,
+};

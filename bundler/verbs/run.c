@@ -43,15 +43,19 @@ static int run(int argc, char **argv, struct error *err)
 	for (int found; (found = next_option(argc, argv, "+:h", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG || (found == 'a' && policy_check_word(optarg, err) < 0))
 			return STATUS_WRONG_CALL;
-		if (found == 'h')
-			return fputs(help, stdout), STATUS_OK;
+		if (found == 'h') {
+			fputs(help, stdout);
+			return STATUS_OK;
+		}
 		if (found == 's')
 			call.is_distrusted = true;
 		else
 			vector_push(&call.grants, optarg);
 	}
-	if (optind == argc)
-		return error_set(err, NO_CURE, "run needs BUNDLE"), STATUS_WRONG_CALL;
+	if (optind == argc) {
+		error_set(err, NO_CURE, "run needs BUNDLE");
+		return STATUS_WRONG_CALL;
+	}
 	reserve_standard_streams();
 	const char *path = call.argv0 = argv[optind];
 	cleanup_free char *self = realpath(path, NULL);
@@ -69,4 +73,8 @@ static int run(int argc, char **argv, struct error *err)
 	return status;
 }
 
-const struct verb verb_run = { "run", "start a bundle, in a sandbox if asked", run };
+const struct verb verb_run = {
+	.name = "run",
+	.summary = "start a bundle, in a sandbox if asked",
+	.run = run,
+};

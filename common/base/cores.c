@@ -29,8 +29,11 @@ static size_t limit_by_group(const char *mount, const char *group, size_t cores)
 	for (; path_under(folder, mount); *strrchr(folder, '/') = '\0') {
 		long period = 0, unused;
 		long quota = read_numbers(folder, "cpu.max", &period);
-		if (quota == 0 && (quota = read_numbers(folder, "cpu.cfs_quota_us", &unused)) > 0)
-			period = read_numbers(folder, "cpu.cfs_period_us", &unused);
+		if (quota == 0) {
+			quota = read_numbers(folder, "cpu.cfs_quota_us", &unused);
+			if (quota > 0)
+				period = read_numbers(folder, "cpu.cfs_period_us", &unused);
+		}
 		if (quota > 0 && period > 0 && (size_t)((quota - 1) / period) < cores)
 			cores = (size_t)((quota - 1) / period) + 1;
 	}

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,8 @@
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* Adds a transfer's result to `done`; false if it failed or met the end of the file. */
@@ -120,6 +123,31 @@ bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+bool is_on_overlay(int fd)
+{
+	struct statfs file_system;
+	return fstatfs(fd, &file_system) == 0 && file_system.f_type == OVERLAYFS_SUPER_MAGIC;
+}
+
+bool is_on_read_only_mount(const char *path)
+{
+	struct statvfs mount;
+	return statvfs(path, &mount) == 0 && (mount.f_flag & ST_RDONLY);
+}
+
+int touch_file(int fd)
+{
+	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_nsec = UTIME_NOW } };
+	return futimens(fd, times);
+}
+
+int spare_from_cleaners_at(int dir_fd, const char *path)
+{
+	const struct timespec times[] = { { .tv_sec = ACCESS_TIME_AGAINST_CLEANERS },
+					  { .tv_nsec = UTIME_OMIT } };
+	return utimensat(dir_fd, path, times, AT_SYMLINK_NOFOLLOW);
+}
+
 char *read_link_at(int dir_fd, const char *path)
 {
 	char target[PATH_MAX];
@@ -153,12 +181,13 @@ bool file_range_contains(int fd, uint64_t offset, uint64_t size, const char *tex
 	enum { PIECE = 120 << 10 };
 	size_t length = strlen(text);
 	cleanup_free char *piece = xmalloc(PIECE + length);
-	ssize_t got;
-	for (uint64_t at = 0;
-	     at < size && (got = pread(fd, piece, PIECE + length, (off_t)(offset + at))) > 0;
-	     at += PIECE)
+	for (uint64_t at = 0; at < size; at += PIECE) {
+		ssize_t got = pread(fd, piece, PIECE + length, (off_t)(offset + at));
+		if (got <= 0)
+			break;
 		if (memmem(piece, (size_t)got, text, length))
 			return true;
+	}
 	return false;
 }
 
@@ -201,7 +230,8 @@ static int remove_tree_at(int dir_fd, const char *name)
 		return -1;
 	const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 	cleanup_fd int fd = openat(dir_fd, name, flags);
-	/* A sandboxed program may have locked its own folders. */
+	/* A cached tree's folders are read-only, and a program may have closed its own altogether.
+	 */
 	if (fd < 0 && errno == EACCES && fchmodat(dir_fd, name, 0700, 0) == 0)
 		fd = openat(dir_fd, name, flags);
 	if (fd < 0)
@@ -223,7 +253,7 @@ int remove_tree(const char *path)
 char *unique_name(const char *path)
 {
 	/* Process ids repeat across hosts and containers; the kernel's random bytes do not. The
-	 * libc makes its guards of those, so they are folded together and cut before they show. */
+	 * libc takes its stack guard from them, so only a 32-bit mix of them is shown. */
 	static _Atomic uint32_t calls;
 	uint32_t words[4];
 	memcpy(words, (const void *)getauxval(AT_RANDOM), sizeof words);
@@ -236,7 +266,10 @@ int replace_link(const char *target, const char *path)
 	if (present && text_equal(present, target))
 		return 0;
 	cleanup_free char *temporary = unique_name(path);
-	return symlink(target, temporary) < 0 ? -1 : rename(temporary, path);
+	if (symlink(target, temporary) < 0)
+		return -1;
+	spare_from_cleaners_at(AT_FDCWD, temporary);
+	return rename(temporary, path);
 }
 
 int replace_file(const char *path, const void *data, size_t size, mode_t mode)

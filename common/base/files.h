@@ -29,6 +29,17 @@ char *read_whole_file_at(int dir_fd, const char *path, size_t limit, size_t *siz
 char *read_link_at(int dir_fd, const char *path);
 
 bool is_same_file(const struct stat *a, const struct stat *b);
+/* Both are false if the file system cannot be asked. */
+bool is_on_overlay(int fd);
+bool is_on_read_only_mount(const char *path);
+
+/* Sets the modification time to now, and keeps the access time. */
+int touch_file(int fd);
+/* Cleaners of temporary folders keep a file that was accessed recently, and the kernel does not
+ * move an access time back unless the mount is strictatime. 32-bit programs can read this one. */
+enum { ACCESS_TIME_AGAINST_CLEANERS = INT32_MAX };
+/* Gives that time to the path itself, also if it is a link. */
+int spare_from_cleaners_at(int dir_fd, const char *path);
 
 /* A whole regular file in memory, read-only. */
 struct mapping {
@@ -50,7 +61,8 @@ int make_folders(const char *path, mode_t mode);
 int remove_tree(const char *path);
 /* `path` with a suffix that no other process, here or on another host, will choose. */
 NEVER_NULL char *unique_name(const char *path);
-/* Makes `path` a link to `target` in one step, unless it is that already. */
+/* Makes `path` a link to `target` in one step, unless it is that already. Running programs
+ * depend on such links, so it is spared from cleaners. */
 int replace_link(const char *target, const char *path);
 /* Gives `path` this content in one step. */
 int replace_file(const char *path, const void *data, size_t size, mode_t mode);

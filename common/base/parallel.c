@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <sys/param.h>
 
-struct crew {
+struct workers {
 	const struct parallel_job *job;
 	atomic_size_t next_task;
 	atomic_bool failed;
@@ -15,14 +15,14 @@ struct crew {
 
 static void *work(void *argument)
 {
-	struct crew *crew = argument;
-	const struct parallel_job *job = crew->job;
+	struct workers *workers = argument;
+	const struct parallel_job *job = workers->job;
 	cleanup_free void *scratch = xcalloc(1, job->scratch_size + 1);
 	struct error err;
-	for (size_t task; !crew->failed && (task = crew->next_task++) < job->task_count;)
+	for (size_t task; !workers->failed && (task = workers->next_task++) < job->task_count;)
 		if (job->run(job->context, scratch, task, &err) < 0 &&
-		    !atomic_exchange(&crew->failed, true))
-			*crew->first_error = err;
+		    !atomic_exchange(&workers->failed, true))
+			*workers->first_error = err;
 	if (job->release)
 		job->release(scratch);
 	return NULL;
@@ -30,7 +30,7 @@ static void *work(void *argument)
 
 int parallel_run(const struct parallel_job *job, struct error *err)
 {
-	struct crew crew = { .job = job, .first_error = err };
+	struct workers workers = { .job = job, .first_error = err };
 	size_t wanted = MIN(job->task_count, job->thread_limit);
 	if (wanted > 1) {
 		size_t cores = usable_cores();
@@ -42,13 +42,13 @@ int parallel_run(const struct parallel_job *job, struct error *err)
 	pthread_attr_setstacksize(&attributes, 1 << 20);
 	cleanup_vector VECTOR(pthread_t) threads = { 0 };
 	/* A thread that cannot be had only costs time: this one works too. */
-	for (pthread_t thread;
-	     threads.count + 1 < wanted && pthread_create(&thread, &attributes, work, &crew) == 0;)
+	for (pthread_t thread; threads.count + 1 < wanted &&
+			       pthread_create(&thread, &attributes, work, &workers) == 0;)
 		vector_push(&threads, thread);
 	pthread_attr_destroy(&attributes);
 
-	work(&crew);
+	work(&workers);
 	vector_each (thread, &threads)
 		pthread_join(*thread, NULL);
-	return crew.failed ? -1 : 0;
+	return workers.failed ? -1 : 0;
 }

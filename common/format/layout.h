@@ -4,11 +4,14 @@
 #define TREE_PRIVATE ".holdall"
 /* Every process that runs from the tree holds a shared lock on this file. */
 #define TREE_LOCK TREE_PRIVATE "/lock"
+/* Only in a cached tree: see runtime/cache/tree_state.h. */
+#define TREE_STATE TREE_PRIVATE "/state"
 /* What depends on the host, in a folder for each host. In a cached tree it is a link. */
 #define TREE_HOSTS TREE_PRIVATE "/hosts"
-/* In a host's folder: what is known of its drivers, and in that a link to the libraries that take
- * the place of the bundle's. Those hold the loader, if glibc is among them, and links named "0",
- * "1" and so on to what must be preloaded to beat an RPATH. */
+/* In a host's folder: what is known of its drivers, and in that the sets of libraries that take
+ * the place of the bundle's. A set holds the loader, if glibc is in it, and links named "0", "1"
+ * and so on to what must be preloaded to beat an RPATH. Shims that know no override mark follow
+ * the link HOST_OVERRIDES to the set of the latest start. */
 #define HOST_DRIVERS "drivers"
 #define HOST_OVERRIDES "first"
 #define OVERRIDES_LOADER "loader"

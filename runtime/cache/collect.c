@@ -4,11 +4,12 @@
 #include "common/base/log.h"
 #include "common/base/path.h"
 #include "common/format/layout.h"
+#include "runtime/cache/in_use.h"
 #include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
+#include "runtime/cache/tree_state.h"
 #include "runtime/cache/work.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ void cache_list_trees(const char *place, struct pool *pool, tree_list *trees)
 	cleanup_vector string_list names = { 0 };
 	list_folder(pool_format(pool, "%s/" CACHE_TREES, place), pool, &names);
 	vector_each (name, &names) {
-		struct tree_info tree = { .name = *name, .bundle_name = "?" };
+		struct tree_info tree = { .place = place, .name = *name, .bundle_name = "?" };
 		tree.root = pool_format(pool, "%s/" CACHE_TREES "/%s", place, *name);
 		const char *lock = pool_format(pool, "%s/" TREE_LOCK, tree.root);
 		char *description = read_text_at(AT_FDCWD, lock, 512), *rest;
@@ -47,30 +48,16 @@ void cache_list_trees(const char *place, struct pool *pool, tree_list *trees)
 		qsort(trees->items, trees->count, sizeof *trees->items, compare_last_use);
 }
 
-/* Static programs take no lock, and the others none between their exec and their shim. */
-static bool some_process_runs_from(const char *root)
-{
-	cleanup(pool_free) struct pool pool = { 0 };
-	cleanup_vector string_list processes = { 0 };
-	list_folder("/proc", &pool, &processes);
-	vector_each (process, &processes) {
-		if (!isdigit((unsigned char)**process))
-			continue;
-		cleanup_free char *program =
-			read_link_at(AT_FDCWD, pool_format(&pool, "/proc/%s/exe", *process));
-		if (program && path_under(program, root))
-			return true;
-	}
-	return false;
-}
-
 /* If the tree is free, `*lock` keeps new starts waiting until it is closed. */
 static bool claim(const struct tree_info *tree, int *lock)
 {
 	cleanup_free char *path = path_join(tree->root, TREE_LOCK);
 	enum lock_result result = lock_try(path, 0, lock);
-	if (result == LOCK_BUSY ||
-	    (result == LOCK_UNSUPPORTED && time(NULL) - tree->last_used < UNLOCKED_GRACE_SECONDS))
+	if (result == LOCK_BUSY)
+		return false;
+	/* On a read-only mount the removal fails anyway, and gives the true reason. */
+	if (result == LOCK_UNSUPPORTED && !is_on_read_only_mount(tree->root) &&
+	    time(NULL) - tree->last_used < UNLOCKED_GRACE_SECONDS)
 		return false;
 	return !some_process_runs_from(tree->root);
 }
@@ -81,24 +68,60 @@ bool cache_tree_in_use(const struct tree_info *tree)
 	return !claim(tree, &lock);
 }
 
-enum removal cache_remove_tree(const char *place, const struct tree_info *tree, struct error *err)
+/* For a tree that cannot be renamed: one in an overlay's lower layer, or on a full disk. */
+static enum removal remove_in_place(const struct tree_info *tree)
+{
+	/* The build lock keeps a start from repairing what is being deleted. */
+	cleanup_free char *lock_path = work_lock_path(tree->place, tree->name);
+	cleanup_fd int lock = -1;
+	if (lock_try(lock_path, O_CREAT, &lock) == LOCK_BUSY)
+		return REMOVAL_IN_USE;
+	cleanup_fd int dir_fd = open(tree->root, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	tree_state_forget(dir_fd);
+	if (remove_tree(tree->root) < 0)
+		return REMOVAL_FAILED;
+	if (lock >= 0)
+		unlink(lock_path);
+	return REMOVAL_DONE;
+}
+
+enum removal cache_remove_tree(const struct tree_info *tree, struct error *err)
 {
 	cleanup_fd int lock = -1;
 	if (!claim(tree, &lock))
 		return REMOVAL_IN_USE;
-	cleanup_free char *trash = work_withdraw(place, tree->root);
-	close_indirect(&lock);
-	if (trash ? remove_tree(trash) < 0 : errno != ENOENT)
-		return fail_errno(err, cure("check its permissions and its disk"),
-				  "cannot remove %s", tree->root);
-	return REMOVAL_DONE;
+	enum removal result = REMOVAL_DONE;
+	cleanup_free char *trash = work_withdraw(tree->place, tree->root);
+	if (trash) {
+		close_indirect(&lock);
+		if (remove_tree(trash) < 0)
+			result = REMOVAL_FAILED;
+	} else if (errno != ENOENT) {
+		result = remove_in_place(tree);
+	}
+	if (result == REMOVAL_FAILED)
+		error_set_errno(err, errno, cure("check its permissions and its disk"),
+				"cannot remove %s", tree->root);
+	return result;
 }
 
 static bool is_unshared_file(const char *path, const char *tree)
 {
 	struct stat status;
-	(void)tree;
 	return lstat(path, &status) == 0 && status.st_nlink == 1;
+}
+
+static bool is_anything(const char *path, const char *tree)
+{
+	return true;
+}
+
+static bool has_trees(const char *place)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list names = { 0 };
+	list_folder(pool_format(&pool, "%s/" CACHE_TREES, place), &pool, &names);
+	return names.count > 0;
 }
 
 static bool is_missing(const char *path)
@@ -108,13 +131,11 @@ static bool is_missing(const char *path)
 
 static bool has_no_tree(const char *path, const char *tree)
 {
-	(void)path;
 	return is_missing(tree);
 }
 
 static bool is_dangling(const char *path, const char *tree)
 {
-	(void)tree;
 	return is_missing(path);
 }
 
@@ -134,33 +155,96 @@ static void remove_where(const char *place, const char *area,
 size_t cache_remove_leftovers(const char *place)
 {
 	size_t unfinished = work_sweep(place, NULL);
-	remove_where(place, CACHE_STORE, is_unshared_file);
+	/* A file in an overlay's lower layer keeps its link count when its trees go. */
+	remove_where(place, CACHE_STORE, has_trees(place) ? is_unshared_file : is_anything);
 	remove_where(place, CACHE_HOSTS, has_no_tree);
 	remove_where(place, CACHE_ALIASES, is_dangling);
 	return unfinished;
+}
+
+/* Both layouts of one cache. */
+struct whole_cache {
+	string_list places;
+	tree_list trees;
+	struct pool pool;
+};
+
+static void whole_cache_list(struct whole_cache *cache, const char *place)
+{
+	*cache = (struct whole_cache){ 0 };
+	place_list_layouts(place, &cache->pool, &cache->places);
+	vector_each (layout, &cache->places)
+		cache_list_trees(*layout, &cache->pool, &cache->trees);
+}
+
+static void whole_cache_free(struct whole_cache *cache)
+{
+	free(cache->places.items);
+	free(cache->trees.items);
+	pool_free(&cache->pool);
+}
+
+static void whole_cache_tidy(const struct whole_cache *cache)
+{
+	vector_each (place, &cache->places)
+		cache_remove_leftovers(*place);
+}
+
+static bool evict(const struct tree_info *tree)
+{
+	struct error ignored;
+	if (cache_remove_tree(tree, &ignored) != REMOVAL_DONE)
+		return false;
+	debug("evicted %s", tree->root);
+	return true;
 }
 
 void cache_evict(const char *place)
 {
 	const uint64_t most_bytes = 20ULL * 1000 * 1000 * 1000;
 	const time_t hour = 60 * 60, now = time(NULL);
-	cleanup(pool_free) struct pool pool = { 0 };
-	cleanup_vector tree_list trees = { 0 };
-	cache_list_trees(place, &pool, &trees);
+	cleanup(whole_cache_free) struct whole_cache cache;
+	whole_cache_list(&cache, place);
 	uint64_t total = 0;
-	vector_each (tree, &trees)
+	vector_each (tree, &cache.trees)
 		total += tree->size;
 	bool has_removed = false;
-	vector_each (tree, &trees) {
+	vector_each (tree, &cache.trees) {
 		/* The last use is known to an hour. */
 		time_t age = now - tree->last_used;
-		if ((age > CACHE_KEPT_DAYS * 24 * hour || (total > most_bytes && age > 2 * hour)) &&
-		    cache_remove_tree(place, tree, &(struct error){ 0 }) == REMOVAL_DONE) {
-			debug("evicted %s", tree->root);
+		bool is_due =
+			age > CACHE_KEPT_DAYS * 24 * hour || (total > most_bytes && age > 2 * hour);
+		if (is_due && evict(tree)) {
 			total -= tree->size;
 			has_removed = true;
 		}
 	}
 	if (has_removed)
-		cache_remove_leftovers(place);
+		whole_cache_tidy(&cache);
+}
+
+bool cache_make_room(const char *place, uint64_t bytes)
+{
+	cleanup(whole_cache_free) struct whole_cache cache;
+	whole_cache_list(&cache, place);
+	uint64_t freed = 0;
+	bool has_removed = false;
+	vector_each (tree, &cache.trees)
+		if (freed < bytes && evict(tree)) {
+			freed += tree->size;
+			has_removed = true;
+		}
+	whole_cache_tidy(&cache);
+	return has_removed;
+}
+
+uint64_t cache_removable_size(const char *place)
+{
+	cleanup(whole_cache_free) struct whole_cache cache;
+	whole_cache_list(&cache, place);
+	uint64_t total = 0;
+	vector_each (tree, &cache.trees)
+		if (!cache_tree_in_use(tree))
+			total += tree->size;
+	return total;
 }

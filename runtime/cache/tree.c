@@ -4,22 +4,20 @@
 #include "common/base/log.h"
 #include "common/base/path.h"
 #include "common/base/progress.h"
+#include "common/base/warnings.h"
 #include "common/format/layout.h"
-#include "common/format/verify.h"
-#include "runtime/cache/collect.h"
+#include "runtime/cache/build.h"
 #include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
-#include "runtime/cache/soundness.h"
+#include "runtime/cache/tree_state.h"
 #include "runtime/cache/work.h"
-#include "runtime/tree/unpack.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-
 #include <time.h>
 #include <unistd.h>
 
@@ -27,190 +25,305 @@ enum {
 	/* The lock file's time is the tree's last use, to this precision. */
 	TOUCH_SECONDS = 60 * 60,
 	/* An unpacker that was stopped must not hold up the others for ever. */
-	PATIENCE_MS = 120 * 1000,
+	LONGEST_WAIT_MS = 120 * 1000,
 	POLL_MS = 10,
 	ATTEMPTS = 4,
 };
 
-struct request {
-	struct bundle *bundle;
-	const char *place;
-	const char *name;
-	const char *root;
-	struct cached_tree *tree;
-	enum tree_trust trust;
+/* An open tree, with the shared lock that keeps gc away. */
+struct held_tree {
+	int dir_fd;
+	int lock_fd;
 };
+#define NOTHING_HELD ((struct held_tree){ .dir_fd = -1, .lock_fd = -1 })
 
-struct short_text cache_tree_name(const struct bundle *bundle, const char *place,
-				  enum tree_trust trust)
+static void release(struct held_tree *held)
 {
-	struct short_text name = text_hex(bundle->trailer.id.bytes, TREE_ID_DIGITS / 2);
-	sprintf(name.text + TREE_ID_DIGITS, "-%08x%s", (uint32_t)checksum(place, strlen(place)),
-		trust == TREE_VERIFIED ? "v" : "");
-	return name;
+	close_indirect(&held->dir_fd);
+	close_indirect(&held->lock_fd);
 }
 
-/* Takes the published tree if it is there and whole. */
-static bool take_tree(const struct request *request)
+static int open_root(const struct site *site)
 {
-	cleanup_fd int dir_fd = open(request->root, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	cleanup_fd int lock = dir_fd < 0 ? -1 : open_to_read_at(dir_fd, TREE_LOCK);
-	if (lock < 0)
-		return false;
-	flock(lock, LOCK_SH);
+	return open(site->root, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+/* Fails with ENOENT if the tree is not there. */
+static int hold(const struct site *site, struct held_tree *held)
+{
+	release(held);
+	held->dir_fd = open_root(site);
+	if (held->dir_fd < 0)
+		return -1;
+	held->lock_fd = open_to_read_at(held->dir_fd, TREE_LOCK);
+	if (held->lock_fd < 0)
+		return -1;
+	flock(held->lock_fd, LOCK_SH);
 
 	/* gc may have withdrawn the tree while we waited for the lock. */
-	cleanup_free char *lock_path = path_join(request->root, TREE_LOCK);
-	struct stat held, named;
-	if (fstat(lock, &held) < 0 || stat(lock_path, &named) < 0 || held.st_ino != named.st_ino ||
-	    !tree_is_sound(request->bundle, dir_fd, request->root))
-		return false;
-	if (time(NULL) - held.st_mtime > TOUCH_SECONDS)
-		futimens(lock, NULL);
-	*request->tree = (struct cached_tree){ xstrdup(request->root), steal_fd(&lock) };
-	return true;
+	cleanup_free char *lock_path = path_join(site->root, TREE_LOCK);
+	struct stat locked, named;
+	if (fstat(held->lock_fd, &locked) < 0 || stat(lock_path, &named) < 0)
+		return -1;
+	if (locked.st_ino != named.st_ino) {
+		errno = ENOENT;
+		return -1;
+	}
+	if (time(NULL) - locked.st_mtime > TOUCH_SECONDS)
+		touch_file(held->lock_fd);
+	return 0;
 }
 
-static int add_bookkeeping(const struct request *request, int dir_fd)
+static bool hold_if_ready(const struct site *site, struct held_tree *held)
 {
-	const struct bundle *bundle = request->bundle;
-	cleanup_free char *old_lock = path_join(request->root, TREE_LOCK);
-	cleanup_free char *hosts = xformat("../../../" CACHE_HOSTS "/%s", request->name);
-	cleanup_free char *description = xformat(
-		"%llu %s", (unsigned long long)bundle->manifest.tree_size, bundle->launch.name);
-	/* Programs that run from a tree under repair keep their hold on its successor. */
-	if (linkat(AT_FDCWD, old_lock, dir_fd, TREE_LOCK, 0) < 0 &&
-	    create_with_text_at(dir_fd, TREE_LOCK, description) < 0)
-		return -1;
-	return soundness_mark_fresh(dir_fd) < 0 ? -1 : symlinkat(hosts, dir_fd, TREE_HOSTS);
+	if (hold(site, held) == 0 && tree_state_allows_start(&site->bundle->launch, held->dir_fd))
+		return true;
+	release(held);
+	return false;
 }
 
-static int build(const struct request *request, const char *work, struct error *err)
-{
-	cleanup_free char *store = path_join(request->place, CACHE_STORE);
-	make_folders(store, 0700);
-	cleanup_fd int store_fd = request->trust == TREE_VERIFIED ?
-					  -1 :
-					  open(store, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	if (tree_check_space(request->bundle, request->place, store_fd, err) < 0 ||
-	    (request->trust == TREE_VERIFIED && bundle_verify(request->bundle, err) < 0))
-		return -1;
-	cleanup_fd int dir_fd =
-		mkdir(work, 0700) < 0 ? -1 : open(work, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	if (dir_fd < 0)
-		return fail_errno(err, NO_CURE, "cannot write there");
+/* One process's work on a tree that is missing or due for a check. */
+struct job {
+	const struct site *site;
+	struct held_tree *held;
+	bool is_examination; /* compare every byte, and build no tree that is missing */
+	char *damage; /* what a comparison found, or null */
+	bool has_built;
+};
 
-	debug("unpacking into %s", work);
-	const struct unpack_target target = { dir_fd, request->root, store_fd, .writable = false };
-	if (tree_unpack(request->bundle, &target, err) < 0)
-		return -1;
-	return add_bookkeeping(request, dir_fd) < 0 ?
-		       fail_errno(err, NO_CURE, "cannot write there") :
-		       0;
+static bool has_changed_file(const struct manifest *manifest, const struct tree_damage *damage)
+{
+	for (size_t i = 0; i < manifest->entries.count; i++)
+		if (damage->entries[i] == ENTRY_CHANGED)
+			return true;
+	return false;
 }
 
-/* NFS can report a rename as failed after doing it, and another process can publish first: so
- * only the tree that is there afterwards counts. */
-static int publish(const struct request *request, const char *work, struct error *err)
+static int check_and_repair(struct job *job, struct error *err)
 {
-	bool blocked = rename(work, request->root) < 0;
-	int cause = errno;
-	if (take_tree(request))
+	const struct site *site = job->site;
+	const struct manifest *manifest = &site->bundle->manifest;
+	int dir_fd = job->held->dir_fd;
+	debug("checking the entries of %s", site->root);
+	enum tree_verdict verdict = tree_state_judge(manifest, dir_fd);
+	build_hosts_folder(site);
+	if (verdict == VERDICT_UNCHANGED && !job->is_examination) {
+		tree_state_touch(dir_fd);
 		return 0;
-	if (blocked && (cause == ENOTEMPTY || cause == EEXIST || cause == ENOTDIR)) {
-		debug("replacing the damaged tree %s", request->root);
-		cleanup_free char *damaged = work_withdraw(request->place, request->root);
-		blocked = rename(work, request->root) < 0;
-		cause = errno;
-		if (damaged)
-			remove_tree(damaged);
-		if (take_tree(request))
-			return 0;
 	}
-	error_set_errno(err, blocked ? cause : ENOENT, NO_CURE, "cannot put the tree in place");
-	return -1;
+
+	debug("checking the content of %s", site->root);
+	cleanup(tree_damage_free) struct tree_damage damage = { 0 };
+	if (tree_compare(site->bundle, dir_fd, site->root, &damage, err) < 0)
+		return -1;
+	if (tree_is_damaged(&damage)) {
+		free(job->damage);
+		job->damage = tree_damage_text(&damage, manifest);
+		debug("the cached tree is damaged: %s", job->damage);
+	} else if (verdict == VERDICT_OTHER_BOOT) {
+		tree_state_record_on_disk(manifest, dir_fd);
+		return 0;
+	} else if (verdict == VERDICT_UNCHANGED || is_on_read_only_mount(site->root)) {
+		return 0;
+	}
+
+	/* It may have been a program's save, which must not vanish in silence. */
+	if (verdict == VERDICT_CHANGED && !job->is_examination &&
+	    has_changed_file(manifest, &damage))
+		warn("cache-changed", cure("use --holdall-extract for a tree that can be changed"),
+		     "restoring the cached tree of %s, where %s", site->bundle->launch.name,
+		     job->damage);
+	if (build_repair(site, &damage, dir_fd, err) < 0)
+		return -1;
+	return build_seal(site, dir_fd, err);
 }
 
-static int unpack_and_publish(const struct request *request, struct error *err)
+static int make_areas(const char *place, struct error *err)
 {
-	int result = -1;
-	/* ENOENT means that a cleaner took the work folder or the new tree. */
-	for (int attempt = 0; attempt < ATTEMPTS && result < 0; attempt++) {
-		cleanup_free char *work = work_folder_path(request->place, request->name);
-		result = build(request, work, err) < 0 ? -1 : publish(request, work, err);
-		remove_tree(work);
-		if (result < 0 && err->errnum != ENOENT)
-			break;
-	}
-	return result;
-}
-
-/* Waits while another process unpacks the same tree; gives the lock, or -1 to go without. */
-static int wait_for_turn(const struct request *request, const char *lock_path)
-{
-	int lock;
-	int64_t deadline = milliseconds_now() + PATIENCE_MS;
-	while (lock_try(lock_path, O_CREAT, &lock) == LOCK_BUSY && milliseconds_now() < deadline) {
-		nanosleep(&(struct timespec){ .tv_nsec = POLL_MS * 1000000L }, NULL);
-		if (take_tree(request))
-			break;
-	}
-	return lock;
-}
-
-static int create_tree(const struct request *request, struct error *err)
-{
-	cleanup_free char *trees = path_join(request->place, CACHE_TREES);
-	cleanup_free char *work = path_join(request->place, CACHE_WORK);
-	if (make_folders(trees, 0700) < 0 || make_folders(work, 0700) < 0)
+	cleanup_free char *trees = path_join(place, CACHE_TREES);
+	cleanup_free char *work = path_join(place, CACHE_WORK);
+	if (make_folders(trees, place_folder_mode()) < 0 || make_folders(work, 0700) < 0)
 		return fail_errno(err, NO_CURE, "cannot write there");
+	return 0;
+}
 
-	cleanup_free char *lock_path = work_lock_path(request->place, request->name);
-	cleanup_fd int lock = wait_for_turn(request, lock_path);
-	int result = 0;
-	if (!request->tree->root && !take_tree(request)) {
-		work_sweep(request->place, lock >= 0 ? request->name : NULL);
-		result = unpack_and_publish(request, err);
-		/* Afterwards, so that the new tree could share the old ones' files. */
-		if (result == 0)
-			cache_evict(request->place);
+static int attempt_job(struct job *job, struct error *err)
+{
+	const struct site *site = job->site;
+	if (make_areas(site->place, err) < 0)
+		return -1;
+	int published = 0;
+	cleanup_fd int dir_fd = open_root(site);
+	if (dir_fd >= 0) {
+		if (build_add_bookkeeping(site, dir_fd, err) < 0)
+			return -1;
+	} else if (job->is_examination) {
+		return 0;
+	} else {
+		/* Something other than a folder may have the tree's name. */
+		unlink(site->root);
+		published = build_publish(site, err);
+		if (published < 0)
+			return -1;
 	}
+	if (hold(site, job->held) < 0)
+		return fail_errno(err, NO_CURE, "cannot open the tree");
+	if (!published)
+		return check_and_repair(job, err);
+	job->has_built = true;
+	return build_seal(site, job->held->dir_fd, err);
+}
+
+static int attempt_until_done(struct job *job, struct error *err)
+{
+	const struct site *site = job->site;
+	int disturbances = 0;
+	while (attempt_job(job, err) < 0) {
+		bool is_full = err->errnum == ENOSPC || err->errnum == EDQUOT;
+		/* A quota or a lack of inodes shows only when a write fails. */
+		if (is_full && cache_make_room(site->place, site->bundle->manifest.tree_size))
+			continue;
+		/* ENOENT means that a cleaner took the work folder or the new tree. */
+		if (err->errnum != ENOENT || ++disturbances == ATTEMPTS)
+			return -1;
+	}
+	return 0;
+}
+
+/* Only one process at a time unpacks, checks or repairs a tree. The others wait for it, and mostly
+ * find the tree ready then. */
+static int run_job(struct job *job, struct error *err)
+{
+	const struct site *site = job->site;
+	make_areas(site->place, err);
+	cleanup_free char *lock_path = work_lock_path(site->place, site->name.text);
+	cleanup_fd int lock = -1;
+	int64_t deadline = milliseconds_now() + LONGEST_WAIT_MS;
+	bool is_ready = false, must_wait = true;
+	while (must_wait && !is_ready) {
+		must_wait = lock_try(lock_path, O_CREAT, &lock) == LOCK_BUSY &&
+			    milliseconds_now() < deadline;
+		if (must_wait)
+			nanosleep(&(struct timespec){ .tv_nsec = POLL_MS * 1000000L }, NULL);
+		is_ready = !job->is_examination && hold_if_ready(site, job->held);
+	}
+
+	int result = 0;
+	if (!is_ready) {
+		work_sweep(site->place, lock >= 0 ? site->name.text : NULL);
+		result = attempt_until_done(job, err);
+	}
+	/* Afterwards, so that the new tree could share the old ones' files. */
+	if (result == 0 && job->has_built)
+		cache_evict(site->place);
 	if (lock >= 0)
 		unlink(lock_path);
 	return result;
 }
 
-static enum place_result get_tree_in(void *context, const char *place, struct error *err)
+struct request {
+	struct bundle *bundle;
+	enum tree_kind kind;
+	struct cached_tree *tree;
+};
+
+static enum place_result get_tree_in(void *context, const struct place *place, struct error *err)
 {
-	struct request request = *(struct request *)context;
-	struct short_text name = cache_tree_name(request.bundle, place, request.trust);
-	cleanup_free char *root = xformat("%s/" CACHE_TREES "/%s", place, name.text);
-	request.place = place;
-	request.name = name.text;
-	request.root = root;
-	if (take_tree(&request)) {
-		debug("found the tree %s", root);
-		return PLACE_DONE;
+	const struct request *request = context;
+	cleanup(site_free) struct site site;
+	site_init(&site, request->bundle, request->kind, place->path);
+	cleanup(release) struct held_tree held = NOTHING_HELD;
+	if (hold_if_ready(&site, &held)) {
+		debug("found the tree %s", site.root);
+	} else {
+		if (bundle_load_manifest(request->bundle, err) < 0)
+			return PLACE_FAILED;
+		struct job job = { .site = &site, .held = &held };
+		int result = run_job(&job, err);
+		free(job.damage);
+		if (result < 0)
+			return error_is_bundles_fault(err) ? PLACE_FAILED : PLACE_UNFIT;
 	}
-	if (bundle_load_manifest(request.bundle, err) < 0)
-		return PLACE_FAILED;
-	if (create_tree(&request, err) == 0)
-		return PLACE_DONE;
-	return error_is_bundles_fault(err) ? PLACE_FAILED : PLACE_UNFIT;
+	*request->tree = (struct cached_tree){
+		.root = steal(site.root),
+		.lock_fd = steal_fd(&held.lock_fd),
+		.cleaner_lock_fd = place_lock_against_cleaners(place),
+	};
+	return PLACE_DONE;
+}
+
+static int choose_kind(struct bundle *bundle, enum tree_trust trust, enum tree_kind *kind,
+		       struct error *err)
+{
+	if (trust == TREE_VERIFIED) {
+		*kind = TREE_FOR_SANDBOX;
+		/* This checks the id, by which it could otherwise claim another bundle's tree. */
+		return bundle_require_payload(bundle, err);
+	}
+	struct stat file = { 0 };
+	if (geteuid() == 0 && fstat(bundle->fd, &file) < 0)
+		return fail_errno(err, cure("check the disk that holds it"), "cannot read it");
+	*kind = (file.st_mode & S_IROTH) ? TREE_OPEN_TO_OTHERS : TREE_PRIVATE_TO_USER;
+	return 0;
 }
 
 int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree,
 		   struct error *err)
 {
-	*tree = (struct cached_tree){ .lock_fd = -1 };
-	/* This checks the id, by which it could otherwise claim another bundle's tree. */
-	if (trust == TREE_VERIFIED && bundle_require_payload(bundle, err) < 0)
+	*tree = (struct cached_tree){ .lock_fd = -1, .cleaner_lock_fd = -1 };
+	struct request request = { .bundle = bundle, .tree = tree };
+	if (choose_kind(bundle, trust, &request.kind, err) < 0)
 		return -1;
-	/* The cache is private whatever the caller's umask, and usable under the strictest. */
+	/* The cache's modes must not depend on the caller's umask. */
 	mode_t callers_mask = umask(022);
-	int result = cache_use_first_place(
-		get_tree_in, &(struct request){ .bundle = bundle, .tree = tree, .trust = trust },
-		err);
+	int result = cache_use_first_place(request.kind == TREE_OPEN_TO_OTHERS, get_tree_in,
+					   &request, err);
 	umask(callers_mask);
 	return result;
+}
+
+int cache_list_trees_of(const struct bundle *bundle, struct pool *pool, tree_list *trees,
+			struct error *err)
+{
+	cleanup_vector string_list places = { 0 };
+	if (cache_existing_places(pool, &places, err) < 0)
+		return -1;
+	cleanup_vector tree_list all = { 0 };
+	vector_each (place, &places)
+		cache_list_trees(*place, pool, &all);
+	struct short_text id = text_hex(bundle->trailer.id.bytes, TREE_ID_DIGITS / 2);
+	vector_each (tree, &all)
+		if (text_after(tree->name, id.text))
+			vector_push(trees, *tree);
+	return 0;
+}
+
+static int examine(const struct site *site, char **damage, struct error *err)
+{
+	if (bundle_require_payload(site->bundle, err) < 0)
+		return -1;
+	cleanup(release) struct held_tree held = NOTHING_HELD;
+	struct job job = { .site = site, .held = &held, .is_examination = true };
+	mode_t callers_mask = umask(022);
+	int result = run_job(&job, err);
+	umask(callers_mask);
+	*damage = job.damage;
+	return result < 0 ? -1 : 1;
+}
+
+int cache_examine_tree(struct bundle *bundle, const struct tree_info *tree, char **damage,
+		       struct error *err)
+{
+	static const enum tree_kind kinds[] = { TREE_PRIVATE_TO_USER, TREE_OPEN_TO_OTHERS,
+						TREE_FOR_SANDBOX };
+	*damage = NULL;
+	if (!text_equal(path_name(tree->place), CACHE_LAYOUT))
+		return 0;
+	for (size_t i = 0; i < COUNT(kinds); i++) {
+		cleanup(site_free) struct site site;
+		site_init(&site, bundle, kinds[i], tree->place);
+		if (text_equal(site.root, tree->root))
+			return examine(&site, damage, err);
+	}
+	return 0;
 }

@@ -1,28 +1,31 @@
-/* A bundle's tree in the cache: found, or built and published by one rename. */
+/* A bundle's tree in the cache: found, checked and repaired, or built. */
 #pragma once
 
-#include "common/base/text.h"
 #include "common/format/bundle.h"
-
-/* How many hex digits of the bundle's id a tree's name starts with. */
-enum { TREE_ID_DIGITS = 32 };
+#include "runtime/cache/collect.h"
 
 enum tree_trust {
 	TREE_TRUSTED,
-	/* Made only from a bundle that matches its SHA-256s, and shares no file with other trees.
-	 */
-	TREE_VERIFIED,
+	TREE_VERIFIED, /* the bundle must match its SHA-256s */
 };
 
+/* Both descriptors are closed by exec. */
 struct cached_tree {
 	char *root;
-	int lock_fd; /* keeps gc away until the program has started; closed by exec */
+	int lock_fd; /* keeps gc away until the program has started */
+	int cleaner_lock_fd; /* -1, or a lock that keeps tmp cleaners away while it is open */
 };
-
-/* A tree names its own location, so its name depends on the place too. */
-struct short_text cache_tree_name(const struct bundle *bundle, const char *place,
-				  enum tree_trust trust);
 
 /* Gives a whole tree, unpacking the bundle if the cache has none. */
 int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_tree *tree,
 		   struct error *err);
+
+/* Appends the bundle's trees, in all of the user's places. */
+int cache_list_trees_of(const struct bundle *bundle, struct pool *pool, tree_list *trees,
+			struct error *err);
+
+/* Compares every byte of one of those trees with the bundle, and repairs it. `*damage` says what
+ * was wrong, or is null; the caller frees it, also after a failure. Returns 0 for a tree that
+ * this bundle would not run from, as one of a cache that has moved, and otherwise 1. */
+int cache_examine_tree(struct bundle *bundle, const struct tree_info *tree, char **damage,
+		       struct error *err);

@@ -36,10 +36,17 @@ char *work_withdraw(const char *place, const char *path)
 {
 	cleanup_free char *work = path_join(place, CACHE_WORK);
 	cleanup_free char *trash = work_folder_path(place, TRASH);
-	return make_folders(work, 0700) < 0 || rename(path, trash) < 0 ? NULL : steal(trash);
+	if (make_folders(work, 0700) < 0)
+		return NULL;
+	/* To move a folder, its owner needs the right to write to it. */
+	struct stat status;
+	if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		chmod(path, (status.st_mode & 0777) | S_IWUSR);
+	return rename(path, trash) < 0 ? NULL : steal(trash);
 }
 
-int work_discard(const char *place, const char *path)
+/* A missing path is a success. */
+static int discard(const char *place, const char *path)
 {
 	cleanup_free char *trash = work_withdraw(place, path);
 	if (!trash)
@@ -64,14 +71,14 @@ static bool sweep_item(const char *place, const char *item, const char *held_nam
 		return remove_tree(path) == 0;
 	if (held_name && text_equal(name, held_name))
 		return !is_lock && (strstr(item, host_key().text) || is_abandoned(path)) &&
-		       work_discard(place, path) == 0;
+		       discard(place, path) == 0;
 
 	cleanup_free char *lock_path = work_lock_path(place, name);
 	cleanup_fd int lock = -1;
 	enum lock_result result = lock_try(lock_path, O_CREAT, &lock);
 	bool is_dead = result == LOCK_TAKEN && strstr(item, host_key().text);
 	if (is_dead || (result != LOCK_BUSY && is_abandoned(path)))
-		is_dead = work_discard(place, path) == 0;
+		is_dead = discard(place, path) == 0;
 	if (result == LOCK_TAKEN)
 		unlink(lock_path);
 	return is_dead && !is_lock;

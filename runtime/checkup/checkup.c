@@ -13,8 +13,6 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
-#define format(findings, ...) pool_format(&(findings)->pool, __VA_ARGS__)
-
 static void check_kernel(uint32_t needed, struct findings *findings)
 {
 	struct utsname system;
@@ -29,16 +27,17 @@ static void check_kernel(uint32_t needed, struct findings *findings)
 	}
 	if (running < needed)
 		findings_add(findings, "kernel-too-old", SEVERITY_ERROR,
-			     format(findings, "its libc needs Linux %u.%u.%u, and this is %s",
-				    needed >> 16, needed >> 8 & 255, needed & 255, system.release),
+			     findings_format(
+				     findings, "its libc needs Linux %u.%u.%u, and this is %s",
+				     needed >> 16, needed >> 8 & 255, needed & 255, system.release),
 			     "use a newer kernel, or pack it --from an older distribution");
 }
 
 static void check_vsyscall(uint32_t flags, struct findings *findings)
 {
-	cleanup_free char *maps = (flags & DEMAND_VSYSCALL_PERHAPS) ?
-					  read_text_at(AT_FDCWD, "/proc/self/maps", 1 << 20) :
-					  NULL;
+	if (!(flags & DEMAND_VSYSCALL_PERHAPS))
+		return;
+	cleanup_free char *maps = read_text_at(AT_FDCWD, "/proc/self/maps", 1 << 20);
 	if (maps && !strstr(maps, "[vsyscall]"))
 		findings_add(findings, "no-vsyscall",
 			     (flags & DEMAND_VSYSCALL) ? SEVERITY_ERROR : SEVERITY_WARNING,
@@ -55,9 +54,10 @@ void checkup_demands(const struct demands *demands, bool thorough, struct findin
 	unsigned level = demands->processor_level > 1 ? processor_level() : 1;
 	if (level < demands->processor_level)
 		findings_add(findings, "instruction-set", SEVERITY_ERROR,
-			     format(findings,
-				    "it needs an x86-64-v%u processor, and this one is x86-64-v%u",
-				    demands->processor_level, level),
+			     findings_format(
+				     findings,
+				     "it needs an x86-64-v%u processor, and this one is x86-64-v%u",
+				     demands->processor_level, level),
 			     "run it on a newer processor, or use a build for the x86-64 baseline");
 	struct stat here;
 	if ((demands->flags & DEMAND_SMALL_INODES) &&
@@ -66,14 +66,20 @@ void checkup_demands(const struct demands *demands, bool thorough, struct findin
 			     SMALL_INODES_CURE);
 }
 
-void checkup_machine(uint32_t machine, struct findings *findings)
+void checkup_architecture(uint32_t machine, struct findings *findings)
 {
 	if (!machine_is_native(machine))
 		findings_add(findings, "wrong-architecture", SEVERITY_ERROR,
-			     format(findings, "it is for %s, and this machine is " MACHINE_NAME,
-				    machine_name(machine)),
+			     findings_format(findings,
+					     "it is for %s, and this machine is " MACHINE_NAME,
+					     machine_name(machine)),
 			     "run it on such a machine, or under qemu-user");
-	else if (machine == EM_386 && !processor_runs_i386())
+}
+
+void checkup_machine(uint32_t machine, struct findings *findings)
+{
+	checkup_architecture(machine, findings);
+	if (machine == EM_386 && machine_is_native(machine) && !processor_runs_i386())
 		findings_add(findings, "no-32-bit-support", SEVERITY_ERROR, NO_I386_MESSAGE,
 			     NO_I386_CURE);
 }
@@ -91,9 +97,10 @@ void checkup_bundle(const char *path, struct findings *findings)
 	if (!bundle_is_launcher(&bundle) && bundle_verify(&bundle, &err) < 0)
 		findings_add_error(findings, "damaged", &err);
 	else
-		findings_add(findings, "intact", SEVERITY_INFO,
-			     format(findings, "the bundle of %s is intact", bundle.launch.name),
-			     "");
+		findings_add(
+			findings, "intact", SEVERITY_INFO,
+			findings_format(findings, "the bundle of %s is intact", bundle.launch.name),
+			"");
 	checkup_demands(&bundle.launch.demands, true, findings);
 	checkup_machine(bundle.launch.machine, findings);
 	if (host_libraries_link(&bundle.launch, NULL, NULL, &err) < 0)

@@ -16,7 +16,8 @@
 
 /* Cheap enough for every start. `thorough` also mentions what is no problem just here. */
 void checkup_demands(const struct demands *demands, bool thorough, struct findings *findings);
-/* At a start, exec tells this for free. */
+void checkup_architecture(uint32_t machine, struct findings *findings);
+/* The architecture, and 32-bit support, which takes a fork. A start learns the latter from exec. */
 void checkup_machine(uint32_t machine, struct findings *findings);
 
 /* All of that, and the bundle's integrity and host libraries. */

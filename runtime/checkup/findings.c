@@ -15,8 +15,10 @@ void findings_add(struct findings *findings, const char *code, enum severity sev
 		  const char *message, const char *cure)
 {
 	vector_push(&findings->list,
-		    (struct finding){ code, severity, pool_copy(&findings->pool, message),
-				      pool_copy(&findings->pool, cure) });
+		    (struct finding){ .code = code,
+				      .severity = severity,
+				      .message = pool_copy(&findings->pool, message),
+				      .cure = pool_copy(&findings->pool, cure) });
 }
 
 void findings_add_error(struct findings *findings, const char *code, const struct error *err)
@@ -35,8 +37,9 @@ const struct finding *findings_first_error(const struct findings *findings)
 int findings_fail(const struct findings *findings, struct error *err)
 {
 	const struct finding *error = findings_first_error(findings);
-	return error ? fail(err, cure("%s", error->cure), "%s [%s]", error->message, error->code) :
-		       0;
+	if (!error)
+		return 0;
+	return fail(err, cure("%s", error->cure), "%s [%s]", error->message, error->code);
 }
 
 void findings_print(const struct findings *findings)

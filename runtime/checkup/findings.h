@@ -18,6 +18,9 @@ struct findings {
 	struct pool pool;
 };
 
+/* A text that lives as long as the findings. */
+#define findings_format(findings, ...) pool_format(&(findings)->pool, __VA_ARGS__)
+
 void findings_add(struct findings *findings, const char *code, enum severity severity,
 		  const char *message, const char *cure);
 void findings_add_error(struct findings *findings, const char *code, const struct error *err);

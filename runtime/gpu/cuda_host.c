@@ -19,18 +19,20 @@
 
 static void become_probe(const char *root, const char *driver)
 {
-	/* A profiler is after the program, not the probe. */
+	/* A profiler is meant for the program, so the probe must not load it. */
 	unsetenv("LD_PRELOAD");
 	unsetenv("CUDA_INJECTION64_PATH");
 	/* A relative path is never redirected into the tree. */
-	setenv(PROBE_DRIVER_VARIABLE, driver + (driver[0] == '/' && chdir("/") == 0), 1);
+	if (driver[0] == '/' && chdir("/") == 0)
+		driver++;
+	setenv(PROBE_DRIVER_VARIABLE, driver, 1);
 	cleanup_free char *program = path_join(root, TREE_PROBE);
 	execl(program, "cuda-probe", (char *)NULL);
 }
 
 struct prober prober_of_tree(const char *root)
 {
-	return (struct prober){ become_probe, root };
+	return (struct prober){ .become = become_probe, .root = root };
 }
 
 static void ask(const struct prober *prober, const struct library *driver,
@@ -61,16 +63,14 @@ static void ask(const struct prober *prober, const struct library *driver,
 static void list_compatible_drivers(struct finder *finder, string_list *paths)
 {
 	cleanup_vector string_list names = { 0 };
-	if (finder->stamp)
-		stamp_watch(finder->stamp, TOOLKITS);
+	finder_watch(finder, TOOLKITS);
 	list_folder(TOOLKITS, &finder->pool, &names);
 	vector_each (name, &names) {
 		if (!text_after(*name, "cuda"))
 			continue;
 		const char *path =
 			pool_format(&finder->pool, TOOLKITS "/%s/compat/" CUDA_DRIVER, *name);
-		if (finder->stamp)
-			stamp_watch(finder->stamp, path);
+		finder_watch(finder, path);
 		if (finder_open(finder, path))
 			vector_push(paths, path);
 	}
@@ -90,8 +90,9 @@ void cuda_host_find(struct finder *finder, const cuda_file_list *files, const st
 	if (!cuda_driver_is_too_old(files, &host->report))
 		return;
 	vector_each (path, &others) {
-		struct cuda_host other = { finder_open(finder, *path), true, true,
-					   .report = { .version = 0 } };
+		struct cuda_host other = { .driver = finder_open(finder, *path),
+					   .is_forward_compatible = true,
+					   .was_asked = true };
 		ask(prober, other.driver, &other.report);
 		if (other.report.device_count > 0 &&
 		    !cuda_driver_is_too_old(files, &other.report)) {

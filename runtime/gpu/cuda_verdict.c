@@ -7,12 +7,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#define format(findings, ...) pool_format(&(findings)->pool, __VA_ARGS__)
-
 /* From cuda.h. */
 enum {
 	CUDA_STUB_LIBRARY = 34,
-	CUDA_NO_DEVICE = 100,
 	CUDA_SYSTEM_NOT_READY = 802,
 	CUDA_DRIVER_MISMATCH = 803,
 	CUDA_COMPAT_UNSUPPORTED = 804
@@ -30,10 +27,12 @@ static const char *driver_for(uint32_t version, struct findings *findings)
 	};
 	for (size_t i = 0; i < COUNT(branches); i++)
 		if (branches[i][0] == version)
-			return format(findings, "NVIDIA's driver %u or later", branches[i][1]);
-	return version ? format(findings, "an NVIDIA driver for CUDA %s or later",
-				cuda_version_text(version).text) :
-			 "NVIDIA's driver";
+			return findings_format(findings, "NVIDIA's driver %u or later",
+					       branches[i][1]);
+	if (!version)
+		return "NVIDIA's driver";
+	return findings_format(findings, "an NVIDIA driver for CUDA %s or later",
+			       cuda_version_text(version).text);
 }
 
 /* Since CUDA 11, any driver of a major version runs the SASS of all its minor ones. */
@@ -66,7 +65,10 @@ static uint32_t least_driver(const struct cuda_file *file, const struct cuda_rep
 static const struct cuda_file *most_demanding(const cuda_file_list *files,
 					      const struct cuda_report *report)
 {
-	bool only_vital = cuda_newest_file(files, true);
+	bool only_vital = false;
+	vector_each (file, files)
+		if (file->is_vital && file->version)
+			only_vital = true;
 	const struct cuda_file *most = NULL;
 	vector_each (file, files)
 		if ((file->is_vital || !only_vital) &&
@@ -105,22 +107,24 @@ static void explain_no_device(const struct verdict *verdict)
 	for (size_t i = 0; i < COUNT(nodes); i++)
 		if (access(nodes[i], R_OK | W_OK) < 0 && errno != ENOENT) {
 			add(verdict, "no-device",
-			    format(findings, "you have no permission to use %s", nodes[i]),
+			    findings_format(findings, "you have no permission to use %s", nodes[i]),
 			    "join the group that owns it, often video or render, and log in again");
 			return;
 		}
 	if (visible)
 		add(verdict, "no-device",
-		    format(findings, "no CUDA device is visible with CUDA_VISIBLE_DEVICES='%s'",
-			   visible),
+		    findings_format(findings,
+				    "no CUDA device is visible with CUDA_VISIBLE_DEVICES='%s'",
+				    visible),
 		    "unset it, or name a device that nvidia-smi -L lists");
 	else if (result == CUDA_SYSTEM_NOT_READY)
 		add(verdict, "no-device", "the CUDA devices are not ready",
 		    "start nvidia-fabricmanager");
 	else
 		add(verdict, "no-device",
-		    format(findings, "NVIDIA's driver finds no CUDA device (cuInit gives %d)",
-			   result),
+		    findings_format(findings,
+				    "NVIDIA's driver finds no CUDA device (cuInit gives %d)",
+				    result),
 		    "check that nvidia-smi lists one; a container needs --gpus all, and a sandbox "
 		    "--allow gpu");
 }
@@ -132,37 +136,40 @@ static bool check_driver(const struct verdict *verdict)
 	const struct library *driver = verdict->host->driver;
 	const struct cuda_report *report = &verdict->host->report;
 	const struct cuda_file *file = most_demanding(verdict->files, report);
-	const char *install = format(findings, "install %s",
-				     driver_for(file ? least_driver(file, report) : 0, findings));
+	const char *install =
+		findings_format(findings, "install %s",
+				driver_for(file ? least_driver(file, report) : 0, findings));
 	if (!driver)
 		add(verdict, "no-driver", "this host has no NVIDIA driver (libcuda.so.1)",
-		    format(findings, "%s, or give a container --gpus all", install));
+		    findings_format(findings, "%s, or give a container --gpus all", install));
 	else if (!verdict->host->was_asked)
 		return false;
 	else if (*report->failure)
 		add(verdict, "no-driver",
-		    format(findings, "the driver %s cannot be used: %s", driver->path,
-			   report->failure),
+		    findings_format(findings, "the driver %s cannot be used: %s", driver->path,
+				    report->failure),
 		    install);
 	else if (report->init_result == CUDA_STUB_LIBRARY)
 		add(verdict, "no-driver",
-		    format(findings, "%s is the toolkit's stub for linking, and no driver",
-			   driver->path),
-		    format(findings, "remove it, and %s", install));
+		    findings_format(findings, "%s is the toolkit's stub for linking, and no driver",
+				    driver->path),
+		    findings_format(findings, "remove it, and %s", install));
 	else if (file && cuda_driver_is_too_old(verdict->files, report))
 		add(verdict, "driver-too-old",
-		    format(findings,
-			   "%s was built with CUDA %s, and this host's driver is for CUDA %s",
-			   path_name(file->path), cuda_version_text(file->version).text,
-			   cuda_version_text((uint32_t)report->version).text),
-		    format(findings, "%s, or the cuda-compat package on a data-centre GPU",
-			   install));
+		    findings_format(
+			    findings,
+			    "%s was built with CUDA %s, and this host's driver is for CUDA %s",
+			    path_name(file->path), cuda_version_text(file->version).text,
+			    cuda_version_text((uint32_t)report->version).text),
+		    findings_format(findings, "%s, or the cuda-compat package on a data-centre GPU",
+				    install));
 	else if (report->init_result == CUDA_DRIVER_MISMATCH ||
 		 report->init_result == CUDA_COMPAT_UNSUPPORTED)
 		add(verdict, "no-driver",
-		    format(findings,
-			   "%s does not match the kernel's NVIDIA module (cuInit gives %d)",
-			   driver->path, report->init_result),
+		    findings_format(
+			    findings,
+			    "%s does not match the kernel's NVIDIA module (cuInit gives %d)",
+			    driver->path, report->init_result),
 		    "reboot if the driver was upgraded, or take a compat folder off the library "
 		    "path");
 	else if (report->device_count == 0)
@@ -189,32 +196,38 @@ static void check_code(const struct verdict *verdict, const struct cuda_file *fi
 	if (!unserved || file->targets.count == 0)
 		return;
 	cleanup_free char *targets = cuda_targets_text(file);
-	findings_add(findings, "no-kernel-image",
-		     file->is_vital && !serves_any ? verdict->severity :
-						     MIN(verdict->severity, SEVERITY_WARNING),
-		     format(findings,
-			    "%s has GPU code for %s, and none for this host's %.59s (sm_%d)",
-			    path_name(file->path), targets,
-			    *unserved->name ? unserved->name : "GPU", unserved->capability),
-		     format(findings,
-			    "build it with nvcc -gencode arch=compute_%1$d,code=sm_%1$d (or "
-			    "-arch=sm_%1$d)",
-			    unserved->capability));
+	enum severity severity = verdict->severity;
+	if (!file->is_vital || serves_any)
+		severity = MIN(severity, SEVERITY_WARNING);
+	findings_add(
+		findings, "no-kernel-image", severity,
+		findings_format(findings,
+				"%s has GPU code for %s, and none for this host's %.59s (sm_%d)",
+				path_name(file->path), targets,
+				*unserved->name ? unserved->name : "GPU", unserved->capability),
+		findings_format(findings,
+				"build it with nvcc -gencode arch=compute_%1$d,code=sm_%1$d (or "
+				"-arch=sm_%1$d)",
+				unserved->capability));
 }
 
 void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enum severity severity,
 		  struct findings *findings)
 {
-	const struct verdict verdict = { files, host, severity, findings };
+	const struct verdict verdict = {
+		.files = files, .host = host, .severity = severity, .findings = findings
+	};
 	if (!check_driver(&verdict))
 		return;
 	findings_add(
 		findings, "gpu", SEVERITY_INFO,
-		format(findings, "%s is a %sdriver for CUDA %s; device 0 of %d is %.59s (sm_%d)",
-		       host->driver->path, host->is_forward_compatible ? "forward-compatible " : "",
-		       cuda_version_text((uint32_t)host->report.version).text,
-		       host->report.device_count, host->report.devices[0].name,
-		       host->report.devices[0].capability),
+		findings_format(findings,
+				"%s is a %sdriver for CUDA %s; device 0 of %d is %.59s (sm_%d)",
+				host->driver->path,
+				host->is_forward_compatible ? "forward-compatible " : "",
+				cuda_version_text((uint32_t)host->report.version).text,
+				host->report.device_count, host->report.devices[0].name,
+				host->report.devices[0].capability),
 		"");
 	vector_each (file, files)
 		check_code(&verdict, file);

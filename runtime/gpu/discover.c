@@ -3,6 +3,7 @@
 #include "common/base/path.h"
 #include "common/format/launch.h"
 #include "common/system/driver_names.h"
+#include "runtime/gpu/driver_manifest.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -27,24 +28,36 @@ const char *const driver_variables[] = { "LD_LIBRARY_PATH",
 /* How each neutral loader, such as libvulkan, learns of its drivers. Lists have colons. */
 static const struct api {
 	uint32_t kind;
-	const char
-		*manifests; /* folders, under each of the system's configuration and data folders */
-	const char *modules; /* folders, under each library folder, of drivers that are opened by
-				path */
+	/* Folders, under each of the system's configuration and data folders. */
+	const char *manifests;
+	/* Folders, under each library folder, of drivers that are opened by path. */
+	const char *modules;
 	const char *variables; /* that name more of either */
 } apis[] = {
-	{ DRIVER_OPENGL, "glvnd/egl_vendor.d:egl/egl_external_platform.d", "dri:gbm",
-	  "__EGL_VENDOR_LIBRARY_FILENAMES:__EGL_VENDOR_LIBRARY_DIRS:LIBGL_DRIVERS_PATH" },
-	{ DRIVER_VULKAN, "vulkan/icd.d:vulkan/implicit_layer.d", "",
-	  "VK_DRIVER_FILES:VK_ADD_DRIVER_FILES:VK_ICD_FILENAMES" },
-	{ DRIVER_OPENCL, "OpenCL/vendors", "pocl", "OCL_ICD_VENDORS:OCL_ICD_FILENAMES" },
-	{ DRIVER_VIDEO, "", "dri:vdpau", "LIBVA_DRIVERS_PATH" },
+	{ .kind = DRIVER_OPENGL,
+	  .manifests = "glvnd/egl_vendor.d:egl/egl_external_platform.d",
+	  .modules = "dri:gbm",
+	  .variables =
+		  "__EGL_VENDOR_LIBRARY_FILENAMES:__EGL_VENDOR_LIBRARY_DIRS:LIBGL_DRIVERS_PATH" },
+	{ .kind = DRIVER_VULKAN,
+	  .manifests = "vulkan/icd.d:vulkan/implicit_layer.d",
+	  .modules = "",
+	  .variables = "VK_DRIVER_FILES:VK_ADD_DRIVER_FILES:VK_ICD_FILENAMES" },
+	{ .kind = DRIVER_OPENCL,
+	  .manifests = "OpenCL/vendors",
+	  .modules = "pocl",
+	  .variables = "OCL_ICD_VENDORS:OCL_ICD_FILENAMES" },
+	{ .kind = DRIVER_VIDEO,
+	  .manifests = "",
+	  .modules = "dri:vdpau",
+	  .variables = "LIBVA_DRIVERS_PATH" },
 };
 
 struct discovery {
 	struct finder *finder;
 	const struct api *api;
 	driver_file_list *files;
+	bool follows_variable; /* the caller named what is being visited */
 };
 
 static void add_file(driver_file_list *files, struct driver_file file)
@@ -61,35 +74,30 @@ static void add_file(driver_file_list *files, struct driver_file file)
 static void add_entry(const struct discovery *discovery, const char *name)
 {
 	struct finder *finder = discovery->finder;
-	bool is_path = strchr(name, '/');
-	add_file(discovery->files,
-		 (struct driver_file){ is_path ? NULL : pool_copy(&finder->pool, name),
-				       is_path ? finder_open(finder, name) :
-						 finder_find(finder, name, NULL),
-				       true,
-				       .wants_own_path = discovery->api->kind == DRIVER_OPENCL &&
-							 !is_nvidia_driver(name) });
+	struct driver_file file = {
+		.is_entry = true,
+		.wants_own_path = discovery->api->kind == DRIVER_OPENCL && !is_nvidia_driver(name),
+	};
+	if (strchr(name, '/')) {
+		struct library *library = finder_open(finder, name);
+		if (library && discovery->follows_variable)
+			library->depends_on_caller = true;
+		file.library = library;
+	} else {
+		file.name = pool_copy(&finder->pool, name);
+		file.library = finder_find(finder, name, NULL);
+	}
+	add_file(discovery->files, file);
 }
 
-/* An OpenCL manifest is one line. The others are JSON, of which only one string matters. */
 static void read_manifest(const struct discovery *discovery, const char *path)
 {
 	stamp_watch(discovery->finder->stamp, path);
 	stamp_use(discovery->finder->stamp, path);
 	cleanup_free char *text = read_text_at(AT_FDCWD, path, 1 << 16);
-	char *name = text;
-	if (text && text_ends_with(path, ".json")) {
-		const char *key = "\"library_path\"", *at = strstr(text, key);
-		name = at ? strchr(at + strlen(key), '"') : NULL;
-		name += name != NULL;
-	}
-	if (!name)
-		return;
-	name[strcspn(name, "\"\r\n")] = '\0';
-	cleanup_free char *folder = path_folder(path);
-	cleanup_free char *beside =
-		name[0] != '/' && strchr(name, '/') ? path_join(folder, name) : NULL;
-	add_entry(discovery, beside ?: name);
+	cleanup_free char *library = text ? driver_manifest_library(path, text) : NULL;
+	if (library)
+		add_entry(discovery, library);
 }
 
 static void visit_file(const struct discovery *discovery, const char *path)
@@ -122,8 +130,10 @@ static void visit_under(const struct discovery *discovery, const string_list *ba
 		/* Most do not exist, and watching one is cheaper than all that could lie under it.
 		 */
 		stamp_watch(discovery->finder->stamp, *base);
-		for (size_t i = 0; i < folders.count && access(*base, F_OK) == 0; i++)
-			visit(discovery, pool_keep(pool, path_join(*base, folders.items[i])));
+		if (folders.count == 0 || access(*base, F_OK) < 0)
+			continue;
+		vector_each (folder, &folders)
+			visit(discovery, pool_keep(pool, path_join(*base, *folder)));
 	}
 }
 
@@ -145,8 +155,10 @@ static void discover_api(const struct discovery *discovery)
 	vector_each (variable, &variables)
 		if (getenv(*variable))
 			pool_split(pool, getenv(*variable), ":", &named);
+	struct discovery by_variable = *discovery;
+	by_variable.follows_variable = true;
 	vector_each (path, &named)
-		visit(discovery, *path);
+		visit(&by_variable, *path);
 }
 
 void drivers_list_neighbours(struct finder *finder, const struct library *library,
@@ -157,14 +169,13 @@ void drivers_list_neighbours(struct finder *finder, const struct library *librar
 	stamp_watch(finder->stamp, folder);
 	list_folder(folder, &finder->pool, &names);
 	vector_each (name, &names) {
-		struct library *found =
-			is_nvidia_driver(*name) ?
-				finder_open(finder,
-					    pool_keep(&finder->pool, path_join(folder, *name))) :
-				NULL;
+		if (!is_nvidia_driver(*name))
+			continue;
+		cleanup_free char *path = path_join(folder, *name);
+		struct library *found = finder_open(finder, path);
 		if (found)
 			found->is_callers = library->is_callers;
-		add_file(files, (struct driver_file){ *name, found, .is_entry = false });
+		add_file(files, (struct driver_file){ .name = *name, .library = found });
 	}
 }
 
@@ -191,10 +202,12 @@ void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *f
 				 text_ends_with(*name, ".so.0"));
 		if (is_entry || is_nvidia_driver(*name))
 			add_file(files,
-				 (struct driver_file){ *name, finder_find(finder, *name, NULL),
+				 (struct driver_file){ .name = *name,
+						       .library = finder_find(finder, *name, NULL),
 						       .is_entry = is_entry });
 	}
 	for (size_t i = 0; i < COUNT(apis); i++)
 		if (kinds & apis[i].kind)
-			discover_api(&(struct discovery){ finder, &apis[i], files });
+			discover_api(&(struct discovery){
+				.finder = finder, .api = &apis[i], .files = files });
 }

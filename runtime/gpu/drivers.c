@@ -13,6 +13,7 @@
 #include "runtime/libraries/host_libraries.h"
 #include "runtime/state/host.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,10 +39,11 @@ static int make_visible(struct driver_needs *needs, const struct driver_file *fi
 		return host_library_link(needs->root, machine, file->name, file->library, err);
 	vector_push(&needs->settled, file->name);
 	cleanup_free char *path = host_library_path(needs->root, machine, file->name);
-	return path && forwarder_write(path, machine, file->library->path) == 0 ?
-		       0 :
-		       fail_errno(err, cure("make %s writable", needs->root),
+	if (!path || forwarder_write(path, machine, file->library->path) < 0)
+		return fail_errno(err, cure("make %s writable", needs->root),
 				  "cannot record where the host keeps %s", file->name);
+	spare_from_cleaners_at(AT_FDCWD, path);
+	return 0;
 }
 
 static int link_drivers(struct driver_needs *needs, struct error *err)
@@ -63,12 +65,14 @@ static int use_overrides(struct driver_needs *needs, const char *folder, struct 
 {
 	struct stamp *stamp = needs->finder->stamp;
 	char *name = overrides_build(folder, &needs->overrides);
-	if (name)
-		stamp->result = pool_keep(&stamp->pool, name);
-	return name && overrides_choose(folder, name) == 0 ?
-		       0 :
-		       fail_errno(err, cure("free some space, or set HOLDALL_CACHE"),
+	if (!name)
+		return fail_errno(err, cure("free some space, or set HOLDALL_CACHE"),
 				  "cannot write to %s", folder);
+	stamp->result = pool_keep(&stamp->pool, name);
+	if (overrides_choose(folder, name) < 0)
+		return fail_errno(err, cure("lift the hard limit on file locks (ulimit -Hx)"),
+				  "cannot pass on which of the host's libraries the driver needs");
+	return 0;
 }
 
 static int take_compatible_driver(struct driver_needs *needs, const struct library *driver,
@@ -79,7 +83,7 @@ static int take_compatible_driver(struct driver_needs *needs, const struct libra
 	vector_each (file, &files) {
 		stamp_use(needs->finder->stamp, file->library->path);
 		vector_push(&needs->overrides,
-			    (struct override){ .name = file->name, file->library });
+			    (struct override){ .name = file->name, .library = file->library });
 	}
 	return driver_needs_meet(needs, driver, err);
 }
@@ -115,8 +119,9 @@ static int refresh(const struct launch *launch, const char *root, const char *fo
 	free(host_folder_create(root, name));
 	cleanup(finder_free) struct finder finder;
 	finder_init(&finder, launch->drivers.machine, stamp);
-	cleanup(driver_needs_free) struct driver_needs needs = { launch, root, &finder,
-								 .followed = { 0 } };
+	cleanup(driver_needs_free) struct driver_needs needs = { .launch = launch,
+								 .root = root,
+								 .finder = &finder };
 	if (link_drivers(&needs, err) < 0 ||
 	    (check == GPU_CHECK && (launch->drivers.kinds & DRIVER_CUDA) &&
 	     check_cuda(&needs, folder, err) < 0) ||
@@ -127,8 +132,6 @@ static int refresh(const struct launch *launch, const char *root, const char *fo
 		    pool_format(&stamp->pool, "%s/../%s", folder, machine_name(finder.machine)));
 	if (*stamp->result)
 		stamp_watch(stamp, pool_format(&stamp->pool, "%s/%s", folder, stamp->result));
-	cleanup_free char *file = stamp_path(folder, check);
-	stamp_save(stamp, file);
 	return 0;
 }
 
@@ -140,9 +143,12 @@ int drivers_prepare(const struct launch *launch, const char *root, enum gpu_chec
 	cleanup_free char *folder =
 		xformat("%s/" TREE_HOSTS "/%s/" HOST_DRIVERS, root, host_key().text);
 	cleanup_free char *file = stamp_path(folder, check);
-	if ((stamp_load(stamp, file) && overrides_choose(folder, stamp->result) == 0) ||
-	    refresh(launch, root, folder, check, stamp, err) == 0)
+	if (stamp_load(stamp, file) && overrides_choose(folder, stamp->result) == 0)
 		return 0;
+	if (refresh(launch, root, folder, check, stamp, err) == 0) {
+		stamp_save(stamp, file);
+		return 0;
+	}
 	if (launch->drivers.requires_gpu)
 		return -1;
 	warn_of_error("drivers", err);
@@ -158,7 +164,7 @@ void drivers_examine(const struct drivers *drivers, const cuda_file_list *files,
 	finder_init(&finder, drivers->machine, NULL);
 	struct cuda_host host;
 	cuda_host_find(&finder, files, prober, true, &host);
-	/* A program that only knows the driver's name, as ffmpeg does, is well without it. */
+	/* A program that only knows the driver's name, as ffmpeg does, works without it. */
 	enum severity severity = files->count ? SEVERITY_WARNING : SEVERITY_INFO;
 	vector_each (file, files)
 		if (file->targets.count)

@@ -45,8 +45,8 @@ static bool lacks_version(const struct library *own, const char *name, const str
 static bool lacks_symbol(const struct library *own, const struct library *hosts,
 			 const struct library *user)
 {
-	/* Mostly they are one build, and a library starts with its build id and its symbols'
-	 * hashes. */
+	/* Mostly they are the same build. That shows in the first pages, which hold the build id
+	 * and the hashes of the symbols. */
 	if (own->file.size == hosts->file.size &&
 	    memcmp(own->file.data, hosts->file.data, MIN(own->file.size, 16384)) == 0)
 		return false;
@@ -60,7 +60,7 @@ static bool lacks_symbol(const struct library *own, const struct library *hosts,
 }
 
 /* File names cannot rank libgcc_s or glibc, but the versions that they define can. */
-static bool can_stand_in(const struct library *hosts, const struct library *own)
+static bool has_all_versions_of(const struct library *hosts, const struct library *own)
 {
 	vector_each (version, &own->dynamic.versions)
 		if (!string_list_has(&hosts->dynamic.versions, *version))
@@ -73,28 +73,34 @@ static void take_glibc(struct driver_needs *needs, const struct library *user)
 	struct finder *finder = needs->finder;
 	const struct library *own = open_own(needs, "libc.so.6"),
 			     *libc = finder_find(finder, "libc.so.6", user);
-	if (!own || !libc || !can_stand_in(libc, own))
+	if (!own || !libc || !has_all_versions_of(libc, own))
 		return;
 	cleanup_free char *folder = path_folder(libc->path);
 	const struct library *loader = NULL;
-	vector_each (name, &libc->dynamic.needs)
-		if (is_loader(*name))
-			loader =
-				finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name))) ?:
-					finder_find(finder, *name, libc);
+	vector_each (name, &libc->dynamic.needs) {
+		if (!is_loader(*name))
+			continue;
+		loader = finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name)));
+		if (!loader)
+			loader = finder_find(finder, *name, libc);
+	}
 	if (!loader)
 		return;
 	debug("%s needs a newer glibc: taking the one in %s", user->path, folder);
-	vector_push(&needs->overrides,
-		    (struct override){ OVERRIDES_LOADER, loader, .is_copied = true });
+	vector_push(&needs->overrides, (struct override){ .name = OVERRIDES_LOADER,
+							  .library = loader,
+							  .is_copied = true });
 	for (const char *const *name = glibc_parts; *name; name++) {
 		const struct library *part =
 			finder_open(finder, pool_keep(&finder->pool, path_join(folder, *name)));
 		const struct own_library *packed = launch_find_own_library(needs->launch, *name);
 		if (part)
-			vector_push(&needs->overrides,
-				    (struct override){ *name, part,
-						       packed && packed->found_by_rpath, true });
+			vector_push(
+				&needs->overrides,
+				(struct override){ .name = *name,
+						   .library = part,
+						   .is_preloaded = packed && packed->found_by_rpath,
+						   .is_copied = true });
 	}
 }
 
@@ -116,19 +122,23 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 		return 0;
 	if (!own) {
 		vector_push(&needs->settled, name);
-		return host_library_link(needs->root, needs->finder->machine, name, hosts, err) <
-				       0 ?
-			       -1 :
-			       driver_needs_meet(needs, hosts, err);
+		/* Starts with other variables share the links, and may want another file there. */
+		if (hosts->depends_on_caller && !hosts->is_callers)
+			vector_push(&needs->overrides,
+				    (struct override){ .name = name, .library = hosts });
+		else if (host_library_link(needs->root, needs->finder->machine, name, hosts, err) <
+			 0)
+			return -1;
+		return driver_needs_meet(needs, hosts, err);
 	}
-	if (!can_stand_in(hosts, own) ||
+	if (!has_all_versions_of(hosts, own) ||
 	    !(lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
 		return 0;
 	debug("%s needs a newer %s: taking %s", user->path, name, hosts->path);
-	vector_push(&needs->overrides,
-		    (struct override){ name, hosts,
-				       launch_find_own_library(needs->launch, name)->found_by_rpath,
-				       false });
+	const struct own_library *packed = launch_find_own_library(needs->launch, name);
+	vector_push(&needs->overrides, (struct override){ .name = name,
+							  .library = hosts,
+							  .is_preloaded = packed->found_by_rpath });
 	return driver_needs_meet(needs, hosts, err);
 }
 

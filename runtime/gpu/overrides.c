@@ -5,12 +5,15 @@
 #include "common/base/text.h"
 #include "common/elf/loader_strings.h"
 #include "common/format/layout.h"
+#include "runtime/state/override_mark.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,7 +27,8 @@ static char *name_of_set(const override_list *overrides)
 				item->is_copied ? checksum(file->data, file->size) : 0);
 		byte_buffer_append(&identity, line, strlen(line) + 1);
 	}
-	return xformat(HOST_OVERRIDES "-%016" PRIx64, checksum(identity.items, identity.count));
+	return xformat(OVERRIDE_SET_PREFIX "%08x",
+		       (uint32_t)checksum(identity.items, identity.count));
 }
 
 static int copy_library(const struct override *item, const char *path)
@@ -32,19 +36,17 @@ static int copy_library(const struct override *item, const char *path)
 	const struct mapping *file = &item->library->file;
 	cleanup(pool_free) struct pool pool = { 0 };
 	uint8_t *bytes = memcpy(pool_keep(&pool, xmalloc(file->size)), file->data, file->size);
-	/* The host's loader is closed like the bundle's own. */
-	const struct loader_strings *strings =
-		text_equal(item->name, OVERRIDES_LOADER) ?
-			loader_strings_read((struct cursor){ .at = bytes, .left = file->size },
-					    &pool) :
-			NULL;
+	/* The host's loader must not search the host's folders, just as the bundle's does not. */
+	const struct loader_strings *strings = NULL;
+	if (text_equal(item->name, OVERRIDES_LOADER))
+		strings = loader_strings_read((struct cursor){ .at = bytes, .left = file->size },
+					      &pool);
 	for (size_t i = 0; strings && i < strings->spoils.count; i++)
 		bytes[strings->spoils.items[i]] = LOADER_SPOILER;
 	cleanup_fd int fd = create_at(AT_FDCWD, path, 0555);
-	return fd < 0 || fchmod(fd, 0555) < 0 || write_exactly(fd, bytes, file->size, 0) < 0 ||
-			       fsync(fd) < 0 ?
-		       -1 :
-		       0;
+	if (fd < 0 || fchmod(fd, 0555) < 0 || write_exactly(fd, bytes, file->size, 0) < 0)
+		return -1;
+	return fsync(fd);
 }
 
 static int fill(const char *folder, const override_list *overrides)
@@ -60,6 +62,9 @@ static int fill(const char *folder, const override_list *overrides)
 		    (item->is_copied ? copy_library(item, path) : symlink(target, path)) < 0 ||
 		    (item->is_preloaded && symlink(item->name, number) < 0))
 			return -1;
+		spare_from_cleaners_at(AT_FDCWD, path);
+		if (item->is_preloaded)
+			spare_from_cleaners_at(AT_FDCWD, number);
 		preloaded += item->is_preloaded;
 	}
 	return 0;
@@ -80,10 +85,28 @@ char *overrides_build(const char *folder, const override_list *overrides)
 	return cause == ENOTEMPTY || cause == EEXIST ? steal(name) : NULL;
 }
 
+static int set_mark(const char *name)
+{
+	struct rlimit limit;
+	if (getrlimit(RLIMIT_LOCKS, &limit) < 0)
+		return *name ? -1 : 0;
+	const char *id = text_after(name, OVERRIDE_SET_PREFIX);
+	if (id)
+		limit.rlim_cur = (rlim_t)OVERRIDE_MARK << 32 | strtoul(id, NULL, 16);
+	else if (limit.rlim_cur >> 32 == OVERRIDE_MARK)
+		limit.rlim_cur = limit.rlim_max; /* a bundle that started this one has set it */
+	else
+		return 0;
+	return setrlimit(RLIMIT_LOCKS, &limit);
+}
+
 int overrides_choose(const char *folder, const char *name)
 {
+	/* For `holdall run` of a bundle whose shim knows no mark. */
 	cleanup_free char *link = path_join(folder, HOST_OVERRIDES);
 	if (*name)
-		return replace_link(name, link);
-	return access(link, F_OK) < 0 || unlink(link) == 0 || errno == ENOENT ? 0 : -1;
+		replace_link(name, link);
+	else if (access(link, F_OK) == 0)
+		unlink(link);
+	return set_mark(name);
 }

@@ -1,5 +1,6 @@
 /* The host's libraries that take the place of the bundle's: those that a driver needs in a newer
- * build, and a forward-compatible CUDA driver. The shim puts their folder first. */
+ * build, and a forward-compatible CUDA driver. What a driver needs from a folder that only one
+ * caller's variables lead to is kept with them. The shim puts their folder first. */
 #pragma once
 
 #include "runtime/libraries/finder.h"
@@ -18,5 +19,5 @@ typedef VECTOR(struct override) override_list;
 /* Makes sure that `folder` holds this set, and gives the set's name: "" for the empty one, and
  * null, with errno set, on failure. */
 char *overrides_build(const char *folder, const override_list *overrides);
-/* Makes that set the one that programs start with. */
+/* Makes that set the one of this process and its descendants. */
 int overrides_choose(const char *folder, const char *name);

@@ -17,7 +17,7 @@
 	"/usr/local/lib:/usr/lib:/lib:/usr/lib/%1$s-linux-gnu/nvidia/current:"             \
 	"/usr/lib/%1$s-linux-gnu/nvidia:/usr/lib/%1$s-linux-gnu/tegra:/usr/lib64/nvidia"
 
-static void watch(const struct finder *finder, const char *path)
+void finder_watch(const struct finder *finder, const char *path)
 {
 	if (finder->stamp)
 		stamp_watch(finder->stamp, path);
@@ -25,8 +25,8 @@ static void watch(const struct finder *finder, const char *path)
 
 void finder_init(struct finder *finder, uint32_t machine, struct stamp *stamp)
 {
-	*finder = (struct finder){ machine, stamp, .cache_file = { 0 } };
-	watch(finder, LD_CACHE_PATH);
+	*finder = (struct finder){ .machine = machine, .stamp = stamp };
+	finder_watch(finder, LD_CACHE_PATH);
 	mapping_open(LD_CACHE_PATH, &finder->cache_file);
 	finder->cache = ld_cache_parse(
 		(struct cursor){ .at = finder->cache_file.data, .left = finder->cache_file.size });
@@ -70,15 +70,23 @@ struct library *finder_open(struct finder *finder, const char *path)
 	return library;
 }
 
+static char *expand_folder(const char *given, const char *origin)
+{
+	const char *rest = text_after(given, "$ORIGIN");
+	if (!rest)
+		rest = text_after(given, "${ORIGIN}");
+	if (rest)
+		return xformat("%s%s", origin, rest);
+	return xstrdup(*given ? given : ".");
+}
+
 static struct library *try_folders(struct finder *finder, const string_list *folders,
 				   const char *origin, const char *name)
 {
 	vector_each (given, folders) {
-		const char *rest = text_after(*given, "$ORIGIN") ?: text_after(*given, "${ORIGIN}");
-		cleanup_free char *folder =
-			rest ? xformat("%s%s", origin, rest) : xstrdup(**given ? *given : ".");
+		cleanup_free char *folder = expand_folder(*given, origin);
 		cleanup_free char *path = path_join(folder, name);
-		watch(finder, folder);
+		finder_watch(finder, folder);
 		struct library *library = finder_open(finder, path);
 		if (library)
 			return library;
@@ -94,7 +102,10 @@ static struct library *try_requesters_folders(struct finder *finder, const char 
 	cleanup_vector string_list folders = { 0 };
 	pool_split(&finder->pool, requester->dynamic.search_path, ":", &folders);
 	cleanup_free char *origin = path_folder(requester->path);
-	return try_folders(finder, &folders, origin, name);
+	struct library *library = try_folders(finder, &folders, origin, name);
+	if (library && requester->depends_on_caller)
+		library->depends_on_caller = true;
+	return library;
 }
 
 const struct library *finder_find(struct finder *finder, const char *name,
@@ -103,6 +114,7 @@ const struct library *finder_find(struct finder *finder, const char *name,
 	struct library *library = try_folders(finder, &finder->callers_folders, "", name);
 	if (library) {
 		library->is_callers = true;
+		library->depends_on_caller = true;
 		return library;
 	}
 	library = try_requesters_folders(finder, name, requester);
@@ -124,7 +136,7 @@ void finder_list_names(struct finder *finder, bool (*is_wanted)(const char *name
 	const string_list *lists[] = { &finder->callers_folders, &finder->system_folders };
 	for (size_t i = 0; i < COUNT(lists); i++)
 		vector_each (folder, lists[i]) {
-			watch(finder, *folder);
+			finder_watch(finder, *folder);
 			char *real = realpath(*folder, NULL);
 			if (real && string_list_add_once(&listed, pool_keep(&finder->pool, real)))
 				list_folder(real, &finder->pool, &all);

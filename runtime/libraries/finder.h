@@ -10,6 +10,7 @@
 struct library {
 	const char *path;
 	bool is_callers; /* in LD_LIBRARY_PATH, where the bundle's loader sees it without a link */
+	bool depends_on_caller; /* only the caller's variables led to it */
 	struct mapping file;
 	struct dynamic dynamic;
 };
@@ -26,6 +27,8 @@ struct finder {
 
 void finder_init(struct finder *finder, uint32_t machine, struct stamp *stamp);
 void finder_free(struct finder *finder);
+/* Tells the stamp, if there is one. */
+void finder_watch(const struct finder *finder, const char *path);
 /* Null unless it is a library for the finder's machine, and no link stub. */
 struct library *finder_open(struct finder *finder, const char *path);
 /* By name, for `requester` if there is one. Null if the host has none. */

@@ -23,11 +23,14 @@ int host_library_link(const char *root, uint32_t machine, const char *name,
 	if (library && library->is_callers)
 		return 0;
 	cleanup_free char *link = host_library_path(root, machine, name);
-	if (library && (!link || replace_link(library->path, link) < 0))
+	if (!library) {
+		if (link)
+			unlink(link);
+		return 0;
+	}
+	if (!link || replace_link(library->path, link) < 0)
 		return fail_errno(err, cure("make %s writable", root),
 				  "cannot record where the host keeps %s", name);
-	if (!library && link)
-		unlink(link);
 	return 0;
 }
 
@@ -50,11 +53,12 @@ static int link_library(struct linking *linking, const char *name, const struct 
 	debug("host library %s: %s", name, library ? library->path : "not found");
 	if (linking->root && host_library_link(linking->root, machine, name, library, err) < 0)
 		return -1;
+	if (!library && needed)
+		return fail(err, cure("install it, or add its folder to LD_LIBRARY_PATH"),
+			    "%s must come from this host, which has none for %s", name,
+			    machine_name(machine));
 	if (!library)
-		return needed ? fail(err, cure("install it, or add its folder to LD_LIBRARY_PATH"),
-				     "%s must come from this host, which has none for %s", name,
-				     machine_name(machine)) :
-				0;
+		return 0;
 	if (linking->stamp)
 		stamp_use(linking->stamp, library->path);
 	/* The loader has more ways to find what a host library needs, and reports it if it fails.
@@ -75,7 +79,7 @@ static bool is_left_to_drivers(const struct launch *launch, const struct host_li
 int host_libraries_link(const struct launch *launch, const char *root, struct stamp *stamp,
 			struct error *err)
 {
-	struct linking linking = { launch, root, stamp, .linked = { 0 } };
+	struct linking linking = { .launch = launch, .root = root, .stamp = stamp };
 	int result = 0;
 	vector_each (library, &launch->host_libraries) {
 		if (result < 0 || is_left_to_drivers(launch, library))

@@ -2,7 +2,9 @@
 
 #include "common/system/machines.h"
 #include "runtime/state/host_key.h"
+#include "runtime/state/override_mark.h"
 
+#include <asm/resource.h>
 #include <asm/stat.h>
 #include <linux/fcntl.h>
 #include <linux/utsname.h>
@@ -61,11 +63,15 @@ const char *after_prefix(const char *text, const char *prefix)
 	return text;
 }
 
-static const char *setting(int index)
+/* The strings of shim_settings.text, in their order. */
+enum setting { SETTING_LOADER, SETTING_LIBRARY_FOLDERS, SETTING_PRELOADS };
+
+static const char *setting(enum setting wanted)
 {
 	const char *text = shim_settings.text;
-	while (index > 0)
-		index -= *text++ == '\0';
+	for (enum setting at = SETTING_LOADER; at < wanted; text++)
+		if (*text == '\0')
+			at++;
 	return text;
 }
 
@@ -103,6 +109,27 @@ static const char *join(const char *folder, const char *name)
 	return path;
 }
 
+static const char *find_override_set(const char *drivers)
+{
+	struct {
+		uint64_t soft, hard;
+	} limit = { 0 };
+	SYSTEM_CALL(prlimit64, 0, RLIMIT_LOCKS, NULL, &limit);
+	if (limit.soft >> 32 == OVERRIDE_MARK) {
+		const char *path = begin(drivers);
+		add_until("/" OVERRIDE_SET_PREFIX, '\0');
+		for (int shift = 28; shift >= 0; shift -= 4)
+			add_character("0123456789abcdef"[(uint32_t)limit.soft >> shift & 15]);
+		add_character('\0');
+		return path;
+	}
+	/* An earlier `holdall run` sets no mark. Only the names of its sets start like the link's.
+	 */
+	static char name[64];
+	SYSTEM_CALL(readlinkat, AT_FDCWD, join(drivers, HOST_OVERRIDES), name, sizeof name - 1);
+	return after_prefix(name, HOST_OVERRIDES) ? join(drivers, name) : NULL;
+}
+
 void paths_find_host_folders(void)
 {
 	if (!(shim_settings.flags & SHIM_HOST_LIBRARIES))
@@ -119,14 +146,8 @@ void paths_find_host_folders(void)
 	char key[HOST_KEY_SIZE];
 	host_key_make(key, system.nodename, (uint32_t)root.st_dev, (uint32_t)root.st_ino);
 	host_folder = join(path_in_tree("/" TREE_HOSTS), key);
-	if (!(shim_settings.flags & SHIM_DRIVERS))
-		return;
-	/* The link may change, but what it leads to never does. */
-	static char name[64];
-	const char *drivers = join(host_folder, HOST_DRIVERS);
-	if (SYSTEM_CALL(readlinkat, AT_FDCWD, join(drivers, HOST_OVERRIDES), name,
-			sizeof name - 1) > 0)
-		overrides = join(drivers, name);
+	if (shim_settings.flags & SHIM_DRIVERS)
+		overrides = find_override_set(join(host_folder, HOST_DRIVERS));
 }
 
 static const char *find_override(const char *name)
@@ -137,7 +158,7 @@ static const char *find_override(const char *name)
 
 const char *loader_path(void)
 {
-	return find_override(OVERRIDES_LOADER) ?: path_in_tree(setting(0));
+	return find_override(OVERRIDES_LOADER) ?: path_in_tree(setting(SETTING_LOADER));
 }
 
 static void add_list(const char *list)
@@ -170,7 +191,7 @@ const char *library_path_variable(const char *callers)
 	const char *variable = begin("LD_LIBRARY_PATH=");
 	add_list(overrides);
 	add_callers_folders_in_tree(callers ? callers : "");
-	add_tree_list(setting(1));
+	add_tree_list(setting(SETTING_LIBRARY_FOLDERS));
 	if (shim_settings.flags & SHIM_DRIVERS)
 		add_callers_folders_but_stubs(callers ? callers : "");
 	else
@@ -186,9 +207,13 @@ const char *preload_variable(const char *callers)
 {
 	const char *forced[10];
 	size_t count = 0;
-	while (count < 10 && (forced[count] = find_override((char[]){ (char)('0' + count), 0 })))
+	for (char name[] = "0"; name[0] <= '9'; name[0]++) {
+		forced[count] = find_override(name);
+		if (!forced[count])
+			break;
 		count++;
-	const char *own = setting(2);
+	}
+	const char *own = setting(SETTING_PRELOADS);
 	if ((shim_settings.flags & SHIM_PRELOAD_ONLY_FOR_ROOT) && SYSTEM_CALL(geteuid, 0) != 0)
 		own = "";
 	if (!*own && !count)

@@ -55,7 +55,8 @@ void die(const char *object, const char *problem)
 		SYSTEM_CALL(exit_group, 125);
 }
 
-/* The mapping keeps the lock after the descriptor is closed, until the process ends or execs. */
+/* The mapping keeps the lock after the descriptor is closed, until the process ends or execs.
+ * On an overlay it does not; runtime/cache/in_use.c finds the program there. */
 static void mark_tree_in_use(void)
 {
 	long fd = SYSTEM_CALL(openat, AT_FDCWD, path_in_tree("/" TREE_LOCK),

@@ -20,14 +20,14 @@ static int start_inside(void *context)
 	const struct launch *launch = &start->call->bundle.launch;
 	struct error err;
 	cleanup(findings_free) struct findings findings = { 0 };
-	/* The probe is the bundle's code too, so a stranger's runs only in here. */
+	/* The probe is the bundle's code too, so that of a distrusted bundle runs only in here. */
 	struct prober prober = prober_of_tree(start->root);
 	if (start->call->is_distrusted && launch->drivers.requires_gpu)
 		drivers_examine(&launch->drivers, &launch->cuda_files,
 				launch->drivers.has_probe ? &prober : NULL, &findings);
-	int status = findings_fail(&findings, &err) < 0 ?
-			     EXIT_BUNDLE_FAILED :
-			     call_become_program(start->call, start->root, &err);
+	int status = EXIT_BUNDLE_FAILED;
+	if (findings_fail(&findings, &err) == 0)
+		status = call_become_program(start->call, start->root, &err);
 	error_add_context(&err, "%s", start->call->self);
 	error_print(&err);
 	return status;
@@ -69,10 +69,14 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 			     err) < 0) ||
 	    host_libraries_link(launch, root, call->is_distrusted ? NULL : &files, err) < 0)
 		return EXIT_BUNDLE_FAILED;
-	/* Inside, it could not be made. */
+	/* The link must be made now, since the cache is read-only inside. */
 	free(call_name_link(call, root));
-	sandbox_run(&(struct sandboxed){ &policy, root, &files.used, start_inside,
-					 &(struct start){ call, root } },
-		    err);
+	struct start start = { .call = call, .root = root };
+	const struct sandboxed program = { .policy = &policy,
+					   .root = root,
+					   .host_files = &files.used,
+					   .start = start_inside,
+					   .context = &start };
+	sandbox_run(&program, err);
 	return EXIT_BUNDLE_FAILED;
 }

@@ -6,7 +6,6 @@
 #include "common/base/warnings.h"
 #include "common/format/layout.h"
 #include "common/format/template.h"
-#include "common/system/machines.h"
 #include "runtime/cache/tree.h"
 #include "runtime/checkup/checkup.h"
 #include "runtime/extract/extract.h"
@@ -23,11 +22,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* Above the numbers that shell scripts choose for themselves. */
+enum { LOWEST_INHERITED_FD = 100 };
+
 void reserve_standard_streams(void)
 {
 	int fd;
-	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
-		continue;
+	do
+		fd = open("/", O_PATH | O_CLOEXEC);
+	while (fd >= 0 && fd <= STDERR_FILENO);
 	close_indirect(&fd);
 }
 
@@ -43,8 +46,9 @@ static char *name_called_by(const char *path)
 void call_choose_command(struct call *call, const char *executed)
 {
 	cleanup_free char *name = name_called_by(call->argv0);
-	call->command = launch_find_command(&call->bundle.launch, name) ?:
-				call->bundle.launch.commands.items;
+	call->command = launch_find_command(&call->bundle.launch, name);
+	if (!call->command)
+		call->command = &call->bundle.launch.commands.items[0];
 	call->kernel_name = name_called_by(executed);
 }
 
@@ -91,6 +95,8 @@ int call_prepare_tree(struct call *call, char **root, struct error *err)
 	sigaction(SIGXFSZ, &callers_action, NULL);
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &callers_mask, NULL, sizeof callers_mask);
 	*root = tree.root;
+	call->has_cleaner_lock = tree.cleaner_lock_fd >= 0;
+	call->cleaner_lock_fd = tree.cleaner_lock_fd;
 	return result;
 }
 
@@ -101,8 +107,12 @@ static void set_variables(const struct call *call, const char *root, struct pool
 	vector_each (variable, &call->bundle.launch.variables)
 		vector_push(&expanded,
 			    pool_keep(pool, template_expand(*variable, root, call->self)));
-	vector_each (variable, &expanded)
-		putenv((char *)*variable);
+	vector_each (variable, &expanded) {
+		size_t length = strcspn(*variable, "=");
+		cleanup_free char *name = xstrndup(*variable, length);
+		if ((*variable)[length])
+			setenv(name, *variable + length + 1, 1);
+	}
 }
 
 static void set_file_variables(const struct launch *launch, struct pool *pool)
@@ -162,8 +172,7 @@ static int check_host(const struct call *call, struct error *err)
 {
 	const struct launch *launch = &call->bundle.launch;
 	cleanup(findings_free) struct findings findings = { 0 };
-	if (!machine_is_native(launch->machine))
-		checkup_machine(launch->machine, &findings);
+	checkup_architecture(launch->machine, &findings);
 	checkup_demands(&launch->demands, false, &findings);
 	if (findings_fail(&findings, err) < 0)
 		return -1;
@@ -215,5 +224,8 @@ int call_start(struct call *call, struct error *err)
 	if (drivers_prepare(launch, root, GPU_CHECK, &stamp, err) < 0 ||
 	    host_libraries_link(launch, root, NULL, err) < 0)
 		return EXIT_BUNDLE_FAILED;
+	/* A folder cannot be mapped, so its lock lasts only if the program inherits it. */
+	if (call->has_cleaner_lock)
+		fcntl(call->cleaner_lock_fd, F_DUPFD, LOWEST_INHERITED_FD);
 	return call_become_program(call, root, err);
 }

@@ -14,9 +14,10 @@ struct call {
 	const struct command *command;
 	char **arguments; /* the caller's, after argv[0] and holdall's own */
 	string_list grants; /* the caller's words for the sandbox */
-	/* Confine it whatever it says, grant it nothing that it asks for, and believe no hash of
-	 * its. */
+	/* Always confine it, ignore the grants that it asks for, and verify its hashes. */
 	bool is_distrusted;
+	bool has_cleaner_lock;
+	int cleaner_lock_fd; /* see struct cached_tree */
 };
 
 /* Gives the tree's root, unpacking the bundle if need be. The caller's process state is kept. */

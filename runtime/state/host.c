@@ -23,14 +23,15 @@ struct short_text host_key(void)
 
 char *host_folder_create(const char *root, const char *name)
 {
-	/* In a cached tree this is a link, whose target is made on first use. */
+	/* In a cached tree this is a link, whose target a cleaner may have taken. */
 	cleanup_free char *link = path_join(root, TREE_HOSTS);
 	cleanup_free char *target = read_link_at(AT_FDCWD, link);
-	cleanup_free char *path = target ?
-					  xformat("%s/" TREE_PRIVATE "/%s/%s", root, target, name) :
-					  path_join(link, name);
+	cleanup_free char *hosts =
+		target ? xformat("%s/" TREE_PRIVATE "/%s", root, target) : xstrdup(link);
+	cleanup_free char *path = path_join(hosts, name);
 	mode_t callers_mask = umask(022);
-	int result = make_folders(path, 0755);
+	/* The names of other trees must not become listable. */
+	int result = make_folders(hosts, 0711) < 0 ? -1 : make_folders(path, 0755);
 	umask(callers_mask);
 	return result < 0 ? NULL : path_join(link, name);
 }
@@ -39,8 +40,10 @@ char *host_boot(void)
 {
 	char *id = read_text_at(AT_FDCWD, "/proc/sys/kernel/random/boot_id", BOOT_NAME_SIZE);
 	struct timespec now, up;
-	if (id || clock_gettime(CLOCK_REALTIME, &now) < 0 || clock_gettime(CLOCK_BOOTTIME, &up) < 0)
-		return id ?: xstrdup("unknown");
+	if (id)
+		return id;
+	if (clock_gettime(CLOCK_REALTIME, &now) < 0 || clock_gettime(CLOCK_BOOTTIME, &up) < 0)
+		return xstrdup("unknown");
 	/* With no /proc, the time of the boot will do: a wrong guess costs one check. */
 	return xformat("%lld", (long long)(now.tv_sec - up.tv_sec - (now.tv_nsec < up.tv_nsec)));
 }

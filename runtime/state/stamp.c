@@ -9,6 +9,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { STAMP_MAX_SIZE = 16 << 20 };
+
 static void append_state(byte_buffer *states, const char *path)
 {
 	struct stat status = { 0 };
@@ -32,6 +34,14 @@ void stamp_use(struct stamp *stamp, const char *path)
 	string_list_add_once(&stamp->used, pool_copy(&stamp->pool, path));
 }
 
+static void append_paths(byte_buffer *bytes, const string_list *paths, bool is_used)
+{
+	vector_each (path, paths) {
+		byte_buffer_append(bytes, &is_used, 1);
+		byte_buffer_append(bytes, *path, strlen(*path) + 1);
+	}
+}
+
 /* The file holds a checksum of the states, the result, and each path after a byte for its use. */
 int stamp_save(const struct stamp *stamp, const char *file)
 {
@@ -40,29 +50,23 @@ int stamp_save(const struct stamp *stamp, const char *file)
 	store_number(sum, checksum(stamp->states.items, stamp->states.count), sizeof sum);
 	byte_buffer_append(&bytes, sum, sizeof sum);
 	byte_buffer_append(&bytes, stamp->result, strlen(stamp->result) + 1);
-	for (size_t is_used = 0; is_used < 2; is_used++)
-		vector_each (path, is_used ? &stamp->used : &stamp->watched) {
-			byte_buffer_append(&bytes, &(bool){ is_used }, 1);
-			byte_buffer_append(&bytes, *path, strlen(*path) + 1);
-		}
+	append_paths(&bytes, &stamp->watched, false);
+	append_paths(&bytes, &stamp->used, true);
 	return replace_file(file, bytes.items, bytes.count, 0644);
 }
 
 bool stamp_load(struct stamp *stamp, const char *file)
 {
-	cleanup_fd int fd = open_to_read_at(AT_FDCWD, file);
-	struct stat status;
-	if (fd < 0 || fstat(fd, &status) < 0)
+	size_t size;
+	uint8_t *data = (uint8_t *)read_whole_file_at(AT_FDCWD, file, STAMP_MAX_SIZE, &size);
+	if (!data)
 		return false;
-	size_t size = (size_t)status.st_size;
-	uint8_t *data = pool_keep(&stamp->pool, xmalloc(size + 1));
-	if (read_exactly(fd, data, size, 0) < 0)
-		return false;
+	pool_keep(&stamp->pool, data);
 	struct cursor bytes = { .at = data, .left = size };
 	uint64_t sum = cursor_u64(&bytes);
 	stamp->result = cursor_string(&bytes);
 	cleanup_vector byte_buffer states = { 0 };
-	while (bytes.left) {
+	while (bytes.left && !bytes.failed) {
 		bool is_used = cursor_number(&bytes, 1);
 		const char *path = cursor_string(&bytes);
 		if (is_used)

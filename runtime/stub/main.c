@@ -2,9 +2,8 @@
 #include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
-#include "runtime/stub/options.h"
-
 #include "common/base/warnings.h"
+#include "runtime/stub/options.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -42,13 +41,14 @@ int main(int argc, char **argv)
 	/* The link opens this very file, even if it has been replaced or deleted since. */
 	const char *file = self ? OWN_FILE : executed;
 	if (!self)
-		self = realpath(executed, NULL) ?: xstrdup(executed);
+		self = realpath(executed, NULL);
+	if (!self)
+		self = xstrdup(executed);
 
 	struct call call = {
 		.bundle = BUNDLE_CLOSED,
 		.self = self,
 		.argv0 = argc > 0 ? argv[0] : "",
-
 		.arguments = argv + (argc > 0),
 	};
 	struct error err;

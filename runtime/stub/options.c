@@ -4,7 +4,6 @@
 #include "common/format/summary.h"
 #include "common/format/verify.h"
 #include "runtime/cache/collect.h"
-#include "runtime/cache/place.h"
 #include "runtime/cache/tree.h"
 #include "runtime/checkup/checkup.h"
 #include "runtime/extract/extract.h"
@@ -32,7 +31,8 @@ static const struct {
 	{ "help", NULL, show_help, "show this text" },
 	{ "info", NULL, show_info, "show what is inside and where it is unpacked" },
 	{ "verify", NULL, verify, "check every byte against its SHA-256" },
-	{ "doctor", NULL, doctor, "say whether it can start on this host, and if not, why" },
+	{ "doctor", NULL, doctor,
+	  "say whether it can start on this host, and repair its unpacked files" },
 	{ "extract", "DIR", extract, "write a tree that DIR/run starts" },
 	{ "clean", NULL, clean, "remove the unpacked files from the cache" },
 	{ "entry", "NAME", choose_entry, "start that one of the bundle's programs" },
@@ -62,40 +62,6 @@ static enum option_outcome show_notices(struct call *call, const char *value, st
 	return OPTIONS_DONE;
 }
 
-typedef int tree_action(const struct call *call, const char *place, const struct tree_info *tree,
-			struct error *err);
-
-/* Returns how many trees the bundle has in the user's caches. */
-static int for_each_own_tree(const struct call *call, tree_action *act, struct error *err)
-{
-	cleanup(pool_free) struct pool pool = { 0 };
-	cleanup_vector string_list places = { 0 };
-	if (cache_existing_places(&pool, &places, err) < 0)
-		return -1;
-	int count = 0;
-	vector_each (place, &places) {
-		cleanup_vector tree_list trees = { 0 };
-		cache_list_trees(*place, &pool, &trees);
-		struct short_text own = cache_tree_name(&call->bundle, *place, TREE_TRUSTED);
-		vector_each (tree, &trees) {
-			if (strncmp(tree->name, own.text, TREE_ID_DIGITS) != 0)
-				continue;
-			if (act(call, *place, tree, err) < 0)
-				return -1;
-			count++;
-		}
-	}
-	return count;
-}
-
-static int print_tree(const struct call *call, const char *place, const struct tree_info *tree,
-		      struct error *err)
-{
-	summary_line("tree", "%s", tree->root);
-	summary_line("program", "%s/%s", tree->root, call->command->program);
-	return 0;
-}
-
 static enum option_outcome show_info(struct call *call, const char *value, struct error *err)
 {
 	if (bundle_load_manifest(&call->bundle, err) < 0)
@@ -103,32 +69,38 @@ static enum option_outcome show_info(struct call *call, const char *value, struc
 	bundle_print_summary(&call->bundle);
 	if (bundle_is_launcher(&call->bundle))
 		return OPTIONS_DONE;
-	int trees = for_each_own_tree(call, print_tree, err);
-	if (trees == 0)
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector tree_list trees = { 0 };
+	if (cache_list_trees_of(&call->bundle, &pool, &trees, err) < 0)
+		return OPTIONS_FAILED;
+	if (trees.count == 0)
 		summary_line("tree", "not unpacked yet");
-	return trees < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
-}
-
-static int remove_own_tree(const struct call *call, const char *place, const struct tree_info *tree,
-			   struct error *err)
-{
-	enum removal result = cache_remove_tree(place, tree, err);
-	if (result == REMOVAL_IN_USE)
-		return fail(err, cure("stop the programs that run from it first"), "%s is in use",
-			    tree->root);
-	if (result == REMOVAL_FAILED)
-		return -1;
-	cache_remove_leftovers(place);
-	print_line_safely("removed %s", tree->root);
-	return 0;
+	vector_each (tree, &trees) {
+		summary_line("tree", "%s", tree->root);
+		summary_line("program", "%s/%s", tree->root, call->command->program);
+	}
+	return OPTIONS_DONE;
 }
 
 static enum option_outcome clean(struct call *call, const char *value, struct error *err)
 {
-	int trees = for_each_own_tree(call, remove_own_tree, err);
-	if (trees == 0)
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector tree_list trees = { 0 };
+	if (cache_list_trees_of(&call->bundle, &pool, &trees, err) < 0)
+		return OPTIONS_FAILED;
+	if (trees.count == 0)
 		puts("nothing is cached for this bundle");
-	return trees < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
+	vector_each (tree, &trees) {
+		enum removal result = cache_remove_tree(tree, err);
+		if (result == REMOVAL_IN_USE)
+			return fail(err, cure("stop the programs that run from it first"),
+				    "%s is in use", tree->root);
+		if (result == REMOVAL_FAILED)
+			return OPTIONS_FAILED;
+		cache_remove_leftovers(tree->place);
+		print_line_safely("removed %s", tree->root);
+	}
+	return OPTIONS_DONE;
 }
 
 static enum option_outcome verify(struct call *call, const char *value, struct error *err)
@@ -137,6 +109,41 @@ static enum option_outcome verify(struct call *call, const char *value, struct e
 		return OPTIONS_FAILED;
 	print_line_safely("%s: intact", call->self);
 	return OPTIONS_DONE;
+}
+
+static void examine_tree(struct bundle *bundle, const struct tree_info *tree,
+			 struct findings *findings)
+{
+	cleanup_free char *damage = NULL;
+	struct error err;
+	int result = cache_examine_tree(bundle, tree, &damage, &err);
+	if (result < 0)
+		findings_add(findings, "tree-damaged", SEVERITY_ERROR,
+			     findings_format(findings, "cannot repair the tree %s (%s): %s",
+					     tree->root, damage ? damage : "not compared",
+					     err.message),
+			     "make the cache writable and free some space, or set HOLDALL_CACHE");
+	else if (damage)
+		findings_add(findings, "tree-repaired", SEVERITY_WARNING,
+			     findings_format(findings, "repaired the tree %s, where %s", tree->root,
+					     damage),
+			     "keep other programs from changing the cache");
+	else if (result > 0)
+		findings_add(
+			findings, "tree-intact", SEVERITY_INFO,
+			findings_format(findings, "the tree %s matches the bundle", tree->root),
+			"");
+}
+
+static void examine_trees(struct bundle *bundle, struct findings *findings)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector tree_list trees = { 0 };
+	struct error err;
+	if (cache_list_trees_of(bundle, &pool, &trees, &err) < 0)
+		findings_add_error(findings, "cache-unfit", &err);
+	vector_each (tree, &trees)
+		examine_tree(bundle, tree, findings);
 }
 
 /* The probe needs the tree, and the links that let it load the driver. */
@@ -158,13 +165,15 @@ static enum option_outcome doctor(struct call *call, const char *value, struct e
 {
 	cleanup(findings_free) struct findings findings = { 0 };
 	checkup_bundle(call->self, &findings);
+	if (!findings_first_error(&findings) && !bundle_is_launcher(&call->bundle))
+		examine_trees(&call->bundle, &findings);
 	if (!findings_first_error(&findings) && examine_gpu(call, &findings, err) < 0)
 		return OPTIONS_FAILED;
 	findings_print(&findings);
 	fflush(stdout);
-	return findings_first_error(&findings) ?
-		       fail(err, cure("see the cures above"), "it cannot start here") :
-		       OPTIONS_DONE;
+	if (findings_first_error(&findings))
+		return fail(err, cure("see the cures above"), "it cannot start here");
+	return OPTIONS_DONE;
 }
 
 static enum option_outcome extract(struct call *call, const char *value, struct error *err)

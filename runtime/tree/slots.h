@@ -15,10 +15,13 @@ struct slot_patches {
 	} items[6];
 };
 
-int slot_patches_make(const struct manifest *manifest, const struct slot *slot, const char *root,
-		      struct slot_patches *patches);
-/* For a tree that nothing runs from yet: changes the files in place. */
-int slots_fill(const struct manifest *manifest, int dir_fd, const char *root, struct error *err);
+/* False if the path is too long for the slot. */
+bool slot_patches_make(const struct manifest *manifest, const struct slot *slot, const char *root,
+		       struct slot_patches *patches);
+/* For a tree that nothing runs from yet: changes the files in place. `wanted` says for each entry
+ * whether the tree has it, and is null if it has all. */
+int slots_fill(const struct manifest *manifest, const bool *wanted, int dir_fd, const char *root,
+	       struct error *err);
 
 /* For an extracted tree that has moved: replaces each file with a changed copy, and leaves alone
  * those that the user has since removed or replaced. */

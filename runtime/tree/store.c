@@ -11,8 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A smaller file is quicker to read again than to vouch for. */
-enum { VOUCHED_SIZE = 8 << 20 };
+/* A smaller file is quicker to read again than to keep a record of. */
+enum { RECORDED_SIZE = 8 << 20 };
+
+/* A link of this name, beside a file, holds the file's identity at its last check. */
+#define RECORD_SUFFIX ".checked"
 
 /* Links share their mode and time, so those are part of the name. */
 static char *name_of(const struct entry *entry, const char *suffix)
@@ -22,8 +25,8 @@ static char *name_of(const struct entry *entry, const char *suffix)
 		       entry->flags, entry->time, suffix);
 }
 
-/* Not even root can write to a file and keep its change time. A power cut can. */
-static char *voucher_for(const struct stat *status)
+/* Every write moves the change time. A power cut does not, so the boot is a part of it too. */
+static char *identity_of(const struct stat *status)
 {
 	cleanup_free char *boot = host_boot();
 	return xformat("%llu %lld.%ld %s", (unsigned long long)status->st_ino,
@@ -38,7 +41,7 @@ bool store_has(int store_fd, const struct entry *entry)
 
 enum store_result store_link(int store_fd, const struct entry *entry, int dir_fd)
 {
-	cleanup_free char *name = name_of(entry, ""), *voucher_name = name_of(entry, ".sound");
+	cleanup_free char *name = name_of(entry, ""), *record_name = name_of(entry, RECORD_SUFFIX);
 	struct stat status;
 	if (fstatat(store_fd, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
 		return STORE_LACKS;
@@ -48,9 +51,9 @@ enum store_result store_link(int store_fd, const struct entry *entry, int dir_fd
 	}
 	if (linkat(store_fd, name, dir_fd, entry->path, 0) < 0)
 		return STORE_LACKS;
-	cleanup_free char *voucher = read_link_at(store_fd, voucher_name);
-	cleanup_free char *expected = voucher ? voucher_for(&status) : NULL;
-	return voucher && text_equal(voucher, expected) ? STORE_LINKED_SOUND : STORE_LINKED;
+	cleanup_free char *record = read_link_at(store_fd, record_name);
+	cleanup_free char *expected = record ? identity_of(&status) : NULL;
+	return record && text_equal(record, expected) ? STORE_LINKED_CHECKED : STORE_LINKED;
 }
 
 void store_offer(int store_fd, const struct entry *entry, int dir_fd)
@@ -65,20 +68,21 @@ void store_drop(int store_fd, const struct entry *entry)
 	unlinkat(store_fd, name, 0);
 }
 
-void store_vouch(int store_fd, const struct manifest *manifest, int dir_fd)
+void store_record_checks(int store_fd, const struct manifest *manifest, int dir_fd)
 {
-	bool has_vouched = false;
+	bool has_recorded = false;
 	vector_each (entry, &manifest->entries) {
 		struct stat status;
-		if (store_fd < 0 || entry->type != ENTRY_FILE || entry->size < VOUCHED_SIZE ||
+		if (store_fd < 0 || entry->type != ENTRY_FILE || entry->size < RECORDED_SIZE ||
 		    fstatat(dir_fd, entry->path, &status, 0) < 0)
 			continue;
-		cleanup_free char *name = name_of(entry, ".sound"), *voucher = voucher_for(&status);
+		cleanup_free char *name = name_of(entry, RECORD_SUFFIX),
+				  *record = identity_of(&status);
 		unlinkat(store_fd, name, 0);
-		has_vouched |= symlinkat(voucher, store_fd, name) == 0;
+		has_recorded |= symlinkat(record, store_fd, name) == 0;
 	}
 	/* File times move in ticks, and whatever comes next must fall into a later one. */
 	struct timespec tick;
-	if (has_vouched && clock_getres(CLOCK_REALTIME_COARSE, &tick) == 0)
+	if (has_recorded && clock_getres(CLOCK_REALTIME_COARSE, &tick) == 0)
 		nanosleep(&tick, NULL);
 }

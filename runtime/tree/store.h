@@ -7,8 +7,7 @@
 enum store_result {
 	STORE_LACKS,
 	STORE_LINKED, /* its content is still to be checked */
-	STORE_LINKED_SOUND, /* nothing has touched it since it was checked or written in this boot
-			     */
+	STORE_LINKED_CHECKED, /* it is unchanged since this boot checked or wrote it */
 };
 
 bool store_has(int store_fd, const struct entry *entry);
@@ -16,5 +15,6 @@ bool store_has(int store_fd, const struct entry *entry);
 enum store_result store_link(int store_fd, const struct entry *entry, int dir_fd);
 void store_offer(int store_fd, const struct entry *entry, int dir_fd);
 void store_drop(int store_fd, const struct entry *entry);
-/* Notes that the shared files of a finished tree are sound. */
-void store_vouch(int store_fd, const struct manifest *manifest, int dir_fd);
+/* Notes that the shared files of a finished tree are right, so that the next tree need not read
+ * them. */
+void store_record_checks(int store_fd, const struct manifest *manifest, int dir_fd);

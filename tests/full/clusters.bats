@@ -51,5 +51,5 @@ across_hosts() {
 	pack_job
 	across_hosts strace -o /dev/null --seccomp-bpf -f -e trace=flock -e inject=flock:error=ENOLCK ./bundle >log 2>&1
 	grep -q '^the sum is 2016$' log
-	expect "$(find cache/v1/{trees,work} -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
+	expect "$(find cache/v2/{trees,work} -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
 }

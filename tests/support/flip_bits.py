@@ -23,6 +23,7 @@ for round in range(count):
     changed = bytearray(original)
     changed[at] ^= 1 << chance.randrange(8)
     bundle.write_bytes(changed)
+    subprocess.run(["chmod", "-Rf", "u+w", os.environ["HOLDALL_CACHE"]])
     shutil.rmtree(os.environ["HOLDALL_CACHE"], ignore_errors=True)
     assert subprocess.run([holdall, "verify", bundle], capture_output=True).returncode == 1, at
     start = subprocess.run([bundle.absolute()], capture_output=True)

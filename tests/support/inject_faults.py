@@ -1,4 +1,4 @@
-"""inject_faults.py HOLDALL STEP: breaks every STEPth system call of pack, a first start and gc.
+"""inject_faults.py HOLDALL STEP: breaks every STEPth system call of pack, two starts and gc.
 
 The working folder holds `app`, which prints "right" from a library, and `root` with its libc.
 """
@@ -32,9 +32,9 @@ def check_cache():
     starts("new")
     starts("earlier")
     assert run(holdall, "cache", "gc").returncode == 0
-    assert not os.listdir(cache / "v1/work"), os.listdir(cache / "v1/work")
-    assert len(os.listdir(cache / "v1/trees")) == 2
-    assert all(file.stat().st_nlink > 1 for file in (cache / "v1/files").iterdir())
+    assert not os.listdir(cache / "v2/work"), os.listdir(cache / "v2/work")
+    assert len(os.listdir(cache / "v2/trees")) == 2
+    assert all(file.stat().st_nlink > 1 for file in (cache / "v2/files").iterdir())
 
 
 def before_pack():
@@ -50,6 +50,7 @@ def after_pack(result):
 
 
 def before_start():
+    run("chmod", "-R", "u+w", cache)
     shutil.rmtree(cache, ignore_errors=True)
     starts("earlier")
 
@@ -62,6 +63,13 @@ def after_start(result):
 def before_gc():
     before_start()
     starts("new")
+
+
+def before_repair():
+    before_gc()
+    for library in cache.glob("v2/trees/*/**/libgreet.so"):
+        library.parent.chmod(0o755)
+        library.unlink()
 
 
 def calls_of(command):
@@ -80,12 +88,13 @@ assert run(*PACK, "new").returncode == 0
 for label, before, command, after in [
     ("pack", before_pack, [*PACK, "out/bundle"], after_pack),
     ("a first start", before_start, ["./new"], after_start),
+    ("a repair", before_repair, ["./new"], after_start),
     ("gc", before_gc, [holdall, "cache", "gc", "--older-than", "0"], lambda _: check_cache()),
 ]:
     before()
     faults = ["signal=KILL", "error=ENOSPC", "error=EIO"]
-    # A process whose exit fails spins for ever.
-    calls = [call for call in list(calls_of(command))[1:] if call[0] != "exit_group"]
+    cannot_fail = ("exit_group", "geteuid")
+    calls = [call for call in list(calls_of(command))[1:] if call[0] not in cannot_fail]
     points = [f"{name}:{fault}:when={number}" for name, number in calls for fault in faults][::step]
     assert len(points) > 10
     for point in points:
