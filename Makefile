@@ -18,7 +18,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-protot
 	-Wmissing-prototypes -Wundef -Wwrite-strings -Wno-unused-parameter $(if $(STRICT),-Werror)
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I.
 COMMON := $(LANGUAGE) $(WARNINGS) '-ffile-prefix-map=$(CURDIR)=.'
-LIBRARIES := -larchive -lzstd -lnettle -ljansson -linih -pthread
+LIBRARIES := -larchive -lz -lzstd -lnettle -ljansson -linih -pthread
 
 # The parts of the runtime that both the stub and the tool link.
 RUNTIME_FOLDERS := $(filter-out stub shim redirect probe,$(notdir $(wildcard runtime/*)))

@@ -1,4 +1,4 @@
-#include "bundler/source/source.h"
+
 #include "bundler/verbs/verb.h"
 #include "bundler/version.h"
 #include "common/base/log.h"
@@ -31,7 +31,7 @@ static int run_verb(const struct verb *verb, int argc, char **argv)
 	int status = verb->run(argc, argv, &err);
 	if (status == STATUS_WRONG_CALL)
 		error_add_cure(&err, "see 'holdall %s --help'", verb->name);
-	source_tidy_text(err.message);
+
 	warnings_finish();
 	if (status != STATUS_OK && err.message[0])
 		error_print(&err);
@@ -40,13 +40,19 @@ static int run_verb(const struct verb *verb, int argc, char **argv)
 
 static int dispatch(int argc, char **argv)
 {
-	if (argc < 2)
-		return print_help(stderr), STATUS_WRONG_CALL;
+	if (argc < 2) {
+		print_help(stderr);
+		return STATUS_WRONG_CALL;
+	}
 	const char *word = argv[1];
-	if (text_equal(word, "--help") || text_equal(word, "-h") || text_equal(word, "help"))
-		return print_help(stdout), STATUS_OK;
-	if (text_equal(word, "--version"))
-		return puts("holdall " HOLDALL_VERSION), STATUS_OK;
+	if (text_equal(word, "--help") || text_equal(word, "-h") || text_equal(word, "help")) {
+		print_help(stdout);
+		return STATUS_OK;
+	}
+	if (text_equal(word, "--version")) {
+		puts("holdall " HOLDALL_VERSION);
+		return STATUS_OK;
+	}
 	for (size_t i = 0; i < COUNT(verbs); i++)
 		if (text_equal(word, verbs[i]->name))
 			return run_verb(verbs[i], argc - 1, argv + 1);

@@ -79,6 +79,7 @@ load support/common
 	needs_real_stub "a bundle without its end is known by its static stub"
 	holdall pack jq -o bundle
 	head -c -5000 bundle >short
+	chmod +x short
 	expect "$(findings 1 ./short)" "error truncated"
 }
 

@@ -8,7 +8,7 @@
 
 struct pair {
 	const char *key;
-	void *value;
+	const void *value;
 };
 
 static int compare_keys(const void *a, const void *b)
@@ -19,34 +19,41 @@ static int compare_keys(const void *a, const void *b)
 void *table_get(const struct table *table, const char *key)
 {
 	struct pair **found = tfind(&(struct pair){ .key = key }, &table->root, compare_keys);
-	return found ? (*found)->value : NULL;
+	return found ? (void *)(*found)->value : NULL;
 }
 
-void table_put(struct table *table, const char *key, void *value)
+void table_put(struct table *table, const char *key, const void *value)
 {
 	struct pair *pair = xmalloc(sizeof *pair);
-	*pair = (struct pair){ key, value };
+	*pair = (struct pair){ .key = key, .value = value };
 	struct pair **stored = must_exist(tsearch(pair, &table->root, compare_keys));
 	(*stored)->value = value;
 	if (*stored != pair)
 		free(pair);
 } // NOLINT(clang-analyzer-unix.Malloc): tsearch keeps the pair
 
-struct walk {
-	void (*visit)(void *context, void *value);
-	void *context;
-};
-
-static void visit_in_order(const void *node, VISIT when, void *closure)
+bool table_add(struct table *table, const char *key)
 {
-	const struct walk *walk = closure;
-	if (when == postorder || when == leaf)
-		walk->visit(walk->context, (*(struct pair *const *)node)->value);
+	if (table_get(table, key))
+		return false;
+	table_put(table, key, key);
+	return true;
 }
 
-void table_each(const struct table *table, void (*visit)(void *context, void *value), void *context)
+typedef VECTOR(const void *) pointer_list;
+
+static void append_in_order(const void *node, VISIT when, void *list)
 {
-	twalk_r(table->root, visit_in_order, &(struct walk){ visit, context });
+	if (when == postorder || when == leaf)
+		vector_push((pointer_list *)list, (*(struct pair *const *)node)->value);
+}
+
+void table_list(const struct table *table, void *vector)
+{
+	pointer_list list;
+	memcpy(&list, vector, sizeof list);
+	twalk_r(table->root, append_in_order, &list);
+	memcpy(vector, &list, sizeof list);
 }
 
 void table_free(struct table *table)

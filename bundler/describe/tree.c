@@ -13,7 +13,7 @@ enum { BAR_WIDTH = 16, FOLD_FROM = 12, MAX_DEPTH = 64 };
 /* A file, or the files of one reason that are too many to list. */
 struct row {
 	const char *label;
-	const char *reason;
+	const struct reason *reason;
 	uint64_t size;
 	size_t folded_files;
 	struct row *parent, *first_child, *next;
@@ -27,10 +27,10 @@ struct drawing {
 	uint64_t largest;
 };
 
-static struct row *add_row(struct drawing *drawing, const char *label, const char *reason)
+static struct row *add_row(struct drawing *drawing, const char *label, const struct reason *reason)
 {
 	struct row *row = pool_new(&drawing->pool, struct row);
-	*row = (struct row){ label, reason, .parent = &drawing->top };
+	*row = (struct row){ .label = label, .reason = reason, .parent = &drawing->top };
 	vector_push(&drawing->rows, row);
 	return row;
 }
@@ -53,13 +53,14 @@ static void make_rows(struct drawing *drawing, const struct manifest *manifest)
 	vector_each (entry, &manifest->entries) {
 		if (!entry_has_content(entry))
 			continue;
-		const char *reason = manifest->reasons.items[entry->reason].text;
-		bool is_need = text_after(reason, "needed by ");
-		struct row *row, **fold = &folds[entry->reason];
-		if (is_need || counts[entry->reason] < FOLD_FROM) {
-			row = add_row(drawing, entry->path, is_need ? NULL : reason);
+		const struct reason *reason = &manifest->reasons.items[entry->reason];
+		struct row *row;
+		if (reason->kind == REASON_NEEDED || counts[entry->reason] < FOLD_FROM) {
+			row = add_row(drawing, entry->path, reason);
 		} else {
-			row = *fold = *fold ?: add_row(drawing, entry->path, reason);
+			if (!folds[entry->reason])
+				folds[entry->reason] = add_row(drawing, entry->path, reason);
+			row = folds[entry->reason];
 			row->label = common_folder(&drawing->pool, row->label, entry->path);
 			row->folded_files++;
 		}
@@ -82,7 +83,10 @@ static void print_row(struct drawing *drawing, struct row *row, const char *inde
 	int bar = (int)howmany(row->size * BAR_WIDTH, MAX(drawing->largest, 1));
 	cleanup_free char *count =
 		row->folded_files ? xformat("%zu files under ", row->folded_files) : xstrdup("");
-	cleanup_free char *reason = row->reason ? xformat("  (%s)", row->reason) : xstrdup("");
+	cleanup_free char *reason = xformat(" (%s)", row->reason->text);
+	/* The branch already says what needs a library. */
+	if (row->reason->kind == REASON_NEEDED)
+		*reason = '\0';
 	print_line_safely("%9s %-*.*s %s%s%s/%s%s", text_size(row->size).text, BAR_WIDTH, bar,
 			  "################", indent, is_top ? "" : branch, count, row->label,
 			  reason);
@@ -98,8 +102,8 @@ static void print_row(struct drawing *drawing, struct row *row, const char *inde
 static int compare_rows(const void *a, const void *b)
 {
 	const struct row *first = *(struct row *const *)a, *second = *(struct row *const *)b;
-	bool first_is_program = first->reason && text_equal(first->reason, "the program");
-	bool second_is_program = second->reason && text_equal(second->reason, "the program");
+	bool first_is_program = first->reason->kind == REASON_MAIN_PROGRAM;
+	bool second_is_program = second->reason->kind == REASON_MAIN_PROGRAM;
 	if (first_is_program != second_is_program)
 		return first_is_program ? -1 : 1;
 	if (first->size != second->size)

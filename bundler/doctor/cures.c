@@ -1,5 +1,6 @@
 #include "bundler/doctor/doctor.h"
 #include "common/base/text.h"
+#include "common/system/machines.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -77,7 +78,7 @@ const char *cure_with_root(const struct examination *examination, const struct e
 			   "build a root with its libraries (the package names are guessed from "
 			   "theirs) and pack it "
 			   "against that: holdall-make-root %s %s root %s && %s",
-			   release, elf->machine == EM_386 ? "i386" : "amd64",
+			   release, machine_find(elf->machine)->debian_name,
 			   (char *)pool_keep(pool, string_list_join(&packages, " ")),
 			   cure_pack_line(examination, elf, " --from root"));
 }

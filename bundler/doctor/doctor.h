@@ -11,8 +11,9 @@ struct examination {
 	const char *options; /* the user's -L and --from, for the commands in a cure */
 };
 
-/* `path` is in the resolver's source. Fails only if the file cannot be read. */
-int doctor_examine(const struct examination *examination, const char *path, struct error *err);
+/* Fails only if the file cannot be read. */
+int doctor_examine(const struct examination *examination, const struct source_path *path,
+		   struct error *err);
 
 /* In libraries.c: the findings about a process that has its loader. */
 void doctor_examine_libraries(const struct examination *examination, const struct process *process);

@@ -1,6 +1,6 @@
 #include "bundler/doctor/doctor.h"
 
-#include "bundler/resolve/cuda.h"
+#include "bundler/resolve/uses.h"
 #include "common/format/bundle.h"
 #include "common/system/machines.h"
 #include "runtime/gpu/drivers.h"
@@ -23,16 +23,19 @@ static void examine(const struct drivers *drivers, const cuda_file_list *files,
 
 void doctor_examine_gpu(const struct examination *examination, const struct process *process)
 {
-	cleanup(cuda_files_free) cuda_file_list files = { 0 };
+	cleanup_vector cuda_file_list files = { 0 };
 	vector_each (object, &process->objects) {
-		struct cuda_file file;
-		if (cuda_describe(examination->resolver, *object, &file)) {
-			file.path = (*object)->real;
-			vector_push(&files, file);
-		}
+		const struct elf_uses *uses = resolver_uses(examination->resolver, (*object)->real);
+		if (!uses->has_cuda)
+			continue;
+		struct cuda_file file = uses->cuda;
+		file.path = (*object)->real->text;
+		file.is_vital = true;
+		vector_push(&files, file);
 	}
-	struct drivers drivers = { process->program->elf->machine, DRIVER_CUDA,
-				   .requires_gpu = cuda_is_linked(process) };
+	struct drivers drivers = { .machine = process->program->elf->machine,
+				   .kinds = DRIVER_CUDA,
+				   .requires_gpu = process_needs_at_start(process, CUDA_DRIVER) };
 	if (files.count || drivers.requires_gpu)
 		examine(&drivers, &files, examination->findings);
 }

@@ -4,7 +4,6 @@
 #include "bundler/resolve/search.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
-#include "common/elf/ld_cache.h"
 
 #include <string.h>
 
@@ -12,103 +11,116 @@ enum { SYMBOLS_NAMED = 5 };
 
 #define format(examination, ...) pool_format(&(examination)->findings->pool, __VA_ARGS__)
 
-static bool same_content(const struct source *source, const char *first, const char *second)
+static bool same_content(const struct source_path *first, const struct source_path *second)
 {
 	cleanup(mapping_close) struct mapping a = { 0 }, b = { 0 };
-	cleanup_free char *first_path = source_host_path(source, first),
-			  *second_path = source_host_path(source, second);
-	return mapping_open(first_path, &a) == 0 && mapping_open(second_path, &b) == 0 &&
-	       a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+	return first == second || (source_map(first, &a) == 0 && source_map(second, &b) == 0 &&
+				   a.size == b.size && memcmp(a.data, b.data, a.size) == 0);
 }
 
-/* Another build of a library, where the loader looks or a vendor would put it; or null. */
-static const char *find_other_build(const struct examination *examination,
-				    const struct process *process, const char *name,
-				    const struct object *loaded)
+/* Where the loader looks, and where a vendor would put a library. */
+static void list_likely_folders(const struct process *process, const char *name,
+				search_folder_list *folders)
 {
-	struct resolver *resolver = examination->resolver;
-	cleanup_vector string_list folders = { 0 };
-	cleanup_free char *home = path_folder(process->program->real);
-	static const char *const nearby[] = { "", "/lib", "/lib64", "/../lib", "/../lib64" };
+	static const char *const nearby[] = { ".", "lib", "lib64", "../lib", "../lib64" };
 	for (size_t i = 0; i < COUNT(nearby); i++)
-		vector_push(&folders, format(examination, "%s%s", home, nearby[i]));
+		vector_push(folders, (struct search_folder){
+					     .path = source_join(process->program->real->folder,
+								 nearby[i]) });
 	vector_each (object, &process->objects)
-		search_own_folders(process, *object, &folders);
-	search_common_folders(process, &folders);
-	struct cursor cache = { .at = resolver->ld_cache.data, .left = resolver->ld_cache.size };
-	const char *cached =
-		ld_cache_find(ld_cache_parse(cache), process->program->elf->machine, name);
-	if (cached)
-		vector_push(&folders, pool_keep(&examination->findings->pool, path_folder(cached)));
+		search_own_folders(process, *object, folders);
+	search_common_folders(process, folders);
+	const struct source_path *cached = search_ld_cache(process, name);
+	if (cached && cached->folder)
+		vector_push(folders, (struct search_folder){ .path = cached->folder });
+}
 
+/* A build of the library that is not the `loaded` one, which may be null. Null if there is none. */
+static const struct source_path *find_other_build(const struct process *process, const char *name,
+						  const struct object *loaded)
+{
+	cleanup_vector search_folder_list folders = { 0 };
+	list_likely_folders(process, name, &folders);
 	vector_each (folder, &folders) {
-		const char *place = source_real_place(
-			resolver->source, format(examination, "%s/%s", *folder, path_name(name)));
-		const char *real = place ? source_real_path(resolver->source, place) : NULL;
-		const struct elf_facts *elf = real ? resolver_elf(resolver, real) : NULL;
+		const struct source_path *place =
+			source_place(source_join(folder->path, path_name(name)));
+		const struct elf_facts *elf = resolver_elf(process->resolver, place);
 		if (elf && elf_same_machine(elf, process->program->elf) &&
-		    (!loaded || (!text_equal(real, loaded->real) &&
-				 !same_content(resolver->source, real, loaded->real))))
+		    (!loaded || !same_content(source_real(place), loaded->real)))
 			return place;
 	}
 	return NULL;
 }
 
 static const char *cure_with_folder(const struct examination *examination,
-				    const struct process *process, const char *library)
+				    const struct process *process,
+				    const struct source_path *library)
 {
-	struct pool *pool = &examination->findings->pool;
-	const char *folder =
-		shell_word(pool, pool_keep(pool, path_folder(source_plain_path(library))));
+	const char *folder = shell_word(&examination->findings->pool, library->folder->text);
 	return cure_pack_line(examination, process->program->elf,
 			      format(examination, " -L %s", folder));
+}
+
+static void explain_missing(const struct examination *examination, const struct process *process,
+			    const struct problem *problem)
+{
+	const struct elf_facts *elf = process->program->elf;
+	if (problem->is_for_other_machine)
+		findings_add(examination->findings, "wrong-architecture", SEVERITY_ERROR,
+			     format(examination,
+				    "the only %s here is for another processor than this %s file",
+				    problem->name, elf_machine_text(elf)),
+			     format(examination, "get its %s build", elf_machine_text(elf)));
+
+	const struct source_path *other = find_other_build(process, problem->name, NULL);
+	const char *advice;
+	if (other)
+		advice = format(examination, "it lies at %s, where the loader does not look: %s",
+				other->text, cure_with_folder(examination, process, other));
+	else
+		advice = format(examination, "install it, or %s",
+				cure_with_root(examination, elf, "bookworm"));
+	findings_add(examination->findings, "missing-library", SEVERITY_ERROR, problem->message,
+		     advice);
 }
 
 static void explain_problem(const struct examination *examination, const struct process *process,
 			    const struct problem *problem)
 {
 	struct findings *findings = examination->findings;
-	const struct elf_facts *elf = process->program->elf;
-	const char *other = problem->kind == PROBLEM_MISSING_LIBRARY ?
-				    find_other_build(examination, process, problem->name, NULL) :
-				    NULL;
-	const char *cure =
-		other ? format(examination, "it lies at %s, where the loader does not look: %s",
-			       other, cure_with_folder(examination, process, other)) :
-			format(examination, "install it, or %s",
-			       cure_with_root(examination, elf, "bookworm"));
-	if (problem->kind == PROBLEM_SYMBOL_VERSION) {
+	switch (problem->kind) {
+	case PROBLEM_SYMBOL_VERSION:
 		findings_add(findings, "symbol-version", SEVERITY_ERROR, problem->message,
 			     format(examination,
 				    "it was built for a newer library; name that one's folder with "
 				    "-L, or %s",
-				    cure_with_root(examination, elf, "stable")));
-		return;
+				    cure_with_root(examination, process->program->elf, "stable")));
+		break;
+	case PROBLEM_TRUNCATED_LIBRARY:
+		findings_add(findings, "truncated", SEVERITY_ERROR, problem->message,
+			     problem->cure);
+		break;
+	case PROBLEM_BAD_LIBRARY:
+		findings_add(findings, "missing-library", SEVERITY_ERROR, problem->message,
+			     problem->cure);
+		break;
+	default:
+		explain_missing(examination, process, problem);
 	}
-	if (problem->is_for_other_machine)
-		findings_add(findings, "wrong-architecture", SEVERITY_ERROR,
-			     format(examination,
-				    "the only %s here is for another processor than this %s file",
-				    problem->name, elf_machine_text(elf)),
-			     format(examination, "get its %s build", elf_machine_text(elf)));
-	bool is_truncated =
-		problem->kind == PROBLEM_BAD_LIBRARY && strstr(problem->message, "truncated");
-	findings_add(findings, is_truncated ? "truncated" : "missing-library", SEVERITY_ERROR,
-		     problem->message, problem->kind == PROBLEM_BAD_LIBRARY ? problem->cure : cure);
 }
 
 static void find_shadowed(const struct examination *examination, const struct process *process)
 {
 	vector_each (lookup, &process->lookups) {
-		const char *other =
-			find_other_build(examination, process, lookup->name, lookup->object);
+		const struct source_path *other =
+			find_other_build(process, lookup->name, lookup->object);
 		if (other)
 			findings_add(
 				examination->findings, "shadowed-library", SEVERITY_WARNING,
 				format(examination,
 				       "there are two builds of %s: the loader takes %s, and not "
 				       "%s",
-				       lookup->name, lookup->path, other),
+				       lookup->name, lookup->path->text, other->text),
 				format(examination,
 				       "if it was built for the second, pack it with that one: %s",
 				       cure_with_folder(examination, process, other)));
@@ -128,46 +140,45 @@ static void match_prefix(void *context, const struct elf_symbol *symbol)
 		symbol->is_defined && strncmp(symbol->name, search->prefix, search->length) == 0;
 }
 
-static bool defines_prefix(const struct resolver *resolver, const char *real, const char *prefix,
-			   size_t length)
+static bool defines_prefix(const struct source_path *real, const char *prefix, size_t length)
 {
-	struct prefix_search search = { prefix, length, false };
+	struct prefix_search search = { .prefix = prefix, .length = length };
 	cleanup(elf_image_close) struct elf_image image;
-	if (resolver_open_image(resolver, real, &image) == 0)
+	if (open_elf_image(real, &image) == 0)
 		elf_each_symbol(&image, match_prefix, &search);
 	return search.found;
 }
 
 /* A plug-in may leave symbols to the program that loads it. But where one of its own needs has
  * others like the missing one, that need is the wrong build. */
-static const struct object *find_wrong_build(const struct resolver *resolver,
-					     const struct loose_symbol *symbol)
+static const struct object *find_wrong_build(const struct unlisted_symbol *symbol)
 {
+	/* A C++ name starts with its namespace or class, and a C name with a short prefix. */
+	size_t length = text_after(symbol->name, "_Z") ? 12 : 4;
 	vector_each (need, &symbol->user->needs)
 		if (*need && !is_part_of_libc(*need) &&
-		    defines_prefix(resolver, (*need)->real, symbol->name,
-				   text_after(symbol->name, "_Z") ? 12 : 4))
+		    defines_prefix((*need)->real, symbol->name, length))
 			return *need;
 	return NULL;
 }
 
 static void explain_undefined(const struct examination *examination, const struct process *process,
-			      const struct loose_symbol *first, const string_list *names,
+			      const struct unlisted_symbol *first, const string_list *names,
 			      size_t count)
 {
-	const struct object *wrong = find_wrong_build(examination->resolver, first);
+	const struct object *wrong = find_wrong_build(first);
 	bool is_program = !elf_is_library(process->program->elf);
 	bool is_fatal =
 		wrong ||
 		(is_program && (first->user == process->program || first->user->elf->binds_now)) ||
-		defines_prefix(examination->resolver, first->user->real, "Java_", 5);
+		defines_prefix(first->user->real, "Java_", 5);
 	cleanup_free char *list = string_list_join(names, ", ");
 	const char *message =
 		format(examination, "%s needs %s%s, which no library here defines",
-		       first->user->real, list, count > names->count ? " and more" : "");
+		       first->user->real->text, list, count > names->count ? " and more" : "");
 	if (wrong)
 		message = format(examination, "%s: it was built for another build of %s", message,
-				 wrong->path);
+				 wrong->path->text);
 	const char *cure =
 		format(examination, "%spack it with the library that it was built for: %s",
 		       is_fatal ? "" : "nothing, if the program that loads it has them; else ",
@@ -177,44 +188,49 @@ static void explain_undefined(const struct examination *examination, const struc
 }
 
 static void explain_underlinking(const struct examination *examination,
-				 const struct process *process, const struct loose_symbol *symbol)
+				 const struct process *process,
+				 const struct unlisted_symbol *symbol)
 {
 	if (!symbol->order_matters) {
 		findings_add(examination->findings, "underlinked", SEVERITY_INFO,
 			     format(examination,
 				    "%s uses %s of %s without listing that library; no constructor "
 				    "depends on it, so it does no harm here",
-				    symbol->user->path, symbol->name, symbol->provider->path),
+				    symbol->user->path->text, symbol->name,
+				    symbol->provider->path->text),
 			     "");
 		return;
 	}
+	const char *advice = "link it again with that library";
+	if (!symbol->would_rebind)
+		advice = format(examination, "%s, or let holdall repair the order: %s", advice,
+				cure_pack_line(examination, process->program->elf, ""));
 	findings_add(examination->findings, "underlinked", SEVERITY_WARNING,
 		     format(examination,
 			    "%s uses %s of %s without listing that library, so it may be "
 			    "initialised first and crash before main",
-			    symbol->user->path, symbol->name, symbol->provider->path),
-		     symbol->would_rebind ?
-			     "link it again with that library" :
-			     format(examination,
-				    "link it again with that library, or let holdall repair the "
-				    "order: %s",
-				    cure_pack_line(examination, process->program->elf, "")));
+			    symbol->user->path->text, symbol->name, symbol->provider->path->text),
+		     advice);
 }
 
 static void examine_symbols(const struct examination *examination, const struct process *process)
 {
-	cleanup_vector loose_symbol_list loose = { 0 };
-	bindings_find_loose(process, &loose);
+	cleanup_vector unlisted_symbol_list unlisted = { 0 };
+	bindings_find_unlisted(process, &unlisted);
 	vector_each (object, &process->objects) {
 		cleanup_vector string_list names = { 0 };
-		const struct loose_symbol *first = NULL;
+		const struct unlisted_symbol *first = NULL;
 		size_t count = 0;
-		vector_each (symbol, &loose) {
+		vector_each (symbol, &unlisted) {
 			if (symbol->user != *object)
 				continue;
-			if (symbol->provider)
+			if (symbol->provider) {
 				explain_underlinking(examination, process, symbol);
-			else if (first = first ?: symbol, count++ < SYMBOLS_NAMED)
+				continue;
+			}
+			if (!first)
+				first = symbol;
+			if (count++ < SYMBOLS_NAMED)
 				vector_push(&names, symbol->name);
 		}
 		if (first)
@@ -224,18 +240,17 @@ static void examine_symbols(const struct examination *examination, const struct 
 
 static void examine_as_jni(const struct examination *examination, const struct process *process)
 {
-	const char *real = process->program->real;
-	if (!elf_is_library(process->program->elf) ||
-	    !defines_prefix(examination->resolver, real, "Java_", 5))
+	const struct source_path *real = process->program->real;
+	if (!elf_is_library(process->program->elf) || !defines_prefix(real, "Java_", 5))
 		return;
-	cleanup_free char *folder = path_folder(real);
+	const char *folder = real->folder->text;
 	if (!text_ends_with(folder, "/jni") && !strstr(folder, "/jvm/") &&
 	    !string_list_has(&process->loader->default_folders, folder))
 		findings_add(examination->findings, "jni-library-path", SEVERITY_WARNING,
 			     format(examination,
 				    "%s is a JNI library outside Java's default java.library.path, "
 				    "so System.loadLibrary throws UnsatisfiedLinkError",
-				    real),
+				    real->text),
 			     format(examination,
 				    "pass -Djava.library.path, or pack both: holdall pack java "
 				    "--add %s%s",

@@ -1,3 +1,18 @@
+/* An example. The program lists libui and then libcore. libui calls core_init from its
+ * constructor, but does not list libcore:
+ *
+ *     index  file      lists           defines     imports
+ *     0      app       libui, libcore
+ *     1      libui                                 core_init
+ *     2      libcore                   core_init
+ *
+ * The symbol binds, since the loader searches all files. But it orders constructors only by what
+ * each file lists, so libui's may run before libcore's.
+ *
+ * The analysis first notes which files each file reaches through its needs: here 0 reaches all,
+ * and 1 and 2 only themselves. Then it looks at each import. No file that 1 reaches defines
+ * core_init, so its first definer, 2, is an unlisted provider. The order matters because 1 has a
+ * constructor. Listing 2 in 1 rebinds nothing, because 2 is loaded before 1's needs are read. */
 #include "bundler/resolve/bindings.h"
 
 #include "bundler/elf/symbols.h"
@@ -5,26 +20,23 @@
 
 #include <search.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
-/* A name that some file asks for. */
-struct wanted {
-	const char *name;
-	VECTOR(size_t) definers; /* in load order */
-};
+/* The indexes of the files that define one name, in load order. */
+typedef VECTOR(size_t) definer_list;
 
 struct import {
 	size_t user;
 	const char *name;
-	struct wanted *wanted;
+	const definer_list *definers;
 };
 
-struct survey {
+struct analysis {
 	const struct process *process;
-	size_t count, current;
-	bool *reaches; /* [a * count + b]: whether b is among a's needs, directly or not */
+	size_t count; /* of the files at start */
+	size_t current; /* the file whose symbols are being read */
+	bool *reach_matrix;
 	VECTOR(struct import) imports;
-	struct hsearch_data names;
+	struct hsearch_data definers_by_name;
 	struct pool pool;
 };
 
@@ -33,148 +45,153 @@ bool is_part_of_libc(const struct object *object)
 	vector_each (version, &object->elf->versions)
 		if (text_after(*version, "GLIBC_2."))
 			return true;
-	return text_equal(object->elf->soname ?: "", "libc.so") ||
-	       text_after(object->elf->soname ?: "", "libc.musl");
+	const char *soname = object->elf->soname;
+	return soname && (text_equal(soname, "libc.so") || text_after(soname, "libc.musl"));
 }
 
-static size_t index_of(const struct survey *survey, const struct object *object)
+static const struct object *object_at(const struct analysis *analysis, size_t index)
 {
-	size_t index = 0;
-	while (index < survey->count && survey->process->objects.items[index] != object)
-		index++;
-	return index;
+	return analysis->process->objects.items[index];
 }
 
-static void mark_reach(struct survey *survey, size_t from, size_t index)
+/* Whether `to` is `from` or among its needs, directly or not. */
+static bool reaches(const struct analysis *analysis, size_t from, size_t to)
 {
-	if (index == survey->count || survey->reaches[from * survey->count + index])
+	return analysis->reach_matrix[from * analysis->count + to];
+}
+
+static void mark_reached(struct analysis *analysis, size_t from, const struct object *object)
+{
+	if (!object || reaches(analysis, from, object->index))
 		return;
-	survey->reaches[from * survey->count + index] = true;
-	vector_each (need, &survey->process->objects.items[index]->needs)
-		mark_reach(survey, from, index_of(survey, *need));
+	analysis->reach_matrix[from * analysis->count + object->index] = true;
+	vector_each (need, &object->needs)
+		mark_reached(analysis, from, *need);
 }
 
 static void note_import(void *context, const struct elf_symbol *symbol)
 {
-	struct survey *survey = context;
+	struct analysis *analysis = context;
 	if (!symbol->is_defined && !symbol->is_weak)
-		vector_push(&survey->imports,
-			    (struct import){ survey->current,
-					     pool_copy(&survey->pool, symbol->name), NULL });
+		vector_push(&analysis->imports,
+			    (struct import){ .user = analysis->current,
+					     .name = pool_copy(&analysis->pool, symbol->name) });
 }
 
 static void note_definition(void *context, const struct elf_symbol *symbol)
 {
-	struct survey *survey = context;
+	struct analysis *analysis = context;
 	ENTRY *entry;
-	if (symbol->is_defined &&
-	    hsearch_r((ENTRY){ (char *)symbol->name, NULL }, FIND, &entry, &survey->names))
-		vector_push(&((struct wanted *)entry->data)->definers, survey->current);
+	if (symbol->is_defined && hsearch_r((ENTRY){ .key = (char *)symbol->name }, FIND, &entry,
+					    &analysis->definers_by_name))
+		vector_push((definer_list *)entry->data, analysis->current);
 }
 
-static void read_symbols(struct survey *survey, symbol_visitor *visit)
+static void read_symbols(struct analysis *analysis, symbol_visitor *visit)
 {
-	for (survey->current = 0; survey->current < survey->count; survey->current++) {
+	for (analysis->current = 0; analysis->current < analysis->count; analysis->current++) {
 		cleanup(elf_image_close) struct elf_image image;
-		if (resolver_open_image(survey->process->resolver,
-					survey->process->objects.items[survey->current]->real,
-					&image) == 0)
-			elf_each_symbol(&image, visit, survey);
+		if (open_elf_image(object_at(analysis, analysis->current)->real, &image) == 0)
+			elf_each_symbol(&image, visit, analysis);
 	}
 }
 
-static void index_imports(struct survey *survey)
+static void index_imports(struct analysis *analysis)
 {
-	must_exist(hcreate_r(4 * survey->imports.count + 16, &survey->names) ? survey : NULL);
-	vector_each (import, &survey->imports) {
+	if (!hcreate_r(4 * analysis->imports.count + 16, &analysis->definers_by_name))
+		must_exist(NULL);
+	vector_each (import, &analysis->imports) {
 		ENTRY *entry;
-		hsearch_r((ENTRY){ (char *)import->name, NULL }, ENTER, &entry, &survey->names);
+		hsearch_r((ENTRY){ .key = (char *)import->name }, ENTER, &entry,
+			  &analysis->definers_by_name);
 		if (!entry->data) {
-			struct wanted *wanted = entry->data =
-				pool_new(&survey->pool, struct wanted);
-			pool_adopt(&survey->pool, &wanted->definers);
+			entry->data = pool_new(&analysis->pool, definer_list);
+			pool_adopt(&analysis->pool, entry->data);
 		}
-		import->wanted = entry->data;
+		import->definers = entry->data;
 	}
 }
 
-static bool would_rebind(const struct survey *survey, size_t user, size_t provider)
+/* A symbol binds to its first definer. Listing the provider moves it and its needs forward, where
+ * they could overtake the first definer of some other symbol. */
+static bool would_rebind(const struct analysis *analysis, size_t user, size_t provider)
 {
 	/* Loading is breadth first: all up to here is in place before the user's new need is read.
 	 */
-	size_t loaded = 0;
-	for (size_t i = 0; i < survey->count; i++)
-		if (i == 0 ||
-		    index_of(survey, survey->process->objects.items[i]->requester) <= user)
-			loaded = i;
-	const bool *moves = &survey->reaches[provider * survey->count];
-	vector_each (import, &survey->imports)
-		vector_each (definer, &import->wanted->definers) {
-			size_t first = import->wanted->definers.items[0];
-			if (provider > loaded && first > loaded && *definer != first &&
-			    moves[*definer])
+	size_t last_loaded = 0;
+	for (size_t i = 1; i < analysis->count; i++)
+		if (object_at(analysis, i)->requester->index <= user)
+			last_loaded = i;
+	if (provider <= last_loaded)
+		return false;
+
+	vector_each (import, &analysis->imports) {
+		const definer_list *definers = import->definers;
+		for (size_t i = 1; i < definers->count && definers->items[0] > last_loaded; i++)
+			if (definers->items[i] != definers->items[0] &&
+			    reaches(analysis, provider, definers->items[i]))
 				return true;
-		}
+	}
 	return false;
 }
 
 /* Before main, only a constructor can reach the provider: the user's own, or that of a library
  * which calls the user while the provider's side is not ready. */
-static bool order_matters(const struct survey *survey, size_t user, size_t provider)
+static bool order_matters(const struct analysis *analysis, size_t user, size_t provider)
 {
 	bool may_call_early = false, may_be_unready = false;
-	for (size_t i = 1; i < survey->count; i++) {
-		const struct object *object = survey->process->objects.items[i];
+	for (size_t i = 1; i < analysis->count; i++) {
+		const struct object *object = object_at(analysis, i);
 		if (!object->elf->has_constructors || is_part_of_libc(object))
 			continue;
 		if (i == user)
 			return true;
 		vector_each (need, &object->needs)
-			may_call_early |= index_of(survey, *need) == user;
-		may_be_unready |= survey->reaches[provider * survey->count + i] &&
-				  !survey->reaches[user * survey->count + i];
+			may_call_early |= *need == object_at(analysis, user);
+		may_be_unready |= reaches(analysis, provider, i) && !reaches(analysis, user, i);
 	}
 	return may_call_early && may_be_unready;
 }
 
-static void judge_import(struct survey *survey, const struct import *import,
-			 loose_symbol_list *loose)
+static void judge_import(struct analysis *analysis, const struct import *import,
+			 unlisted_symbol_list *unlisted)
 {
-	struct object *const *objects = survey->process->objects.items;
-	bool *reached = &survey->reaches[import->user * survey->count];
-	struct loose_symbol symbol = { .user = objects[import->user] };
-	vector_each (definer, &import->wanted->definers)
-		if (reached[*definer])
+	vector_each (definer, import->definers)
+		if (reaches(analysis, import->user, *definer))
 			return;
-	if (import->wanted->definers.count) {
-		size_t provider = import->wanted->definers.items[0];
-		if (provider == 0 || is_part_of_libc(objects[provider]) ||
-		    survey->reaches[provider * survey->count + import->user])
+
+	struct unlisted_symbol symbol = { .user = object_at(analysis, import->user) };
+	if (import->definers->count) {
+		size_t provider = import->definers->items[0];
+		symbol.provider = object_at(analysis, provider);
+		if (provider == 0 || is_part_of_libc(symbol.provider) ||
+		    reaches(analysis, provider, import->user))
 			return;
-		symbol.provider = objects[provider];
-		symbol.order_matters = order_matters(survey, import->user, provider);
-		symbol.would_rebind = would_rebind(survey, import->user, provider);
+		symbol.order_matters = order_matters(analysis, import->user, provider);
+		symbol.would_rebind = would_rebind(analysis, import->user, provider);
 		/* From here on it counts as listed, so that no later finding closes a circle. */
-		for (size_t from = 0; from < survey->count; from++)
-			if (survey->reaches[from * survey->count + import->user])
-				mark_reach(survey, from, provider);
+		for (size_t from = 0; from < analysis->count; from++)
+			if (reaches(analysis, from, import->user))
+				mark_reached(analysis, from, symbol.provider);
 	}
-	symbol.name = pool_copy(&survey->process->resolver->pool, import->name);
-	vector_push(loose, symbol);
+	symbol.name = pool_copy(&analysis->process->resolver->pool, import->name);
+	vector_push(unlisted, symbol);
 }
 
-void bindings_find_loose(const struct process *process, loose_symbol_list *loose)
+void bindings_find_unlisted(const struct process *process, unlisted_symbol_list *unlisted)
 {
-	struct survey survey = { process, .count = process->start_count };
-	survey.reaches = pool_keep(&survey.pool, xcalloc(survey.count, survey.count));
-	for (size_t i = 0; i < survey.count; i++)
-		mark_reach(&survey, i, i);
-	read_symbols(&survey, note_import);
-	index_imports(&survey);
-	read_symbols(&survey, note_definition);
-	vector_each (import, &survey.imports)
-		judge_import(&survey, import, loose);
-	hdestroy_r(&survey.names);
-	free(survey.imports.items);
-	pool_free(&survey.pool);
+	struct analysis analysis = { .process = process, .count = process->start_count };
+	analysis.reach_matrix = pool_keep(&analysis.pool, xcalloc(analysis.count, analysis.count));
+	for (size_t i = 0; i < analysis.count; i++)
+		mark_reached(&analysis, i, object_at(&analysis, i));
+
+	read_symbols(&analysis, note_import);
+	index_imports(&analysis);
+	read_symbols(&analysis, note_definition);
+	vector_each (import, &analysis.imports)
+		judge_import(&analysis, import, unlisted);
+
+	hdestroy_r(&analysis.definers_by_name);
+	free(analysis.imports.items);
+	pool_free(&analysis.pool);
 }

@@ -3,7 +3,7 @@
 
 #include "bundler/resolve/process.h"
 
-struct loose_symbol {
+struct unlisted_symbol {
 	const char *name;
 	const struct object *user;
 	const struct object
@@ -12,12 +12,12 @@ struct loose_symbol {
 	/* Listing the provider would load it earlier, and some symbol would then bind elsewhere. */
 	bool would_rebind;
 };
-typedef VECTOR(struct loose_symbol) loose_symbol_list;
+typedef VECTOR(struct unlisted_symbol) unlisted_symbol_list;
 
 /* Gives each symbol that nothing defines, and one symbol for each provider that a library uses
  * without listing it. Providers whose order cannot matter or cannot be changed are left out: the
  * program, the libc, and a library that needs its user. */
-void bindings_find_loose(const struct process *process, loose_symbol_list *loose);
+void bindings_find_unlisted(const struct process *process, unlisted_symbol_list *unlisted);
 
 /* Whether the file is one of glibc's or musl's own. */
 bool is_part_of_libc(const struct object *object);

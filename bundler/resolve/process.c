@@ -1,11 +1,11 @@
 #include "bundler/resolve/process.h"
 
 #include "bundler/resolve/search.h"
+#include "bundler/resolve/uses.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/driver_names.h"
 
-#include <errno.h>
 #include <string.h>
 
 /* What one dlopen, or the start, has loaded so far: breadth first, as the loaders do. */
@@ -13,33 +13,47 @@ struct round {
 	struct process *process;
 	size_t first_new;
 	bool at_start;
+	problem_list *problems;
 };
 
 #define format(process, ...) pool_format(&(process)->resolver->pool, __VA_ARGS__)
 
-static void add_problem(struct process *process, enum problem_kind kind,
-			const struct object *requester, const char *name, const char *cause,
-			const char *cure)
+/* The problem's message is only the cause so far. */
+static void add_problem(const struct round *round, const struct object *requester,
+			struct problem problem)
 {
-	const char *message =
-		requester ? format(process, "%s (needed by %s): %s", name, requester->real, cause) :
-			    format(process, "%s: %s", name, cause);
-	vector_push(&process->problems,
-		    (struct problem){ kind, requester, name, message, cure, false });
+	if (requester)
+		problem.message = format(round->process, "%s (needed by %s): %s", problem.name,
+					 requester->real->text, problem.message);
+	else
+		problem.message = format(round->process, "%s: %s", problem.name, problem.message);
+	vector_push(round->problems, problem);
 }
 
-static struct object *add_object(const struct round *round, const char *path, const char *real,
+static struct object *add_object(const struct round *round, const struct source_path *path,
 				 const struct object *requester)
 {
 	struct process *process = round->process;
 	struct pool *pool = &process->resolver->pool;
 	struct object *object = pool_new(pool, struct object);
-	*object = (struct object){ path, real, resolver_elf(process->resolver, real), requester,
-				   .at_start = round->at_start };
+	*object = (struct object){
+		.path = path,
+		.real = source_real(path),
+		.elf = resolver_elf(process->resolver, path),
+		.requester = requester,
+		.index = process->objects.count,
+		.at_start = round->at_start,
+	};
 	pool_adopt(pool, &object->names);
 	pool_adopt(pool, &object->needs);
 	vector_push(&process->objects, object);
+	table_put(&process->objects_by_file, object->real->key, object);
 	return object;
+}
+
+struct object *process_find_file(const struct process *process, const struct source_path *real)
+{
+	return table_get(&process->objects_by_file, real->key);
 }
 
 /* musl's loader is also its libc, and all the libraries that other systems split from that. */
@@ -53,89 +67,112 @@ static bool is_part_of_musl(const char *name)
 	return false;
 }
 
-static struct object *find_loaded(const struct round *round, const char *name)
+static struct object *find_among(const struct process *process, size_t first, size_t end,
+				 const char *name)
 {
-	const struct process *process = round->process;
-	bool is_musl = process->loader->libc == LIBC_MUSL;
-	if (is_musl && is_part_of_musl(name))
-		return process->interpreter;
-	for (size_t i = 0; i < process->objects.count; i++) {
-		if (i == process->start_count)
-			i = round->first_new;
-		if (i == process->objects.count)
-			break;
+	bool reads_sonames = process->loader->libc == LIBC_GLIBC;
+	for (size_t i = first; i < end; i++) {
 		struct object *object = process->objects.items[i];
+		const char *soname = object->elf->soname;
 		if (string_list_has(&object->names, name) ||
-		    (!is_musl && object->elf->soname && text_equal(object->elf->soname, name)))
+		    (reads_sonames && soname && text_equal(soname, name)))
 			return object;
 	}
 	return NULL;
 }
 
-static struct object *find_by_file(const struct process *process, const char *real)
+static struct object *find_loaded(const struct round *round, const char *name)
 {
-	vector_each (object, &process->objects)
-		if (text_equal((*object)->real, real))
-			return *object;
-	return NULL;
+	const struct process *process = round->process;
+	if (process->loader->libc == LIBC_MUSL && is_part_of_musl(name))
+		return process->interpreter;
+	struct object *from_start = find_among(process, 0, process->start_count, name);
+	return from_start ?: find_among(process, round->first_new, process->objects.count, name);
+}
+
+/* Each requester counts for an $ORIGIN lookup, since its own path is what finds the file. */
+static const char *key_of(const struct process *process, const struct lookup *lookup)
+{
+	bool by_own_path = lookup->found_by == FOUND_BY_ORIGIN && lookup->requester;
+	return format(process, "%zu %zu %d %s", lookup->object->index,
+		      by_own_path ? lookup->requester->index : 0, lookup->found_by, lookup->name);
 }
 
 static void record_lookup(struct process *process, struct lookup lookup)
 {
-	/* Each requester counts for an $ORIGIN lookup, since its own path is what finds the file.
-	 */
-	vector_each (known, &process->lookups)
-		if (known->object == lookup.object && known->found_by == lookup.found_by &&
-		    text_equal(known->name, lookup.name) &&
-		    (lookup.found_by != FOUND_BY_ORIGIN || known->requester == lookup.requester))
-			return;
+	const char *key = key_of(process, &lookup);
+	if (table_get(&process->lookups_by_key, key))
+		return;
 	vector_push(&process->lookups, lookup);
+	const void *number = (const void *)process->lookups.count;
+	table_put(&process->lookups_by_key, key, number);
+	if (!table_get(&process->lookups_by_name, lookup.name))
+		table_put(&process->lookups_by_name, lookup.name, number);
 }
 
-void process_add_lookup(struct process *process, const char *name, const char *path,
+void process_add_lookup(struct process *process, const char *name, const struct source_path *path,
 			struct object *object)
 {
-	record_lookup(process, (struct lookup){ name, path, object, .found_by = FOUND_BY_USER });
+	record_lookup(process, (struct lookup){ .name = name,
+						.path = path,
+						.object = object,
+						.found_by = FOUND_BY_USER });
 }
 
-static bool take_from_host(const struct round *round, const char *name)
+bool lookup_is_plugin_path(const struct lookup *lookup)
+{
+	return !lookup->requester && strchr(lookup->name, '/');
+}
+
+static void leave_to_host(const struct round *round, const char *name)
 {
 	struct process *process = round->process;
-	if (!string_list_has(&process->resolver->host_libraries, name) && !driver_kind_of(name))
-		return false;
 	vector_each (need, &process->host_needs)
 		if (text_equal(need->name, name))
+			return;
+	vector_push(&process->host_needs,
+		    (struct host_need){ .name = name, .at_start = round->at_start });
+}
+
+bool process_needs_at_start(const struct process *process, const char *host_library)
+{
+	vector_each (need, &process->host_needs)
+		if (need->at_start && text_equal(need->name, host_library))
 			return true;
-	vector_push(&process->host_needs, (struct host_need){ name, round->at_start });
-	return true;
+	return false;
 }
 
 /* A plug-in may count on a library that another plug-in brought. */
 static struct object *find_in_earlier_round(struct process *process, const char *name)
 {
-	vector_each (lookup, &process->lookups)
-		if (text_equal(lookup->name, name)) {
-			struct object *object = lookup->object;
-			process_add_lookup(process, name, lookup->path, object);
-			return object;
-		}
-	return NULL;
+	size_t number = (size_t)table_get(&process->lookups_by_name, name);
+	if (!number)
+		return NULL;
+	struct lookup earlier = process->lookups.items[number - 1];
+	process_add_lookup(process, name, earlier.path, earlier.object);
+	return earlier.object;
 }
 
-static void report_missing(struct process *process, const struct object *requester,
+static void report_missing(const struct round *round, const struct object *requester,
 			   const char *name, const struct search *search)
 {
+	struct process *process = round->process;
 	cleanup_free char *places = string_list_join(&search->sought, ", ");
-	const char *cause = strchr(name, '/') ? "not found" : "not found in";
-	cause = format(process, "%s %s", cause, strchr(name, '/') ? "at that path" : places);
+	const char *cause = strchr(name, '/') ? "not found at that path" :
+						format(process, "not found in %s", places);
 	if (search->passed_over)
 		cause = format(process, "%s (%s)", cause, search->passed_over);
-	add_problem(process, PROBLEM_MISSING_LIBRARY, requester, name, cause,
-		    format(process,
-			   "install it, name its folder with -L, or leave it to the host with "
-			   "--host-lib %s",
-			   path_name(name)));
-	vector_last(&process->problems)->is_for_other_machine = search->met_other_machine;
+	add_problem(round, requester,
+		    (struct problem){
+			    .kind = PROBLEM_MISSING_LIBRARY,
+			    .name = name,
+			    .message = cause,
+			    .cure = format(process,
+					   "install it, name its folder with -L, or leave it to "
+					   "the host with --host-lib %s",
+					   path_name(name)),
+			    .is_for_other_machine = search->met_other_machine,
+		    });
 }
 
 static const char *why_unloadable(const struct process *process, const struct elf_facts *elf)
@@ -149,36 +186,73 @@ static const char *why_unloadable(const struct process *process, const struct el
 	return elf->type != ET_DYN ? "it is not a shared library" : NULL;
 }
 
+/* Takes the file that a search has ended at. */
+static struct object *load_found(const struct round *round, const struct object *requester,
+				 const char *name, const struct search *search)
+{
+	struct process *process = round->process;
+	const struct elf_facts *elf = resolver_elf(process->resolver, search->path);
+	const char *cause = why_unloadable(process, elf);
+	if (cause) {
+		add_problem(round, requester,
+			    (struct problem){
+				    .kind = elf && elf->is_truncated ? PROBLEM_TRUNCATED_LIBRARY :
+								       PROBLEM_BAD_LIBRARY,
+				    .name = name,
+				    .message = format(process, "found %s, but %s",
+						      search->path->text, cause),
+				    .cure = "replace that file, or name the folder of a good one "
+					    "with -L",
+			    });
+		return NULL;
+	}
+
+	struct object *object = process_find_file(process, source_real(search->path));
+	if (!object)
+		object = add_object(round, search->path, search->requester);
+	/* An object from an earlier round is not loaded in this one, and so takes no new name. */
+	if (object->at_start == round->at_start && !strchr(name, '/'))
+		string_list_add_once(&object->names, name);
+	record_lookup(process, (struct lookup){
+				       .name = name,
+				       .path = search->path,
+				       .object = object,
+				       .requester = requester,
+				       .found_by = search->found_by,
+				       .at_start = round->at_start,
+			       });
+	return object;
+}
+
 static struct object *load(const struct round *round, const struct object *requester,
 			   struct elf_need need)
 {
 	struct process *process = round->process;
-	const char *name = need.name;
-	struct object *object = find_loaded(round, name);
-	if (object || take_from_host(round, path_name(name)))
+	const char *bare_name = path_name(need.name);
+	struct object *object = find_loaded(round, need.name);
+	if (object)
 		return object;
+	if (string_list_has(&process->resolver->host_libraries, bare_name) ||
+	    driver_name_is_certain(bare_name)) {
+		leave_to_host(round, bare_name);
+		return NULL;
+	}
 
-	struct search search = { process, requester ?: process->program, name, .path = NULL };
+	cleanup(search_free) struct search search = { .process = process,
+						      .requester = requester ?: process->program,
+						      .name = need.name };
 	search_run(&search);
-	const char *unloadable = search.path ? why_unloadable(process, search.elf) : NULL;
-	if (!search.path && !(object = find_in_earlier_round(process, name)) &&
-	    need.tag != DT_AUXILIARY)
-		report_missing(process, requester, name, &search);
-	free_indirect(&search.sought);
-	if (unloadable)
-		add_problem(process, PROBLEM_BAD_LIBRARY, requester, name,
-			    format(process, "found %s, but %s", search.path, unloadable),
-			    "replace that file, or name the folder of a good one with -L");
-	if (!search.path || unloadable)
-		return object;
-
-	object = find_by_file(process, search.real) ?:
-			 add_object(round, search.path, search.real, search.requester);
-	/* An object from an earlier round is not loaded in this one, and so takes no new name. */
-	if (object->at_start == round->at_start && !strchr(name, '/'))
-		string_list_add_once(&object->names, name);
-	record_lookup(process, (struct lookup){ name, search.path, object, requester,
-						search.found_by, round->at_start });
+	/* A name that looks like a driver's is one, unless it leads to some other library. */
+	if (driver_kind_of(bare_name) &&
+	    (!search.path || resolver_driver_kind(process->resolver, search.path))) {
+		leave_to_host(round, bare_name);
+		return NULL;
+	}
+	if (search.path)
+		return load_found(round, requester, need.name, &search);
+	object = find_in_earlier_round(process, need.name);
+	if (!object && need.tag != DT_AUXILIARY)
+		report_missing(round, requester, need.name, &search);
 	return object;
 }
 
@@ -190,7 +264,7 @@ static const struct object *provider_of(const struct object *object, const char 
 	return NULL;
 }
 
-static void check_versions(struct process *process, const struct object *object)
+static void check_versions(const struct round *round, const struct object *object)
 {
 	const char *reported = "";
 	vector_each (need, &object->elf->version_needs) {
@@ -202,68 +276,87 @@ static void check_versions(struct process *process, const struct object *object)
 			continue;
 		reported = need->library;
 		add_problem(
-			process, PROBLEM_SYMBOL_VERSION, object, need->library,
-			format(process, "%s lacks the symbol version %s", provider->path,
-			       need->version),
-			"name the folder of a newer build with -L, or a newer root with --from");
+			round, object,
+			(struct problem){
+				.kind = PROBLEM_SYMBOL_VERSION,
+				.name = need->library,
+				.message = format(round->process, "%s lacks the symbol version %s",
+						  provider->path->text, need->version),
+				.cure = "name the folder of a newer build with -L, or a newer root "
+					"with --from",
+			});
 	}
 }
 
 static void finish_round(const struct round *round)
 {
 	struct process *process = round->process;
+	bool is_glibc = process->loader->libc == LIBC_GLIBC;
 	for (size_t i = round->first_new; i < process->objects.count; i++) {
 		struct object *object = process->objects.items[i];
 		vector_each (need, &object->elf->needs) {
-			bool ignored = need->tag != DT_NEEDED && process->loader->libc == LIBC_MUSL;
-			struct object *found = ignored ? NULL : load(round, object, *need);
+			/* musl knows no filters. */
+			struct object *found = is_glibc || need->tag == DT_NEEDED ?
+						       load(round, object, *need) :
+						       NULL;
 			vector_push(&object->needs, found);
 		}
 	}
-	for (size_t i = round->first_new; i < process->objects.count; i++)
-		if (process->loader->libc == LIBC_GLIBC)
-			check_versions(process, process->objects.items[i]);
+	for (size_t i = round->first_new; is_glibc && i < process->objects.count; i++)
+		check_versions(round, process->objects.items[i]);
 }
 
 static void load_interpreter(const struct round *round, const char *name)
 {
 	struct process *process = round->process;
-	struct resolver *resolver = process->resolver;
-
-	const char *path = name[0] == '/' ? name : source_user_path(resolver->source, name);
-	const char *real = path ? source_real_path(resolver->source, path) : NULL;
-	const struct elf_facts *elf = real ? resolver_elf(resolver, real) : NULL;
-	const char *cause = real ? why_unloadable(process, elf) : "this loader is not installed";
-	if (!cause && !(process->loader = resolver_loader(resolver, real)))
+	const struct source_path *path = source_given(process->resolver->source, name);
+	const struct source_path *real = source_real(path);
+	const char *cause = "this loader is not installed";
+	if (real)
+		cause = why_unloadable(process, resolver_elf(process->resolver, real));
+	if (!cause) {
+		process->loader = resolver_loader(process->resolver, real);
+		if (process->loader) {
+			process->interpreter = add_object(round, path, process->program);
+			return;
+		}
 		cause = "this loader is neither glibc's nor musl's";
-	if (cause)
-		add_problem(process, PROBLEM_MISSING_INTERPRETER, process->program, name, cause,
-			    format(process,
-				   "name a root with the %s libc that it was built for with "
-				   "--from; 'holdall doctor' shows how",
-				   elf_machine_text(process->program->elf)));
-	else
-		process->interpreter = add_object(round, path, real, process->program);
+	}
+	add_problem(round, process->program,
+		    (struct problem){
+			    .kind = PROBLEM_MISSING_INTERPRETER,
+			    .name = name,
+			    .message = cause,
+			    .cure = format(process,
+					   "name a root with the %s libc that it was built for "
+					   "with --from; 'holdall doctor' shows how",
+					   elf_machine_text(process->program->elf)),
+		    });
 }
 
-struct process *process_start(struct resolver *resolver, const char *real)
+struct process *process_start(struct resolver *resolver, const struct source_path *real)
 {
 	const struct elf_facts *elf = must_exist((void *)resolver_elf(resolver, real));
 	return process_start_with(resolver, real, elf->interpreter);
 }
 
-struct process *process_start_with(struct resolver *resolver, const char *real,
+struct process *process_start_with(struct resolver *resolver, const struct source_path *real,
 				   const char *interpreter)
 {
 	struct process *process = pool_new(&resolver->pool, struct process);
-	*process = (struct process){ .resolver = resolver, .start_count = SIZE_MAX };
+	process->resolver = resolver;
 	pool_adopt(&resolver->pool, &process->objects);
 	pool_adopt(&resolver->pool, &process->lookups);
 	pool_adopt(&resolver->pool, &process->host_needs);
 	pool_adopt(&resolver->pool, &process->problems);
+	vector_push(&resolver->tables, &process->objects_by_file);
+	vector_push(&resolver->tables, &process->lookups_by_name);
+	vector_push(&resolver->tables, &process->lookups_by_key);
 
-	const struct round round = { process, .at_start = true };
-	process->program = add_object(&round, real, real, NULL);
+	const struct round round = { .process = process,
+				     .at_start = true,
+				     .problems = &process->problems };
+	process->program = add_object(&round, real, NULL);
 	if (interpreter)
 		load_interpreter(&round, interpreter);
 	if (process->interpreter)
@@ -272,10 +365,51 @@ struct process *process_start_with(struct resolver *resolver, const char *real,
 	return process;
 }
 
-struct object *process_open(struct process *process, const char *name)
+static void undo_round(const struct round *round, size_t lookup_count)
 {
-	const struct round round = { process, process->objects.count, .at_start = false };
-	struct object *object = load(&round, NULL, (struct elf_need){ name, DT_NEEDED });
+	struct process *process = round->process;
+	for (; process->lookups.count > lookup_count; process->lookups.count--) {
+		const struct lookup *lookup = vector_last(&process->lookups);
+		table_put(&process->lookups_by_key, key_of(process, lookup), NULL);
+		if ((size_t)table_get(&process->lookups_by_name, lookup->name) > lookup_count)
+			table_put(&process->lookups_by_name, lookup->name, NULL);
+	}
+	for (; process->objects.count > round->first_new; process->objects.count--)
+		table_put(&process->objects_by_file, (*vector_last(&process->objects))->real->key,
+			  NULL);
+}
+
+/* `file` is null for a search by name. */
+static struct object *open_library(struct process *process, const char *name,
+				   const struct source_path *file, problem_list *problems)
+{
+	const struct round round = { .process = process,
+				     .first_new = process->objects.count,
+				     .problems = problems };
+	size_t lookup_count = process->lookups.count;
+	struct object *object;
+	if (file) {
+		const struct search search = { .requester = process->program,
+					       .path = file,
+					       .found_by = FOUND_BY_SYSTEM };
+		object = load_found(&round, NULL, name, &search);
+	} else {
+		object = load(&round, NULL, (struct elf_need){ .name = name, .tag = DT_NEEDED });
+	}
 	finish_round(&round);
-	return object;
+	if (problems->count == 0)
+		return object;
+	undo_round(&round, lookup_count);
+	return NULL;
+}
+
+struct object *process_open_name(struct process *process, const char *name, problem_list *problems)
+{
+	return open_library(process, name, NULL, problems);
+}
+
+struct object *process_open_file(struct process *process, const struct source_path *path,
+				 problem_list *problems)
+{
+	return open_library(process, path->text, path, problems);
 }

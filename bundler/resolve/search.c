@@ -1,18 +1,17 @@
 #include "bundler/resolve/search.h"
 
 #include "bundler/elf/dynamic_section.h"
-#include "bundler/source/glob.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/elf/ld_cache.h"
-#include "common/format/launch.h"
 #include "common/system/driver_names.h"
 #include "common/system/machines.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { PLACES_NAMED = 40, LONG_LIST = 32 };
 
 static bool is_musl(const struct process *process)
 {
@@ -22,204 +21,299 @@ static bool is_musl(const struct process *process)
 /* If `text` starts with $NAME or ${NAME}, what follows. */
 static const char *after_token(const char *text, const char *name)
 {
-	const char *rest = text_after(text + 1 + (text[1] == '{'), name);
-	if (!rest || text[1] != '{')
-		return rest && !isalnum((unsigned char)*rest) && *rest != '_' ? rest : NULL;
-	return text_after(rest, "}");
+	bool has_braces = text[1] == '{';
+	const char *rest = text_after(text + (has_braces ? 2 : 1), name);
+	if (!rest)
+		return NULL;
+	if (has_braces)
+		return text_after(rest, "}");
+	return isalnum((unsigned char)*rest) || *rest == '_' ? NULL : rest;
 }
 
-/* Expands the loader's tokens and makes the path absolute; null if the loader would drop it. */
-static const char *expand(const struct process *process, const struct object *object,
-			  const char *text)
+/* Appends the value of the token at `text`, and returns what follows; null if it is no token. */
+static const char *expand_token(const struct process *process, const struct object *object,
+				const char *text, byte_buffer *result)
 {
-	cleanup_free char *origin = path_folder(object->path);
-	/* The baseline stands in for $PLATFORM, which depends on the processor. */
+	const struct machine *machine = machine_find(object->elf->machine);
 	const char *const tokens[][2] = {
-		{ "ORIGIN", origin },
+		{ "ORIGIN", object->path->folder->text },
 		{ "LIB", process->loader->lib_token },
-		{ "PLATFORM", object->elf->machine == EM_386	 ? "i686" :
-			      machine_name(object->elf->machine) ?:
-								   "" },
+		{ "PLATFORM", machine ? machine->platform : "" },
 	};
 	size_t known = is_musl(process) ? 1 : COUNT(tokens);
+	for (size_t i = 0; i < known; i++) {
+		const char *rest = after_token(text, tokens[i][0]);
+		if (rest) {
+			byte_buffer_append(result, tokens[i][1], strlen(tokens[i][1]));
+			return rest;
+		}
+	}
+	return NULL;
+}
+
+/* Expands the loader's tokens; null if the loader would drop the path. */
+static const struct source_path *expand(const struct process *process, const struct object *object,
+					const char *text)
+{
 	cleanup_vector byte_buffer result = { 0 };
-	while (*text) {
-		const char *rest = NULL;
-		for (size_t i = 0; *text == '$' && i < known && !rest; i++)
-			if ((rest = after_token(text, tokens[i][0])))
-				byte_buffer_append(&result, tokens[i][1], strlen(tokens[i][1]));
-		if (!rest && *text == '$' && is_musl(process))
+	for (const char *at = text; *at;) {
+		const char *rest = *at == '$' ? expand_token(process, object, at, &result) : NULL;
+		if (rest)
+			at = rest;
+		else if (*at == '$' && is_musl(process))
 			return NULL;
-		if (!rest)
-			byte_buffer_append(&result, text, 1);
-		text = rest ?: text + 1;
+		else
+			byte_buffer_append(&result, at++, 1);
 	}
 	byte_buffer_append(&result, "", 1);
 	const char *path = (const char *)result.items;
-	if (path[0] == '/')
-		return pool_copy(&process->resolver->pool, path);
-	return source_user_path(process->resolver->source, *path ? path : ".");
+	if (after_origin(text))
+		return source_join(object->path, path);
+	return source_given(process->resolver->source, *path ? path : ".");
 }
 
-static void pass_over(struct search *search, const char *path, const char *why)
-{
-	if (!search->passed_over)
-		search->passed_over =
-			pool_format(&search->process->resolver->pool, "%s %s", path, why);
-}
+/* Lists of folders */
 
-/* Returns true if the search ends here, for better or worse. */
-static bool try_path(struct search *search, const char *path, enum found_by found_by)
-{
-	struct resolver *resolver = search->process->resolver;
-	const char *real = path ? source_real_path(resolver->source, path) : NULL;
-	if (!real)
-		return false;
-	if (is_link_stub(real)) {
-		pass_over(search, path, "is only a stub for linking");
-		return false;
-	}
-	const struct elf_facts *elf = resolver_elf(resolver, real);
-	if (!elf && errno == EACCES) {
-		pass_over(search, path, "is not readable");
-		return false;
-	}
-	if (elf && elf->machine && !elf_same_machine(elf, search->process->program->elf) &&
-	    !is_musl(search->process)) {
-		search->met_other_machine = true;
-		pass_over(search, path,
-			  pool_format(&resolver->pool, "is for %s", elf_machine_text(elf)));
-		return false;
-	}
-	search->path = path;
-	search->real = real;
-	search->elf = elf;
-	search->found_by = found_by;
-	return true;
-}
-
-static bool try_folder(struct search *search, const char *folder, enum found_by found_by)
-{
-	if (!folder || !string_list_add_once(&search->sought, folder))
-		return false;
-	return try_path(
-		search,
-		pool_keep(&search->process->resolver->pool, path_join(folder, search->name)),
-		found_by);
-}
-
-static bool try_folders(struct search *search, const string_list *folders, enum found_by found_by)
-{
-	vector_each (folder, folders)
-		if (try_folder(search, *folder, found_by))
-			return true;
-	return false;
-}
-
-static void split_list(const struct process *process, const char *list, const char *separators,
-		       string_list *parts)
+static void split_list(const struct process *process, const char *list,
+		       const char *glibc_separators, struct pool *pool, string_list *parts)
 {
 	cleanup_vector string_list all = { 0 };
 	if (list && *list)
-		pool_split(&process->resolver->pool, list, is_musl(process) ? ":\n" : separators,
-			   &all);
+		pool_split(pool, list, is_musl(process) ? ":\n" : glibc_separators, &all);
 	/* To glibc an empty element is the working directory; musl skips it. */
 	vector_each (part, &all)
 		if (**part || !is_musl(process))
 			vector_push(parts, *part);
 }
 
-static bool try_own_list(struct search *search, const struct object *object, const char *list)
+static void add_folder(search_folder_list *folders, const struct source_path *path,
+		       enum found_by found_by)
 {
-	const struct process *process = search->process;
-	cleanup_vector string_list parts = { 0 };
-	/* One token that musl does not know voids the whole list. */
-	if (list && (!is_musl(process) || expand(process, object, list)))
-		split_list(process, list, ":", &parts);
-	vector_each (part, &parts)
-		if (try_folder(search, expand(process, object, *part),
-			       after_origin(*part) ? FOUND_BY_ORIGIN : FOUND_BY_SYSTEM))
-			return true;
-	return false;
+	if (path)
+		vector_push(folders, (struct search_folder){ .path = path, .found_by = found_by });
 }
 
 void search_own_folders(const struct process *process, const struct object *object,
-			string_list *folders)
+			search_folder_list *folders)
 {
+	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list parts = { 0 };
-	split_list(process, object->elf->runpath ?: object->elf->rpath, ":", &parts);
+	split_list(process, object->elf->runpath ?: object->elf->rpath, ":", &pool, &parts);
+	size_t count = folders->count;
 	vector_each (part, &parts) {
-		const char *folder = expand(process, object, *part);
-		if (folder)
-			vector_push(folders, folder);
+		const struct source_path *folder = expand(process, object, *part);
+		/* One token that musl does not know voids the whole list. */
+		if (!folder && is_musl(process)) {
+			folders->count = count;
+			return;
+		}
+		add_folder(folders, folder,
+			   after_origin(*part) ? FOUND_BY_ORIGIN : FOUND_BY_SYSTEM);
 	}
 }
 
-static void list_library_path(const struct process *process, string_list *folders)
+static void list_first_folders(const struct process *process, search_folder_list *folders)
 {
+	vector_each (folder, &process->resolver->first_folders)
+		add_folder(folders, *folder, FOUND_BY_USER);
+}
+
+static void list_library_path(const struct process *process, search_folder_list *folders)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list parts = { 0 };
-	split_list(process, process->resolver->library_path, ":;", &parts);
+	split_list(process, process->resolver->library_path, ":;", &pool, &parts);
 	vector_each (part, &parts) {
-		const char *folder = is_musl(process) ?
-					     source_user_path(process->resolver->source, *part) :
-					     expand(process, process->program, *part);
-		if (folder)
-			vector_push(folders, folder);
+		if (is_musl(process))
+			add_folder(folders, source_given(process->resolver->source, *part),
+				   FOUND_BY_USER);
+		else
+			add_folder(folders, expand(process, process->program, *part),
+				   FOUND_BY_USER);
 	}
+}
+
+static void list_configured_folders(const struct process *process, search_folder_list *folders)
+{
+	vector_each (folder, &process->resolver->configured_folders)
+		add_folder(folders, *folder, FOUND_BY_SYSTEM);
 }
 
 /* PREFIX/lib/ld-musl-ARCH.so.1 reads PREFIX/etc/ld-musl-ARCH.path instead of its defaults. */
 static char *read_musl_path_file(const struct process *process)
 {
-	struct source *source = process->resolver->source;
-	const char *loader = process->interpreter->path, *name = path_name(loader);
-	cleanup_free char *lib = path_folder(loader);
-	cleanup_free char *prefix = path_folder(lib);
-	cleanup_free char *path =
-		xformat("%s/etc/%.*s.path", prefix, (int)strcspn(name, "."), name);
-	const char *real = source_real_path(source, path);
-	cleanup_free char *host_path = real ? source_host_path(source, real) : NULL;
-	return host_path ? read_text_at(AT_FDCWD, host_path, 1 << 16) : NULL;
+	const struct source_path *loader = process->interpreter->path;
+	const struct source_path *prefix = loader->folder->folder ?: loader->folder;
+	cleanup_free char *name =
+		xformat("etc/%.*s.path", (int)strcspn(loader->name, "."), loader->name);
+	return source_read_start(source_join(prefix, name), 1 << 16);
 }
 
-static void list_default_folders(const struct process *process, string_list *folders)
+static void list_default_folders(const struct process *process, search_folder_list *folders)
 {
-	cleanup_free char *own = is_musl(process) ? read_musl_path_file(process) : NULL;
-	if (own)
-		split_list(process, own, ":", folders);
-	else
-		vector_each (folder, &process->loader->default_folders)
-			vector_push(folders, *folder);
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list own = { 0 };
+	cleanup_free char *path_file = is_musl(process) ? read_musl_path_file(process) : NULL;
+	split_list(process, path_file, ":", &pool, &own);
+	const string_list *texts = path_file ? &own : &process->loader->default_folders;
+	vector_each (text, texts)
+		add_folder(folders, source_at(process->resolver->source, *text), FOUND_BY_SYSTEM);
 }
 
-void search_common_folders(const struct process *process, string_list *folders)
+void search_common_folders(const struct process *process, search_folder_list *folders)
 {
-	vector_each (folder, &process->resolver->first_folders)
-		vector_push(folders, *folder);
+	list_first_folders(process, folders);
 	list_library_path(process, folders);
 	list_default_folders(process, folders);
 }
 
-static bool try_listed(struct search *search, void (*list)(const struct process *, string_list *),
-		       enum found_by found_by)
+const struct source_path *search_ld_cache(const struct process *process, const char *name)
 {
-	cleanup_vector string_list folders = { 0 };
-	list(search->process, &folders);
-	return try_folders(search, &folders, found_by);
+	const struct mapping *file = &process->resolver->ld_cache;
+	struct ld_cache cache =
+		ld_cache_parse((struct cursor){ .at = file->data, .left = file->size });
+	const char *path = ld_cache_find(cache, process->program->elf->machine, name);
+	return path ? source_at(process->resolver->source, path) : NULL;
+}
+
+/* Trying candidates. Each function returns true if the search ends, for better or worse. */
+
+static void pass_over(struct search *search, const struct source_path *path, const char *why)
+{
+	if (!search->passed_over)
+		search->passed_over =
+			pool_format(&search->process->resolver->pool, "%s %s", path->text, why);
+}
+
+static bool try_path(struct search *search, const struct source_path *path, enum found_by found_by)
+{
+	const struct source_path *real = source_real(path);
+	if (!real)
+		return false;
+	if (is_link_stub(real->text)) {
+		pass_over(search, path, "is only a stub for linking");
+		return false;
+	}
+	const struct elf_facts *elf = resolver_elf(search->process->resolver, real);
+	if (!elf && errno == EACCES) {
+		pass_over(search, path, "is not readable");
+		return false;
+	}
+	bool is_foreign =
+		elf && elf->machine && !elf_same_machine(elf, search->process->program->elf);
+	if (is_foreign && !is_musl(search->process)) {
+		cleanup_free char *why = xformat("is for %s", elf_machine_text(elf));
+		pass_over(search, path, why);
+		search->met_other_machine = true;
+		return false;
+	}
+	search->path = path;
+	search->found_by = found_by;
+	return true;
+}
+
+static void note_sought(struct search *search, const char *place)
+{
+	if (search->sought.count < PLACES_NAMED)
+		string_list_add_once(&search->sought, place);
+}
+
+/* A list of folders to search. A long one has an index of what is in them, so that a thousand
+ * libraries in a thousand folders do not take a million tries. */
+struct search_list {
+	search_folder_list folders;
+	struct table folders_by_name; /* each a search_folder_list */
+};
+
+static void index_folders(struct resolver *resolver, struct search_list *list)
+{
+	vector_push(&resolver->tables, &list->folders_by_name);
+	vector_each (folder, &list->folders) {
+		cleanup_vector source_path_list children = { 0 };
+		source_list(folder->path, &children);
+		vector_each (child, &children) {
+			search_folder_list *holders =
+				table_get(&list->folders_by_name, (*child)->name);
+			if (!holders) {
+				holders = pool_new(&resolver->pool, search_folder_list);
+				pool_adopt(&resolver->pool, holders);
+				table_put(&list->folders_by_name, (*child)->name, holders);
+			}
+			vector_push(holders, *folder);
+		}
+	}
+}
+
+/* Null if the list is not known yet; `key` names it. */
+static const struct search_list *known_list(const struct search *search, const char *key)
+{
+	return table_get(&search->process->resolver->search_lists, key);
+}
+
+/* Takes over the folders. */
+static const struct search_list *remember_list(const struct search *search, const char *key,
+					       search_folder_list folders)
+{
+	struct resolver *resolver = search->process->resolver;
+	struct search_list *list = pool_new(&resolver->pool, struct search_list);
+	list->folders = folders;
+	pool_adopt(&resolver->pool, &list->folders);
+	if (folders.count > LONG_LIST)
+		index_folders(resolver, list);
+	table_put(&resolver->search_lists, pool_copy(&resolver->pool, key), list);
+	return list;
+}
+
+static bool try_folders(struct search *search, const struct search_list *list)
+{
+	const search_folder_list *folders = &list->folders;
+	for (size_t i = 0; i < folders->count && search->sought.count < PLACES_NAMED; i++)
+		note_sought(search, folders->items[i].path->text);
+	if (folders->count > LONG_LIST)
+		folders = table_get(&list->folders_by_name, search->name);
+	for (size_t i = 0; folders && i < folders->count; i++) {
+		const struct search_folder *folder = &folders->items[i];
+		if (try_path(search, source_join(folder->path, search->name), folder->found_by))
+			return true;
+	}
+	return false;
+}
+
+static bool try_listed(struct search *search,
+		       void (*make_list)(const struct process *, search_folder_list *))
+{
+	cleanup_free char *key = xformat("%p %p", (const void *)search->process, (void *)make_list);
+	const struct search_list *list = known_list(search, key);
+	if (!list) {
+		search_folder_list folders = { 0 };
+		make_list(search->process, &folders);
+		list = remember_list(search, key, folders);
+	}
+	return try_folders(search, list);
+}
+
+static bool try_own_folders(struct search *search, const struct object *object)
+{
+	cleanup_free char *key = xformat("%p", (const void *)object);
+	const struct search_list *list = known_list(search, key);
+	if (!list) {
+		search_folder_list folders = { 0 };
+		search_own_folders(search->process, object, &folders);
+		list = remember_list(search, key, folders);
+	}
+	return try_folders(search, list);
 }
 
 static bool try_ld_cache(struct search *search)
 {
 	const struct process *process = search->process;
-	const struct mapping *file = &process->resolver->ld_cache;
-	if (!file->data)
+	if (!process->resolver->ld_cache.data)
 		return false;
-	vector_push(&search->sought, LD_CACHE_PATH);
-	struct ld_cache cache =
-		ld_cache_parse((struct cursor){ .at = file->data, .left = file->size });
-	const char *path = ld_cache_find(cache, process->program->elf->machine, search->name);
+	note_sought(search, LD_CACHE_PATH);
+	const struct source_path *path = search_ld_cache(process, search->name);
 	vector_each (folder, &process->loader->default_folders)
-		if (path && search->requester->elf->no_default_folders && path_under(path, *folder))
+		if (path && search->requester->elf->no_default_folders &&
+		    path_under(path->text, *folder))
 			return false;
 	return try_path(search, path, FOUND_BY_SYSTEM);
 }
@@ -227,56 +321,50 @@ static bool try_ld_cache(struct search *search)
 static bool search_as_glibc(struct search *search)
 {
 	const struct object *requester = search->requester;
-	for (const struct object *at = requester->elf->runpath ? NULL : requester; at;
-	     at = at->requester)
-		if (try_own_list(search, at, at->elf->rpath))
+	bool has_runpath = requester->elf->runpath != NULL;
+	for (const struct object *at = requester; at && !has_runpath; at = at->requester)
+		if (at->elf->rpath && try_own_folders(search, at))
 			return true;
-	return try_listed(search, list_library_path, FOUND_BY_USER) ||
-	       try_own_list(search, requester, requester->elf->runpath) || try_ld_cache(search) ||
-	       try_folders(search, &search->process->resolver->configured_folders,
-			   FOUND_BY_SYSTEM) ||
-	       (!requester->elf->no_default_folders &&
-		try_listed(search, list_default_folders, FOUND_BY_SYSTEM));
+	return try_listed(search, list_library_path) ||
+	       (has_runpath && try_own_folders(search, requester)) || try_ld_cache(search) ||
+	       try_listed(search, list_configured_folders) ||
+	       (!requester->elf->no_default_folders && try_listed(search, list_default_folders));
 }
 
 static bool search_as_musl(struct search *search)
 {
-	if (try_listed(search, list_library_path, FOUND_BY_USER))
+	if (try_listed(search, list_library_path))
 		return true;
 	for (const struct object *at = search->requester; at; at = at->requester)
-		if (try_own_list(search, at, at->elf->runpath ?: at->elf->rpath))
+		if (try_own_folders(search, at))
 			return true;
-	return try_listed(search, list_default_folders, FOUND_BY_SYSTEM);
+	return try_listed(search, list_default_folders);
 }
 
-static bool try_as_path(struct search *search)
+static bool search_by_path(struct search *search)
 {
 	const struct process *process = search->process;
 	const char *name = search->name;
-	const char *path = is_musl(process) ? source_user_path(process->resolver->source, name) :
-					      expand(process, search->requester, name);
-	/* A file that the planner names is that file, whatever its name holds. */
-	if (name[0] == '/' && source_real_path(process->resolver->source, name))
-		path = name;
-	vector_push(&search->sought, path ?: name);
-	if (try_path(search, path, after_origin(name) ? FOUND_BY_ORIGIN : FOUND_BY_SYSTEM))
-		return true;
-	/* A path from the build machine: the repair turns it into a name anyway. */
+	const struct source_path *path = is_musl(process) ?
+						 source_given(process->resolver->source, name) :
+						 expand(process, search->requester, name);
+	if (after_origin(name))
+		return try_path(search, path, FOUND_BY_ORIGIN);
+	/* It may be a path of the build machine. In the bundle it is needed by name anyway. */
 	search->name = path_name(name);
-	return !after_origin(name) &&
-	       try_folders(search, &process->resolver->first_folders, FOUND_BY_USER);
+	return try_path(search, path, FOUND_BY_SYSTEM) || try_listed(search, list_first_folders);
 }
 
 /* An install script would have linked one of a root's alternatives, such as blas/libblas.so.3. */
 static bool try_alternatives(struct search *search)
 {
-	struct resolver *resolver = search->process->resolver;
-	cleanup_vector string_list paths = { 0 };
+	const struct source *source = search->process->resolver->source;
+	if (source_is_host(source) || strpbrk(search->name, "*?[\\"))
+		return false;
+	cleanup_free char *pattern = xformat("*/%s", search->name);
+	cleanup_vector source_path_list paths = { 0 };
 	vector_each (folder, &search->process->loader->default_folders)
-		if (resolver->source->root && !strpbrk(search->name, "*?[\\"))
-			source_glob(resolver->source,
-				    pool_format(&resolver->pool, "%s/*/%s", *folder, search->name),
-				    &paths);
+		source_glob(source_at(source, *folder), pattern, &paths);
 	vector_each (path, &paths)
 		if (try_path(search, *path, FOUND_BY_SYSTEM))
 			return true;
@@ -285,22 +373,31 @@ static bool try_alternatives(struct search *search)
 
 static bool search_by_name(struct search *search)
 {
-	return try_folders(search, &search->process->resolver->first_folders, FOUND_BY_USER) ||
-	       (is_musl(search->process) ? search_as_musl(search) : search_as_glibc(search)) ||
-	       try_alternatives(search);
+	if (try_listed(search, list_first_folders))
+		return true;
+	bool is_found = is_musl(search->process) ? search_as_musl(search) : search_as_glibc(search);
+	return is_found || try_alternatives(search);
 }
 
 void search_run(struct search *search)
 {
-	struct resolver *resolver = search->process->resolver;
-	bool is_found = strchr(search->name, '/') ? try_as_path(search) : search_by_name(search);
-	const char *traced = resolver_traced(resolver, search->name);
-	const char *real = traced ? source_real_path(resolver->source, traced) : NULL;
-	if (real && !(is_found && text_equal(real, search->real)))
-		is_found |= try_path(search, traced, FOUND_BY_USER);
-	if (is_found)
-		return;
-	const string_list *spares = resolver_spares(resolver, search->name);
+	const struct resolver *resolver = search->process->resolver;
+	if (strchr(search->name, '/'))
+		search_by_path(search);
+	else
+		search_by_name(search);
+
+	/* What a real run loaded wins, since a wrapper may have chosen it. */
+	const struct source_path *traced = resolver_traced(resolver, search->name);
+	if (traced && source_real(traced) != source_real(search->path))
+		try_path(search, traced, FOUND_BY_USER);
+
+	const source_path_list *spares = resolver_spares(resolver, search->name);
 	for (size_t i = 0; spares && i < spares->count && !search->path; i++)
 		try_path(search, spares->items[i], FOUND_BY_USER);
+}
+
+void search_free(struct search *search)
+{
+	free(search->sought.items);
 }

@@ -56,6 +56,26 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	return 0;
 }
 
+static void interpret(struct rule_table *table, struct rule *rule)
+{
+	const string_list *only = &rule->words[RULE_ONLY];
+	rule->needs_host_libraries = string_list_has(only, "with-host-libraries");
+	if (string_list_has(only, "static-programs"))
+		rule->programs = PROGRAMS_STATIC;
+	if (string_list_has(only, "dynamic-programs"))
+		rule->programs = PROGRAMS_DYNAMIC;
+
+	string_list *expect = &rule->words[RULE_EXPECT];
+	for (size_t i = 0; i < expect->count; i++) {
+		if (!text_equal(expect->items[i], ":"))
+			continue;
+		const string_list message = { .items = expect->items + i + 1,
+					      .count = expect->count - i - 1 };
+		rule->expectation = pool_keep(&table->pool, string_list_join(&message, " "));
+		expect->count = i;
+	}
+}
+
 int rule_table_load(struct rule_table *table, struct error *err)
 {
 	*table = (struct rule_table){ 0 };
@@ -63,6 +83,8 @@ int rule_table_load(struct rule_table *table, struct error *err)
 	FILE *file = must_exist(fmemopen((void *)text.data, text.size, "r"));
 	int result = ini_read(file, "rules.ini", true, take_line, table, err);
 	fclose(file);
+	vector_each (rule, &table->rules)
+		interpret(table, *rule);
 	return result;
 }
 

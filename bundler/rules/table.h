@@ -30,10 +30,17 @@ enum rule_key {
 	RULE_KEY_COUNT,
 };
 
+enum rule_programs { PROGRAMS_AND_LIBRARIES, PROGRAMS_STATIC, PROGRAMS_DYNAMIC };
+
 struct rule {
 	const char *name;
 	regex_t file; /* if it has that key */
 	string_list words[RULE_KEY_COUNT];
+	/* What `only` says. */
+	enum rule_programs programs;
+	bool needs_host_libraries;
+	const char
+		*expectation; /* the warning of `expect`, whose words are then only its patterns */
 };
 
 struct rule_table {

@@ -1,224 +1,144 @@
-#include "bundler/source/source.h"
+/* Makes a source, and names its paths. */
+#include "bundler/source/node.h"
 
-#include "common/base/error.h"
-#include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
-#include "common/base/warnings.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define USUAL_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/games"
-
-enum { MAX_LINKS = 40 };
-
-void source_free(struct source *source)
+static struct source_node *new_node(struct source *source, struct source_node *folder,
+				    const char *name, bool is_at_hand)
 {
-	table_free(&source->real_folders);
-	pool_free(&source->pool);
+	const char *above = folder && folder->path.folder ? folder->path.text : "";
+	size_t size = sizeof(struct source_node) + strlen(above) + strlen(name) + 3;
+	struct source_node *node = pool_keep(&source->pool, xcalloc(1, size));
+
+	/* The key is the text with one letter before it. */
+	char *key = (char *)(node + 1);
+	key[0] = is_at_hand ? 'h' : 'r';
+	char *last_part = stpcpy(stpcpy(key + 1, above), "/");
+	stpcpy(last_part, name);
+	node->path = (struct source_path){
+		.text = key + 1,
+		.name = last_part,
+		.key = key,
+		.folder = folder ? &folder->path : NULL,
+	};
+	node->source = source;
+	node->is_at_hand = is_at_hand;
+	return node;
 }
 
-const char *const source_merged_folders[] = { "/bin", "/sbin", "/lib", "/lib32", "/lib64", NULL };
-
-static bool is_on_host(const struct source *source, const char *path)
+static struct source_node *child_of(struct source_node *folder, const char *name)
 {
-	return source->root && !source->hides_host && path_under(path, SOURCE_HOST);
+	struct source_node *child = table_get(&folder->children, name);
+	if (child)
+		return child;
+	if (!folder->children.root)
+		vector_push(&folder->source->folders, folder);
+	child = new_node(folder->source, folder, name, folder->is_at_hand);
+	table_put(&folder->children, child->path.name, child);
+	return child;
 }
 
-char *source_host_path(const struct source *source, const char *path)
+static struct source *new_source(struct root root)
 {
-	if (is_on_host(source, path))
-		return xstrdup(source_plain_path(path));
-	return source->root ? path_join(source->root, path) : xstrdup(path);
+	struct source *source = xcalloc(1, sizeof *source);
+	source->root = root;
+	source->generation = 1;
+	const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
+	source->host_location = (struct location){ .fd = open("/", flags), .path = "." };
+	source->root_location =
+		(struct location){ .fd = open(root.path ?: "/", flags), .path = "." };
+	source->top = new_node(source, NULL, "", false);
+	source->top_at_hand = root.path ? new_node(source, NULL, "", true) : source->top;
+	return source;
 }
 
-static bool is_implied_link(const struct source *source, const char *path)
+struct source *source_new(const string_list *layers, const char **culprit, struct error *err)
 {
-	for (size_t i = 0; source->root && !source->hides_host && source_merged_folders[i]; i++)
-		if (text_equal(path, source_merged_folders[i]))
-			return true;
-	return false;
-}
-
-int source_lstat(const struct source *source, const char *path, struct stat *status)
-{
-	cleanup_free char *host_path = source_host_path(source, path);
-	int result = lstat(host_path, status);
-	if (result == 0 || !is_implied_link(source, path))
-		return result;
-	*status = (struct stat){ .st_mode = S_IFLNK | 0777 };
-	return 0;
-}
-
-char *source_read_link(const struct source *source, const char *path)
-{
-	cleanup_free char *host_path = source_host_path(source, path);
-	char *target = read_link_at(AT_FDCWD, host_path);
-	if (!target)
-		return is_implied_link(source, path) ? xformat("usr%s", path) : NULL;
-	if (target[0] != '/' || !is_on_host(source, path))
-		return target;
-	cleanup_free char *absolute = target;
-	return path_join(SOURCE_HOST, absolute);
-}
-
-struct walk {
-	struct source *source;
-	string_list *passed;
-	char *here; /* always a real path */
-	bool in_folder;
-	int links;
-};
-
-static void move_to(struct walk *walk, char *path)
-{
-	free(walk->here);
-	walk->here = path;
-}
-
-static void note_passing(struct walk *walk, const char *path)
-{
-	if (walk->passed)
-		vector_push(walk->passed, pool_copy(&walk->source->pool, path));
-}
-
-static int walk_path(struct walk *walk, const char *path);
-
-static int walk_into(struct walk *walk, const char *name)
-{
-	cleanup_free char *next = path_join(walk->here, name);
-	struct stat status;
-	if (source_lstat(walk->source, next, &status) < 0)
-		return -1;
-	if (!S_ISLNK(status.st_mode)) {
-		walk->in_folder = S_ISDIR(status.st_mode);
-		move_to(walk, steal(next));
-		return 0;
+	struct root root;
+	if (root_open(&root, layers, culprit, err) < 0) {
+		root_close(&root);
+		return NULL;
 	}
-	errno = ELOOP;
-	if (++walk->links > MAX_LINKS)
-		return -1;
-	note_passing(walk, next);
-	cleanup_free char *target = source_read_link(walk->source, next);
-	return target ? walk_path(walk, target) : -1;
+	struct source *source = new_source(root);
+	source->has_implied_links = root.path != NULL;
+	return source;
 }
 
-static int walk_path(struct walk *walk, const char *path)
+struct source *source_of_folder(const char *folder)
 {
-	if (path[0] == '/')
-		move_to(walk, xstrdup("/"));
-	cleanup_free char *parts = xstrdup(path);
+	return new_source((struct root){ .path = xstrdup(folder) });
+}
+
+void source_free(struct source **source)
+{
+	struct source *own = *source;
+	if (!own)
+		return;
+	vector_each (folder, &own->folders)
+		table_free(&(*folder)->children);
+	free(own->folders.items);
+	pool_free(&own->pool);
+	close_indirect(&own->root_location.fd);
+	close_indirect(&own->host_location.fd);
+	root_close(&own->root);
+	free_indirect(source);
+}
+
+bool source_is_host(const struct source *source)
+{
+	return source->top == source->top_at_hand;
+}
+
+void source_forget(const struct source *source)
+{
+	source->top->source->generation++;
+}
+
+const struct source_path *source_join(const struct source_path *folder, const char *text)
+{
+	struct source_node *node = node_of(folder);
+	if (text[0] == '/')
+		node = node->is_at_hand ? node->source->top_at_hand : node->source->top;
+	cleanup_free char *parts = xstrdup(text);
 	for (char *rest = parts; rest;) {
 		const char *name = strsep(&rest, "/");
-		errno = ENOTDIR;
-		if (!walk->in_folder)
-			return -1;
-		if (text_equal(name, "..")) {
-			note_passing(walk, walk->here);
-			if (!is_on_host(walk->source, walk->here) ||
-			    !text_equal(walk->here, SOURCE_HOST))
-				move_to(walk, path_folder(walk->here));
-		} else if (*name && !text_equal(name, ".") && walk_into(walk, name) < 0) {
-			return -1;
-		}
+		if (*name && !text_equal(name, "."))
+			node = child_of(node, name);
 	}
-	return 0;
+	return &node->path;
 }
 
-static const char *walk_from(struct source *source, const char *folder, const char *path,
-			     string_list *passed)
+const struct source_path *source_at(const struct source *source, const char *absolute)
 {
-	struct walk walk = { source, passed, xstrdup(folder), .in_folder = true };
-	if (walk_path(&walk, path) == 0)
-		return pool_keep(&source->pool, walk.here);
-	free_indirect(&walk.here);
-	return NULL;
+	return source_join(&source->top->path, absolute);
 }
 
-const char *source_walk(struct source *source, const char *path, string_list *passed)
+const struct source_path *source_at_hand(const struct source *source, const char *absolute)
 {
-	return walk_from(source, "/", path, passed);
+	return source_join(&source->top_at_hand->path, absolute);
 }
 
-/* A search looks for many names in few folders. */
-static const char *real_folder_of(struct source *source, const char *path)
+const struct source_path *source_given(const struct source *source, const char *text)
 {
-	cleanup_free char *folder = path_folder(path);
-	const char *real = table_get(&source->real_folders, folder);
-	if (real)
-		return real;
-	cleanup_free char *as_folder = xformat("%s/", folder);
-	real = source_walk(source, as_folder, NULL);
-	if (real)
-		table_put(&source->real_folders, pool_copy(&source->pool, folder), (void *)real);
-	return real;
+	if (text[0] == '/')
+		return source_at(source, text);
+	cleanup_free char *absolute = path_absolute(text);
+	return absolute ? source_at_hand(source, absolute) : NULL;
 }
 
-const char *source_real_path(struct source *source, const char *path)
+bool source_is_at_hand(const struct source_path *path)
 {
-	const char *folder = real_folder_of(source, path);
-	return folder ? walk_from(source, folder, path_name(path), NULL) : NULL;
+	return node_of(path)->is_at_hand;
 }
 
-const char *source_real_place(struct source *source, const char *path)
+const char *source_under(const struct source_path *path, const struct source_path *folder)
 {
-	const char *folder = real_folder_of(source, path);
-	cleanup_free char *place = folder ? path_join(folder, path_name(path)) : NULL;
-	return place ? pool_keep(&source->pool, path_normal(place)) : NULL;
-}
-
-const char *source_user_path(struct source *source, const char *path)
-{
-	char *absolute = path_absolute(path);
-	if (!absolute)
+	if (source_is_at_hand(path) != source_is_at_hand(folder))
 		return NULL;
-	pool_keep(&source->pool, absolute);
-	return path[0] == '/' ? absolute : source_host_place(source, absolute);
-}
-
-const char *source_host_place(struct source *source, const char *path)
-{
-	return source->root ? pool_keep(&source->pool, path_join(SOURCE_HOST, path)) : path;
-}
-
-const char *source_plain_path(const char *path)
-{
-	const char *rest = path_under(path, SOURCE_HOST);
-	if (!rest)
-		return path;
-	return *rest ? rest : "/";
-}
-
-void source_tidy_text(char *text)
-{
-	while ((text = strstr(text, SOURCE_HOST "/")))
-		memmove(text, text + strlen(SOURCE_HOST), strlen(text + strlen(SOURCE_HOST)) + 1);
-}
-
-const char *source_find_program(struct source *source, const char *name)
-{
-	cleanup_vector string_list folders = { 0 };
-	pool_split(&source->pool,
-		   source->root	  ? USUAL_PATH :
-		   getenv("PATH") ?:
-				    USUAL_PATH,
-		   ":", &folders);
-	vector_each (folder, &folders) {
-		cleanup_free char *given = path_join(*folder, name);
-		const char *path = source_user_path(source, given);
-		const char *real = path ? source_real_path(source, path) : NULL;
-		struct stat status;
-		if (real && source_lstat(source, real, &status) == 0 && S_ISREG(status.st_mode) &&
-		    (status.st_mode & 0111)) {
-			/* pyenv and its kin put scripts there that only work on this machine. */
-			if (!text_ends_with(*folder, "/shims"))
-				return path;
-			warn("pack", cure("name the real program to pack that one"),
-			     "passing over %s, a version manager's stand-in", path);
-		}
-	}
-	return NULL;
+	return path_under(path->text, folder->text);
 }

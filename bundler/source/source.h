@@ -1,52 +1,100 @@
-/* The file system that a bundle is made from. Everything above this interface names files by
- * absolute paths in the source, and never knows where they really lie. */
+/* The second stage of packing: the file system that a bundle is made from.
+ *
+ * That is the host, or the root that --from describes. Beside such a root there are the files at
+ * hand: those of the host that the user names by a relative path. Later stages hold a
+ * `struct source_path`, ask the source to open or list it, and never learn where it really lies.
+ *
+ * The source remembers what it has seen, so `const` means that the files stay as they are. Only
+ * source_open_real may be called from several threads. Functions that can fail set errno. */
 #pragma once
 
-#include "bundler/base/table.h"
-#include "common/base/memory.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
 
-#include <sys/stat.h>
+struct source;
 
-/* Where a source with a root shows the host's files, for the paths that mean those. */
-#define SOURCE_HOST "/.host"
+/* An absolute path in a source, which need not exist. There is one of these for each path, so
+ * they compare with ==. It lives as long as the source. */
+struct source_path {
+	const char *text; /* as its owner would write it; it may hold ".." */
+	const char *name; /* the last part */
+	const char *key; /* for tables: unlike `text`, it tells the files at hand from the root's */
+	const struct source_path *folder; /* null for "/" */
+};
+typedef VECTOR(const struct source_path *) source_path_list;
 
-/* All zeros is the host. */
-struct source {
-	const char *root; /* on the host; it is the caller's */
-	bool hides_host; /* for a root that is being written: SOURCE_HOST is a name like any other
-			  */
-	struct table real_folders;
-	struct pool pool;
+struct source_status {
+	mode_t mode;
+	uint64_t size;
+	uint64_t modified; /* in nanoseconds */
+	dev_t device;
+	ino_t inode;
 };
 
-void source_free(struct source *source);
+struct source_status source_status_of(const struct stat *status);
+/* Whether both are of one file. */
+bool source_status_is(const struct source_status *status, const struct stat *other);
 
-/* The host path at which to open a real path, or to lstat one whose folder is real. */
-NEVER_NULL char *source_host_path(const struct source *source, const char *path);
-int source_lstat(const struct source *source, const char *path, struct stat *status);
-/* The caller's to free; null with errno set on failure. */
-char *source_read_link(const struct source *source, const char *path);
+/* Layers the values of --from in order; with none it is the host. On failure `*culprit` is the
+ * value at fault. */
+struct source *source_new(const string_list *layers, const char **culprit, struct error *err);
+/* A folder of the host as a source, just as it is. */
+struct source *source_of_folder(const char *folder);
+void source_free(struct source **source);
+bool source_is_host(const struct source *source);
+/* Drops what it remembers of the files, after a program has run that may have changed them. */
+void source_forget(const struct source *source);
 
-/* Follows every link. The result lives as long as the source; null with errno set on failure. */
-const char *source_real_path(struct source *source, const char *path);
-/* The same, and appends to `passed` what else the path depends on: each link that it follows
- * and each folder that it leaves by "..". */
-const char *source_walk(struct source *source, const char *path, string_list *passed);
+/* Naming. These look at no file. */
+
+NEVER_NULL const struct source_path *source_at(const struct source *source, const char *absolute);
+NEVER_NULL const struct source_path *source_at_hand(const struct source *source,
+						    const char *absolute);
+/* A path as a user gives it: a relative one is at hand. Null if the working directory is gone. */
+const struct source_path *source_given(const struct source *source, const char *text);
+/* `text` as a link in `folder` means it: an absolute one stays at hand if the folder is. */
+NEVER_NULL const struct source_path *source_join(const struct source_path *folder,
+						 const char *text);
+/* If `path` is `folder` or lies under it, the rest ("" or "/..."); else null. */
+const char *source_under(const struct source_path *path, const struct source_path *folder);
+bool source_is_at_hand(const struct source_path *path);
+
+/* Resolving. Each takes null for a path that was not found, and then keeps errno. */
+
+/* Follows every link; null if that leads to nothing. */
+const struct source_path *source_real(const struct source_path *path);
 /* Follows the links in all but the last part, which need not exist. */
-const char *source_real_place(struct source *source, const char *path);
+const struct source_path *source_place(const struct source_path *path);
+/* Like source_real, and appends to `passed` what else the path depends on: each link that it
+ * follows and each folder that it leaves by "..". */
+const struct source_path *source_walk(const struct source_path *path, source_path_list *passed);
+/* As lstat; null on failure. */
+const struct source_status *source_status(const struct source_path *path);
+/* Null if it is no link. */
+const char *source_link_text(const struct source_path *path);
+/* These two follow links. */
+bool source_is_folder(const struct source_path *path);
+bool source_is_file(const struct source_path *path);
 
-/* The source's path for one that a user gave; null with errno set on failure. */
-const char *source_user_path(struct source *source, const char *path);
-/* The source's path for an absolute one on the host. */
-NEVER_NULL const char *source_host_place(struct source *source, const char *path);
-/* A source path as its owner would write it. */
-const char *source_plain_path(const char *path);
+/* Reading. These follow links, and take null too. */
+
+int source_open(const struct source_path *path);
+/* For a result of source_real. */
+int source_open_real(const struct source_path *real);
+/* See read_whole_file. */
+char *source_read(const struct source_path *path, size_t limit, size_t *size);
+/* At most the first `limit` bytes, as a string. */
+char *source_read_start(const struct source_path *path, size_t limit);
+int source_map(const struct source_path *path, struct mapping *mapping);
+/* False also if it cannot be read. */
+bool source_contains(const struct source_path *path, const char *text);
+/* Appends what is in a folder, sorted by name. */
+int source_list(const struct source_path *folder, source_path_list *children);
+/* Appends what a shell pattern finds from `folder` on, in order, but for dangling links. */
+void source_glob(const struct source_path *folder, const char *pattern, source_path_list *paths);
+
 /* Looks for a program as a shell would; null if there is none. */
-const char *source_find_program(struct source *source, const char *name);
-
-/* Turns each source path in a message into its plain form. */
-void source_tidy_text(char *text);
-
-/* A root that lacks one of these has it as a link into /usr, as its installer would have made
- * it. The list ends with a null. */
-extern const char *const source_merged_folders[];
+const struct source_path *source_find_program(const struct source *source, const char *name);
+/* The program that a user named, by its path or its name; null if there is none. */
+const struct source_path *source_locate_program(const struct source *source, const char *given,
+						struct error *err);

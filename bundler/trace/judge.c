@@ -1,60 +1,15 @@
 #include "bundler/trace/judge.h"
 
-#include "bundler/trace/enter_root.h"
-#include "common/base/files.h"
+#include "bundler/resolve/uses.h"
+#include "bundler/source/enter.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/driver_names.h"
 #include "common/system/host_paths.h"
 
 #include <elf.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Each pattern also covers all that lies under what it matches. */
-static const char *const devices[] = { "/dev", "/proc", "/sys", "/run/udev", NULL };
-static const char *const driver_data[] = {
-	"*/share/glvnd",       "*/share/vulkan",	"*/share/egl",	    "*/share/drirc.d",
-	"*/share/libdrm",      "*/share/nvidia",	"*/share/pocl",	    "/usr/lib/wsl",
-	"/run/opengl-driver*", "*/bin/nvidia-modprobe", "*/bin/nvidia-smi", NULL
-};
-static const char *const secrets[] = {
-	"/etc/shadow*",
-	"/etc/gshadow*",
-	"/etc/ssl/private",
-	"/run/secrets",
-	"*/.ssh",
-	"*/.gnupg",
-	"*/.aws",
-	"*/.kube",
-	"*/.docker",
-	"*/.netrc",
-	"*/.pgpass",
-	"*/.env",
-	"*/.git-credentials",
-	"*/.Xauthority",
-	"*.p12",
-	"*.pfx",
-	"*.keytab",
-	NULL,
-};
-static const char *const more_host_settings[] = {
-	"/etc",
-	"/var",
-	"/run/[!m]*",
-	"/usr/lib/locale",
-	"/usr/share/locale",
-	"/usr/lib/os-release",
-	"*/lib*/gconv",
-	"*/libnss_*.so.2",
-	"*/glibc-hwcaps",
-	NULL,
-};
-static const char *const software[] = { "/usr", "/opt", "/bin",	 "/sbin", "/lib*",
-					"/nix", "/gnu", "/snap", NULL };
-static const char *const user_areas[] = { "/home", "/root",  "/tmp",	   "/var/tmp",
-					  "/mnt",  "/media", "/run/media", NULL };
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -69,114 +24,145 @@ const char *verdict_name(enum verdict verdict)
 	return names[verdict];
 }
 
-void judge_note_arguments(struct judge *judge, const char *folder, const string_list *arguments)
+static void note_argument(struct judge *judge, const struct source_path *folder, const char *text)
+{
+	if (!*text)
+		return;
+	const struct source_path *path =
+		text[0] == '/' ? source_named_inside(judge->resolver->source, text) :
+				 source_join(folder, text);
+	if (source_real(path))
+		vector_push(&judge->arguments, source_real(path));
+}
+
+void judge_note_arguments(struct judge *judge, const struct source_path *folder,
+			  const string_list *arguments)
 {
 	vector_each (argument, arguments) {
+		note_argument(judge, folder, *argument);
 		const char *equals = strchr(*argument, '=');
-		const char *texts[] = { *argument, equals ? equals + 1 : "" };
-		for (size_t i = 0; i < COUNT(texts); i++) {
-			cleanup_free char *path =
-				texts[i][0] == '/' ?
-					xstrdup(path_in_source(judge->source, texts[i])) :
-					path_join(folder, texts[i]);
-			const char *real = *texts[i] ? source_real_path(judge->source, path) : NULL;
-			if (real)
-				vector_push(&judge->arguments, real);
-		}
+		if (equals)
+			note_argument(judge, folder, equals + 1);
 	}
 }
 
-static bool is_under_home(const struct judge *judge, const char *path)
+void judge_free(struct judge *judge)
+{
+	free(judge->arguments.items);
+}
+
+uint32_t judge_driver_kind(struct resolver *resolver, const struct source_path *path)
+{
+	/* Names such as libvulkan_x.so are the neutral loaders' own convention. */
+	static const char *const by_convention[] = { "libvulkan_*", "libGLX_*", "libEGL_*",
+						     "libvdpau_*", NULL };
+	if (path_matches_any(path->name, by_convention))
+		return driver_kind_of(path->name);
+	return resolver_driver_kind(resolver, path);
+}
+
+static bool is_under_home(const struct judge *judge, const struct source_path *path)
 {
 	const char *home = getenv("HOME");
-	const char *real =
-		home && home[0] == '/' ?
-			source_real_path(judge->source, source_host_place(judge->source, home)) :
-			NULL;
-	return real && path_depth(real) > 0 && path_under(path, real);
+	if (!path || !home || home[0] != '/')
+		return false;
+	const struct source_path *real = source_real(source_at_hand(judge->resolver->source, home));
+	return real && real->folder && source_under(path, real);
 }
 
 /* A program that lies loose in a home or in /tmp has no folder of its own. */
-static bool is_in_programs_folder(const struct judge *judge, const char *path)
+static bool is_in_programs_folder(const struct judge *judge, const struct source_path *path)
 {
-	cleanup_free char *folder = path_folder(judge->program);
-	if (text_ends_with(folder, "/bin"))
-		*strrchr(folder, '/') = '\0';
-	cleanup_free char *above = path_folder(folder);
-	bool is_home = is_under_home(judge, folder) && !is_under_home(judge, above);
+	const struct source_path *folder = judge->program->folder;
+	if (text_equal(folder->name, "bin"))
+		folder = folder->folder;
+	bool is_home = is_under_home(judge, folder) && !is_under_home(judge, folder->folder);
 	bool holds_home = is_under_home(judge, path) && !is_under_home(judge, folder);
-	const char *rest = path_under(path, folder);
+	const char *rest = source_under(path, folder);
 	return rest && !strstr(rest, "/.") && !is_home && !holds_home &&
-	       path_depth(source_plain_path(folder)) > 1;
+	       path_depth(folder->text) > 1;
 }
 
 /* Whether the program holds the path of this file or of its folder. */
-static bool is_compiled_in(const struct judge *judge, const char *path)
+static bool is_compiled_in(const struct judge *judge, const struct source_path *path)
 {
-	cleanup_free char *folder = path_folder(path);
-	return file_contains(judge->program_file, path) ||
-	       (path_depth(folder) > 2 && file_contains(judge->program_file, folder));
+	const char *folder = path->folder->text;
+	return source_contains(judge->program_file, path->text) ||
+	       (path_depth(folder) > 2 && source_contains(judge->program_file, folder));
 }
 
-static bool is_secret(const struct judge *judge, const char *start, const struct stat *status)
+static bool looks_secret(const struct judge *judge, const struct source_path *real,
+			 const char *start)
 {
-	struct stat program;
-	return (text_after(start, "-----BEGIN") && strstr(start, "PRIVATE KEY")) ||
-	       (!(status->st_mode & 044) && stat(judge->program_file, &program) == 0 &&
-		(program.st_mode & 044));
+	if (text_after(start, "-----BEGIN") && strstr(start, "PRIVATE KEY"))
+		return true;
+	const mode_t readable_by_others = S_IRGRP | S_IROTH;
+	const struct source_status *program = source_status(judge->program_file);
+	return !(source_status(real)->mode & readable_by_others) && program &&
+	       (program->mode & readable_by_others);
 }
 
-static enum verdict judge_data(const struct judge *judge, const struct used_file *file)
+static enum verdict judge_data(const struct judge *judge, const struct source_path *real)
 {
-	const char *plain = source_plain_path(file->real);
 	vector_each (argument, &judge->arguments)
-		if (path_under(file->real, *argument) &&
-		    (text_equal(file->real, *argument) ||
-		     !is_in_programs_folder(judge, file->real)))
+		if (real == *argument ||
+		    (source_under(real, *argument) && !is_in_programs_folder(judge, real)))
 			return VERDICT_USERS;
-	if (path_matches_any(plain, software) || is_in_programs_folder(judge, file->real))
+	if (host_path_is(real->text, HOST_SOFTWARE) || is_in_programs_folder(judge, real))
 		return VERDICT_PART;
-	if (is_under_home(judge, file->real))
-		return !strstr(plain, "/.") && file_contains(judge->program_file, plain) ?
+	if (is_under_home(judge, real)) {
+		bool is_hidden = strstr(real->text, "/.");
+		return !is_hidden && source_contains(judge->program_file, real->text) ?
 			       VERDICT_PART :
 			       VERDICT_USERS;
-	return is_compiled_in(judge, plain) || !path_matches_any(plain, user_areas) ? VERDICT_PART :
-										      VERDICT_USERS;
+	}
+	if (host_path_is(real->text, HOST_USER_FOLDER) && !is_compiled_in(judge, real))
+		return VERDICT_USERS;
+	return VERDICT_PART;
+}
+
+/* By the path that the run used, or by the real one. */
+static bool is_of_kind(const struct used_file *file, enum host_path_kind kind)
+{
+	return host_path_is(file->path->text, kind) || host_path_is(file->real->text, kind);
+}
+
+static bool is_host_setting(const struct judge *judge, const struct used_file *file)
+{
+	const char *real = file->real->text;
+	return is_of_kind(file, HOST_SETTING) ||
+	       (host_path_is(real, HOST_STATE) && !host_path_is(real, HOST_USER_FOLDER) &&
+		!is_in_programs_folder(judge, file->real));
 }
 
 enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 			const struct used_file *file)
 {
-	const char *given = source_plain_path(file->path);
-	if (file->use != USE_MISSED && file->use != USE_LOOKED && path_matches_any(given, devices))
-		return VERDICT_DEVICE;
-	struct stat status;
-	if (file->use == USE_MISSED || !file->real || path_matches_any(given, devices) ||
-	    source_lstat(judge->source, file->real, &status) < 0 || S_ISDIR(status.st_mode))
+	if (host_path_is(file->path->text, HOST_DEVICE))
+		return file->use >= USE_READ ? VERDICT_DEVICE : VERDICT_NOISE;
+	if (file->use == USE_MISSED || !file->real || source_is_folder(file->real))
 		return VERDICT_NOISE;
-	const char *plain = source_plain_path(file->real);
-	if (!S_ISREG(status.st_mode) || path_matches_any(plain, devices))
+	if (!source_is_file(file->real) || host_path_is(file->real->text, HOST_DEVICE))
 		return VERDICT_DEVICE;
-	if (driver_kind_of(given) || driver_kind_of(plain) || is_link_stub(plain) ||
-	    path_matches_any(given, driver_data))
+	if (judge_driver_kind(judge->resolver, file->path) || is_link_stub(file->real->text) ||
+	    host_path_is(file->path->text, HOST_DRIVER_DATA))
 		return VERDICT_DRIVER;
-	if (table_get(&usage->written, file->real))
+	if (table_get(&usage->written, file->real->key))
 		return VERDICT_WRITTEN;
 
-	cleanup_free char *host_path = source_host_path(judge->source, file->real);
-	cleanup_free char *start = read_text_at(AT_FDCWD, host_path, 256);
+	cleanup_free char *start = source_read_start(file->real, 256);
 	bool is_elf = start && text_after(start, ELFMAG);
-	if (!start || path_matches_any(given, secrets) || path_matches_any(plain, secrets) ||
-	    (!is_elf && is_secret(judge, start, &status)))
+	if (!start || is_of_kind(file, HOST_SECRET) ||
+	    (!is_elf && looks_secret(judge, file->real, start)))
 		return VERDICT_SECRET;
-	if (host_path_is(given, HOST_SETTING) || host_path_is(plain, HOST_SETTING) ||
-	    (path_matches_any(plain, more_host_settings) && !path_matches_any(plain, user_areas) &&
-	     !is_in_programs_folder(judge, file->real)))
+	if (is_host_setting(judge, file))
 		return VERDICT_HOST_SETTING;
 	/* A search along PATH looks at programs that it never runs. */
-	if (file->use == USE_LOOKED && (is_elf || (status.st_mode & 0111 && strstr(plain, "bin/"))))
+	bool is_program =
+		(source_status(file->real)->mode & 0111) && strstr(file->real->text, "bin/");
+	if (file->use == USE_LOOKED && (is_elf || is_program))
 		return VERDICT_NOISE;
-	if (file->use == USE_RUN || table_get(&usage->loaded, file->real))
+	if (file->use == USE_RUN || table_get(&usage->loaded, file->real->key))
 		return VERDICT_PART;
-	return judge_data(judge, file);
+	return judge_data(judge, file->real);
 }

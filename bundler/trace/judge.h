@@ -1,6 +1,7 @@
 /* Decides whether a file that a run used is part of the program. */
 #pragma once
 
+#include "bundler/resolve/resolver.h"
 #include "bundler/trace/usage.h"
 
 enum verdict {
@@ -19,13 +20,18 @@ enum verdict {
 const char *verdict_name(enum verdict verdict);
 
 struct judge {
-	struct source *source;
-	const char *program; /* a real path in the source */
-	const char *program_file; /* where the host has that program's bytes */
-	string_list arguments; /* the real paths among those that the run was given */
+	struct resolver *resolver;
+	const struct source_path *program; /* its real path, where it is installed */
+	const struct source_path *program_file; /* where its bytes can be read */
+	source_path_list arguments; /* the real paths among those that the run was given */
 };
 
 /* Notes which of a run's arguments name files, also after "=". `folder` is where it ran. */
-void judge_note_arguments(struct judge *judge, const char *folder, const string_list *arguments);
+void judge_note_arguments(struct judge *judge, const struct source_path *folder,
+			  const string_list *arguments);
+void judge_free(struct judge *judge);
+
 enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 			const struct used_file *file);
+/* The `enum driver_kind` of a library that a run has opened, or 0. */
+uint32_t judge_driver_kind(struct resolver *resolver, const struct source_path *path);

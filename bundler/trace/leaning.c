@@ -16,7 +16,8 @@
 struct test {
 	struct bundle bundle;
 	struct cached_tree tree;
-	struct source host;
+	struct source *host;
+	struct resolver resolver;
 	struct usage usage;
 	struct table libraries; /* each name that the loader tried in the tree, and if it ever found
 				   it */
@@ -30,6 +31,8 @@ static void test_free(struct test *test)
 	close_indirect(&test->tree.lock_fd);
 	table_free(&test->libraries);
 	usage_free(&test->usage);
+	if (test->host)
+		resolver_free(&test->resolver);
 	source_free(&test->host);
 }
 
@@ -58,23 +61,23 @@ static void observe(void *context, const struct trace_event *event)
 	if (event->use != USE_LOOKED && strstr(path_name(event->path), ".so"))
 		note_library(test, path_name(event->path), event->use != USE_MISSED);
 	if (!path_under(event->path, test->tree.root) && event->use != USE_LOOKED)
-		usage_note(&test->usage, event->path, event->use);
+		usage_note(&test->usage, source_at(test->host, event->path), event->use);
 }
 
 /* The host's modules for users and names are asked through getent, on purpose. */
 static bool is_meant_to_be_the_hosts(const struct test *test, const struct used_file *file)
 {
 	vector_each (library, &test->bundle.launch.host_libraries)
-		if (text_equal(library->name, path_name(file->path)))
+		if (text_equal(library->name, file->path->name))
 			return true;
-	return path_under(file->real, test->tree.root) ||
-	       text_equal(path_name(file->path), "getent");
+	return path_under(file->real->text, test->tree.root) ||
+	       text_equal(file->path->name, "getent");
 }
 
 static void report_leaning(struct test *test, const struct used_file *file)
 {
-	cleanup_free char *path = path_normal(file->path);
-	const struct entry *packed = manifest_find(&test->bundle.manifest, file->real + 1);
+	cleanup_free char *path = path_normal(file->path->text);
+	const struct entry *packed = manifest_find(&test->bundle.manifest, file->real->text + 1);
 	bool is_redirected = manifest_find(&test->bundle.manifest, TREE_PRIVATE "/redirects");
 	/* The bundle has it too, and would use that on a host without. */
 	if (packed && is_redirected && file->use != USE_RUN)
@@ -83,15 +86,13 @@ static void report_leaning(struct test *test, const struct used_file *file)
 	if (packed && !is_redirected)
 		report("leans on %s; the bundle has it, but this program must be told: pass "
 		       "${ROOT}%s with --arg or --env",
-		       path, file->real);
+		       path, file->real->text);
 	else
 		report("leans on %s; add it with --add %s", path, path);
 }
 
-static void mention_missing_library(void *context, void *value)
+static void mention_missing_library(const struct test *test, const struct library *library)
 {
-	const struct test *test = context;
-	const struct library *library = value;
 	cleanup(mapping_close) struct mapping file = { 0 };
 	if (library->was_found || text_after(library->name, "libnss_") ||
 	    mapping_open(LD_CACHE_PATH, &file) < 0)
@@ -112,18 +113,23 @@ static void report_findings(struct test *test, const string_list *arguments)
 				     text_after(*vector_last(&command->arguments), "${ROOT}") :
 				     NULL;
 	const char *program = script ?: pool_format(pool, "/%s", command->program);
-	struct judge judge = {
-		&test->host, program, pool_format(pool, "%s%s", test->tree.root, program), { 0 }
+	cleanup(judge_free) struct judge judge = {
+		.resolver = &test->resolver,
+		.program = source_at(test->host, program),
+		.program_file =
+			source_at(test->host, pool_format(pool, "%s%s", test->tree.root, program))
 	};
-	judge_note_arguments(&judge, source_user_path(&test->host, ".") ?: "/", arguments);
-
-	usage_resolve(&test->usage, &test->host);
+	judge_note_arguments(&judge, source_given(test->host, ".") ?: source_at(test->host, "/"),
+			     arguments);
+	usage_resolve(&test->usage);
 	vector_each (file, &test->usage.files)
 		if (judge_file(&judge, &test->usage, *file) == VERDICT_PART &&
 		    !is_meant_to_be_the_hosts(test, *file))
 			report_leaning(test, *file);
-	table_each(&test->libraries, mention_missing_library, test);
-	free(judge.arguments.items);
+	cleanup_vector VECTOR(const struct library *) libraries = { 0 };
+	table_list(&test->libraries, &libraries);
+	vector_each (library, &libraries)
+		mention_missing_library(test, *library);
 }
 
 int leaning_test(const char *bundle_path, const string_list *arguments, struct error *err)
@@ -134,6 +140,9 @@ int leaning_test(const char *bundle_path, const string_list *arguments, struct e
 	    cache_get_tree(&test.bundle, TREE_TRUSTED, &test.tree, err) < 0)
 		return fail_in(err, "%s", bundle_path);
 
+	const char *culprit;
+	test.host = source_new(&(string_list){ 0 }, &culprit, err);
+	resolver_init(&test.resolver, test.host);
 	cleanup_vector string_list call = { 0 };
 	vector_push(&call, bundle_path);
 	vector_each (argument, arguments)

@@ -1,8 +1,6 @@
 #include "bundler/doctor/doctor.h"
 
 #include "bundler/describe/json.h"
-#include "bundler/plan/commands.h"
-#include "bundler/source/root.h"
 #include "bundler/verbs/verb.h"
 
 #include <string.h>
@@ -40,22 +38,22 @@ static int examine(const char *given, const string_list *folders, const string_l
 				      shell_word(&findings->pool, *source));
 
 	const char *culprit;
-	cleanup(root_close) struct root root;
-	if (root_open(&root, sources, &culprit, err) < 0)
+	cleanup(source_free) struct source *source = source_new(sources, &culprit, err);
+	if (!source)
 		return -1;
-	cleanup(source_free) struct source source = { .root = root.path };
 	cleanup(resolver_free) struct resolver resolver;
-	resolver_init(&resolver, &source);
+	resolver_init(&resolver, source);
 	vector_each (folder, folders)
 		if (resolver_add_folder(&resolver, *folder, err) < 0)
 			return -1;
 	/* Here a bare name is first of all a file at hand. */
-	if (!root.path && !strchr(given, '/') && access(given, F_OK) == 0)
+	if (source_is_host(source) && !strchr(given, '/') && access(given, F_OK) == 0)
 		given = pool_format(&findings->pool, "./%s", given);
-	const char *path = commands_locate(&source, given, err);
-	return path ? doctor_examine(&(struct examination){ &resolver, findings, given, options },
-				     path, err) :
-		      -1;
+	const struct source_path *path = source_locate_program(source, given, err);
+	const struct examination examination = {
+		.resolver = &resolver, .findings = findings, .given = given, .options = options
+	};
+	return path ? doctor_examine(&examination, path, err) : -1;
 }
 
 static int run(int argc, char **argv, struct error *err)
@@ -70,8 +68,10 @@ static int run(int argc, char **argv, struct error *err)
 	for (int found; (found = next_option(argc, argv, ":hL:", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG)
 			return STATUS_WRONG_CALL;
-		if (found == 'h')
-			return fputs(help, stdout), STATUS_OK;
+		if (found == 'h') {
+			fputs(help, stdout);
+			return STATUS_OK;
+		}
 		if (found == 'j')
 			as_json = true;
 		else
@@ -83,10 +83,16 @@ static int run(int argc, char **argv, struct error *err)
 	cleanup(findings_free) struct findings findings = { 0 };
 	if (examine(argv[optind], &folders, &sources, &findings, err) < 0)
 		return STATUS_FAILED;
-	(as_json ? print_json : findings_print)(&findings);
+	if (as_json)
+		print_json(&findings);
+	else
+		findings_print(&findings);
 	err->message[0] = '\0';
 	return findings_first_error(&findings) ? STATUS_FAILED : STATUS_OK;
 }
 
-const struct verb verb_doctor = { "doctor", "say why a program or bundle will not start here",
-				  run };
+const struct verb verb_doctor = {
+	.name = "doctor",
+	.summary = "say why a program or bundle will not start here",
+	.run = run,
+};

@@ -1,6 +1,7 @@
 #include "bundler/verbs/verb.h"
 
 #include "bundler/write/oci.h"
+#include "common/base/files.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -19,16 +20,16 @@ static int export(const char *path, const char *image, struct error *err)
 	if (bundle_open(path, &bundle, err) < 0 || bundle_require_payload(&bundle, err) < 0)
 		return fail_in(err, "%s", path);
 	struct stat from, to;
-	if (fstat(bundle.fd, &from) == 0 && stat(image, &to) == 0 && from.st_dev == to.st_dev &&
-	    from.st_ino == to.st_ino)
+	if (fstat(bundle.fd, &from) == 0 && stat(image, &to) == 0 && is_same_file(&from, &to))
 		return fail(err, cure("choose another name with -o"),
 			    "%s: the output is the bundle itself", image);
 	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, image, err) < 0)
 		return -1;
-	return oci_write(&bundle, &output, err) < 0 ? fail_in(err, "%s", path) :
-						      output_commit(&output, err);
+	if (oci_write(&bundle, &output, err) < 0)
+		return fail_in(err, "%s", path);
+	return output_commit(&output, err);
 }
 
 static int run(int argc, char **argv, struct error *err)
@@ -40,15 +41,23 @@ static int run(int argc, char **argv, struct error *err)
 	for (int found; (found = next_option(argc, argv, ":ho:", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG)
 			return STATUS_WRONG_CALL;
-		if (found == 'h')
-			return fputs(help, stdout), STATUS_OK;
+		if (found == 'h') {
+			fputs(help, stdout);
+			return STATUS_OK;
+		}
 		image = optarg;
 	}
 	if (expect_operands(argc, argv, 1, "BUNDLE", err) < 0)
 		return STATUS_WRONG_CALL;
-	if (!image)
-		return error_set(err, NO_CURE, "export needs -o FILE"), STATUS_WRONG_CALL;
+	if (!image) {
+		error_set(err, NO_CURE, "export needs -o FILE");
+		return STATUS_WRONG_CALL;
+	}
 	return export(argv[optind], image, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 
-const struct verb verb_export = { "export", "write a bundle as an OCI image", run };
+const struct verb verb_export = {
+	.name = "export",
+	.summary = "write a bundle as an OCI image",
+	.run = run,
+};

@@ -1,7 +1,7 @@
-#include "bundler/plan/recipe.h"
-#include "bundler/provenance/lock.h"
+#include "bundler/pack/pack.h"
+#include "bundler/request/options.h"
+#include "bundler/request/recipe.h"
 #include "bundler/verbs/verb.h"
-#include "bundler/write/writer.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/format/bundle.h"
@@ -75,8 +75,10 @@ static int read_call(int argc, char **argv, struct pack_call *call, struct error
 
 	argc = split_at_dashes(argc, argv, &call->trace_arguments);
 	for (int id; (id = next_option(argc, argv, ":ho:L:", options.items, err)) != OPTIONS_END;) {
-		if (id == 'h')
-			return print_help(), 1;
+		if (id == 'h') {
+			print_help();
+			return 1;
+		}
 		if (id == OPTIONS_WRONG)
 			return -1;
 		if (id == RECIPE_ID)
@@ -107,25 +109,14 @@ static int apply_call(const struct pack_call *call, struct request *request, str
 	return *request->program ? 0 : fail(err, NO_CURE, "PROGRAM is empty");
 }
 
-static int pack(const struct request *request, struct error *err)
+static int pack_and_report(const struct request *request, struct error *err)
 {
-	cleanup_free char *default_path = xformat("%s" BUNDLE_SUFFIX, path_name(request->program));
-	const char *path = request->output ?: default_path;
-
-	cleanup(plan_free) struct plan plan;
-	cleanup_vector byte_buffer new_lock = { 0 };
-	if (plan_build(&plan, request, path, err) < 0 ||
-	    (request->lock && lock_check(&plan.contents, request->lock, &new_lock, err) < 0))
-		return -1;
-	/* Past a file size limit, a write should fail and say so. */
-	signal(SIGXFSZ, SIG_IGN);
-	cleanup(output_close) struct output output;
-	if (output_open(&output, path, err) < 0 || writer_write(&plan, &output, err) < 0 ||
-	    lock_write(request->lock, &new_lock, err) < 0 || output_commit(&output, err) < 0)
-		return -1;
-	if (isatty(STDOUT_FILENO))
-		print_line_safely("wrote %s (%s)", path, text_size(output.size).text);
-	return 0;
+	struct packed packed = { 0 };
+	int result = pack(request, &packed, err);
+	if (result == 0 && isatty(STDOUT_FILENO))
+		print_line_safely("wrote %s (%s)", packed.path, text_size(packed.size).text);
+	free(packed.path);
+	return result;
 }
 
 static int run(int argc, char **argv, struct error *err)
@@ -141,11 +132,15 @@ static int run(int argc, char **argv, struct error *err)
 		return STATUS_FAILED;
 	if (apply_call(&call, &request, err) < 0)
 		return STATUS_WRONG_CALL;
-	if (request.grants.count && !request.sandbox)
-		return error_set(err, cure("add --sandbox"),
-				 "--allow opens a sandbox, and there is none"),
-		       STATUS_WRONG_CALL;
-	return pack(&request, err) < 0 ? STATUS_FAILED : STATUS_OK;
+	if (request.grants.count && !request.sandbox) {
+		error_set(err, cure("add --sandbox"), "--allow opens a sandbox, and there is none");
+		return STATUS_WRONG_CALL;
+	}
+	return pack_and_report(&request, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 
-const struct verb verb_pack = { "pack", "pack a program into one file", run };
+const struct verb verb_pack = {
+	.name = "pack",
+	.summary = "pack a program into one file",
+	.run = run,
+};

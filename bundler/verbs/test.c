@@ -18,5 +18,8 @@ static int run(int argc, char **argv, struct error *err)
 	return leaning_test(argv[optind], &arguments, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 
-const struct verb verb_test = { "test", "run a bundle and name the host files that it leans on",
-				run };
+const struct verb verb_test = {
+	.name = "test",
+	.summary = "run a bundle and name the host files that it leans on",
+	.run = run,
+};

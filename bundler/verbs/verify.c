@@ -16,10 +16,16 @@ static int run(int argc, char **argv, struct error *err)
 		return status;
 	const char *path = argv[optind];
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
-	if (bundle_open(path, &bundle, err) < 0 || bundle_verify(&bundle, err) < 0)
-		return error_add_context(err, "%s", path), STATUS_FAILED;
+	if (bundle_open(path, &bundle, err) < 0 || bundle_verify(&bundle, err) < 0) {
+		error_add_context(err, "%s", path);
+		return STATUS_FAILED;
+	}
 	print_line_safely("%s: intact", path);
 	return STATUS_OK;
 }
 
-const struct verb verb_verify = { "verify", "check every byte of a bundle", run };
+const struct verb verb_verify = {
+	.name = "verify",
+	.summary = "check every byte of a bundle",
+	.run = run,
+};

@@ -1,7 +1,7 @@
 #include "bundler/write/oci.h"
 
+#include "bundler/base/scratch.h"
 #include "bundler/describe/json.h"
-#include "bundler/source/root.h"
 #include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -47,7 +47,9 @@ static int add_member(struct archive *tar, const char *folder, const char *name,
 	if (lstat(path, &status) < 0)
 		return -1;
 	const struct entry *listed = manifest_find(manifest, text_after(name, TREE_NAME "/") ?: "");
-	mode_t mode = text_equal(name, "tmp") ? 01777 : (status.st_mode & 0100) ? 0755 : 0644;
+	mode_t mode = (status.st_mode & 0100) ? 0755 : 0644;
+	if (text_equal(name, "tmp"))
+		mode = 01777;
 	struct archive_entry *header = must_exist(archive_entry_new());
 	archive_entry_set_pathname(header, name);
 	archive_entry_set_symlink(header, target);
@@ -56,10 +58,13 @@ static int add_member(struct archive *tar, const char *folder, const char *name,
 	archive_entry_set_mtime(header, listed ? listed->time : 0, 0);
 	int written = archive_write_header(tar, header);
 	archive_entry_free(header);
-	if (written < ARCHIVE_WARN || !S_ISREG(status.st_mode))
-		return written < ARCHIVE_WARN  ? -1 :
-		       S_ISDIR(status.st_mode) ? add_children(tar, folder, name, manifest) :
-						 0;
+	if (written < ARCHIVE_WARN)
+		return -1;
+	if (S_ISDIR(status.st_mode))
+		return add_children(tar, folder, name, manifest);
+	if (!S_ISREG(status.st_mode))
+		return 0;
+
 	cleanup_fd int fd = open_to_read_at(AT_FDCWD, path);
 	static char block[1 << 18];
 	ssize_t size;
@@ -93,10 +98,10 @@ static json_t *add_blob(int layout_fd, const char *media_type)
 		return NULL;
 	struct short_text hex = text_hex(digest.bytes, sizeof digest.bytes);
 	cleanup_free char *name = path_join("blobs/sha256", hex.text);
-	return renameat(layout_fd, "draft", layout_fd, name) < 0 ?
-		       NULL :
-		       json_pack("{ss ss+ sI}", "mediaType", media_type, "digest",
-				 "sha256:", hex.text, "size", (json_int_t)status.st_size);
+	if (renameat(layout_fd, "draft", layout_fd, name) < 0)
+		return NULL;
+	return json_pack("{ss ss+ sI}", "mediaType", media_type, "digest", "sha256:", hex.text,
+			 "size", (json_int_t)status.st_size);
 }
 
 /* Takes the document, which may be null after a failure. */
@@ -120,16 +125,17 @@ static json_t *configuration(const struct launch *launch, const json_t *layer)
 		json_array_append_new(variables,
 				      json_string("NVIDIA_DRIVER_CAPABILITIES=compute,utility"));
 	return json_pack("{ss ss s{s[s] so} s{ss s[O]}}", "architecture",
-			 launch->machine == EM_AARCH64 ? "arm64" : "amd64", "os", "linux", "config",
-			 "Entrypoint", TREE_PLACE "/" TREE_LAUNCHER, "Env", variables, "rootfs",
-			 "type", "layers", "diff_ids", json_object_get(layer, "digest"));
+			 machine_find(machine_family(launch->machine))->oci_name, "os", "linux",
+			 "config", "Entrypoint", TREE_PLACE "/" TREE_LAUNCHER, "Env", variables,
+			 "rootfs", "type", "layers", "diff_ids", json_object_get(layer, "digest"));
 }
 
 static int write_layout(const struct bundle *bundle, const char *root, const char *layout)
 {
 	cleanup_free char *blobs = path_join(layout, "blobs/sha256");
-	cleanup_fd int layout_fd =
-		make_folders(blobs, 0755) < 0 ? -1 : open(layout, O_PATH | O_CLOEXEC);
+	if (make_folders(blobs, 0755) < 0)
+		return -1;
+	cleanup_fd int layout_fd = open(layout, O_PATH | O_CLOEXEC);
 	cleanup_fd int fd = layout_fd < 0 ? -1 : create_at(layout_fd, "draft", 0644);
 	if (fd < 0 || write_tar(fd, root, &bundle->manifest) < 0 || close_written(&fd) < 0 ||
 	    remove_tree(root) < 0)
@@ -149,19 +155,19 @@ static int write_layout(const struct bundle *bundle, const char *root, const cha
 			  json_pack("{ss}", "imageLayoutVersion", "1.0.0"));
 }
 
-static int fill(const struct bundle *bundle, const struct root *root, int output_fd,
-		struct error *err)
+static int fill(const struct bundle *bundle, const char *scratch, int output_fd, struct error *err)
 {
 	static const char *const folders[] = { TREE_NAME, "dev", "etc", "proc", "sys", "tmp" };
 	cleanup(pool_free) struct pool pool = { 0 };
+	const char *root = pool_keep(&pool, path_join(scratch, "root"));
 	for (size_t i = 0; i < COUNT(folders); i++)
-		if (mkdir(pool_keep(&pool, path_join(root->path, folders[i])), 0755) < 0)
-			return fail_errno(err, NO_CURE, "cannot write to %s", root->path);
-	if (tree_extract_for(bundle, pool_keep(&pool, path_join(root->path, TREE_PLACE)),
-			     TREE_PLACE, err) < 0)
+		if (make_folders(pool_keep(&pool, path_join(root, folders[i])), 0755) < 0)
+			return fail_errno(err, NO_CURE, "cannot write to %s", root);
+	if (tree_extract_for(bundle, pool_keep(&pool, path_join(root, TREE_PLACE)), TREE_PLACE,
+			     err) < 0)
 		return -1;
-	const char *layout = pool_keep(&pool, path_join(root->scratch, "layout"));
-	if (write_layout(bundle, root->path, layout) < 0 ||
+	const char *layout = pool_keep(&pool, path_join(scratch, "layout"));
+	if (write_layout(bundle, root, layout) < 0 ||
 	    write_tar(output_fd, layout, &(struct manifest){ 0 }) < 0)
 		return fail_errno(err, NO_CURE, "cannot write the image");
 	return 0;
@@ -169,12 +175,14 @@ static int fill(const struct bundle *bundle, const struct root *root, int output
 
 int oci_write(const struct bundle *bundle, struct output *output, struct error *err)
 {
-	cleanup(root_close) struct root root;
+	cleanup(scratch_close) struct scratch scratch;
+	if (scratch_open(&scratch, err) < 0)
+		return -1;
 	mode_t callers_mask = umask(022);
-	int result = root_open_empty(&root, err) < 0 ? -1 : fill(bundle, &root, output->fd, err);
+	int result = fill(bundle, scratch.path, output->fd, err);
 	umask(callers_mask);
 	fchmod(output->fd, 0666 & ~callers_mask);
-	return result < 0 && root.scratch && !error_is_bundles_fault(err) ?
-		       fail_with_cure(err, "free some space, also in TMPDIR") :
-		       result;
+	if (result < 0 && !error_is_bundles_fault(err))
+		error_add_cure(err, "free some space, also in TMPDIR");
+	return result;
 }

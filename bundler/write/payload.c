@@ -1,6 +1,6 @@
 #include "bundler/write/payload.h"
 
-#include "bundler/write/content.h"
+#include "bundler/write/copies.h"
 #include "bundler/write/tar.h"
 #include "common/base/parallel.h"
 #include "common/base/progress.h"
@@ -18,12 +18,13 @@ static const struct compression {
 	size_t frame_size;
 	size_t thread_limit;
 } compressions[] = {
-	[LEVEL_FAST] = { 1, 4 << 20, 32 },
-	[LEVEL_DEFAULT] = { 3, 4 << 20, 32 },
-	[LEVEL_SMALL] = { 19, 8 << 20, 16 },
+	[LEVEL_FAST] = { .zstd_level = 1, .frame_size = 4 << 20, .thread_limit = 32 },
+	[LEVEL_DEFAULT] = { .zstd_level = 3, .frame_size = 4 << 20, .thread_limit = 32 },
+	[LEVEL_SMALL] = { .zstd_level = 19, .frame_size = 8 << 20, .thread_limit = 16 },
 };
 
 struct packing {
+	const struct image *image;
 	struct payload *payload;
 	const struct compression *compression;
 	struct output *output;
@@ -33,7 +34,7 @@ struct packing {
 	pthread_cond_t changed;
 	bool failed;
 	bool *hashed; /* for each frame */
-	hasher **file_hashers; /* for each node, while its slices are under way */
+	hasher **file_hashers; /* for each entry, while its slices are under way */
 	uint8_t **packed; /* for each frame that is done and not yet written */
 	size_t waiting_bytes;
 	size_t next_to_write;
@@ -53,36 +54,35 @@ static void worker_free(void *scratch)
 	free(worker->content.items);
 }
 
-static uint8_t *append_content(const struct packing *packing, byte_buffer *stream,
-			       const struct node *node, size_t size, uint64_t offset,
-			       struct error *err)
+static uint8_t *append_content(const struct packing *packing, byte_buffer *stream, uint32_t index,
+			       size_t size, uint64_t offset, struct error *err)
 {
 	stream->items = vector_grow(stream->items, &stream->capacity, stream->count + size, 1);
 	uint8_t *to = stream->items + stream->count;
 	stream->count += size;
-	return content_read(packing->payload->source, node, to, size, offset, err) < 0 ? NULL : to;
+	return image_read(packing->image, index, to, size, offset, err) < 0 ? NULL : to;
 }
 
 static int fill_with_members(const struct packing *packing, const struct planned_frame *planned,
 			     byte_buffer *stream, struct error *err)
 {
-	const node_list *nodes = &packing->payload->nodes;
+	const struct entry *entries = packing->payload->entries;
 	const struct frame *frame = &planned->frame;
-	tar_append_padding(stream, planned->padded_size);
+	tar_append_padding(stream, planned->size_to_pad);
 	for (uint32_t i = frame->entry, left = frame->count; left > 0; i++) {
-		struct node *node = nodes->items[i];
-		if (!frame_holds(frame, nodes, node))
+		if (!frame_holds(frame, entries, i))
 			continue;
 		left--;
-		if (tar_append_header(stream, node, err) < 0)
+		if (tar_append_header(stream, entries, i, err) < 0)
 			return -1;
-		if (frame->kind != FRAME_GROUP || node->type != ENTRY_FILE)
+		if (frame->kind != FRAME_GROUP || entries[i].type != ENTRY_FILE)
 			continue;
-		const uint8_t *content = append_content(packing, stream, node, node->size, 0, err);
+		const uint8_t *content =
+			append_content(packing, stream, i, entries[i].size, 0, err);
 		if (!content)
 			return -1;
-		node->digest = hash_bytes(content, node->size);
-		tar_append_padding(stream, node->size);
+		packing->payload->digests[i] = hash_bytes(content, entries[i].size);
+		tar_append_padding(stream, entries[i].size);
 	}
 	if (planned->is_end)
 		tar_append_end(stream);
@@ -93,7 +93,6 @@ static int fill_with_members(const struct packing *packing, const struct planned
 static void hash_slice(struct packing *packing, size_t task, const uint8_t *content)
 {
 	const struct frame *frame = &packing->payload->frames.items[task].frame;
-	struct node *node = packing->payload->nodes.items[frame->entry];
 	hasher **state = &packing->file_hashers[frame->entry];
 	pthread_mutex_lock(&packing->lock);
 	while (frame->file_offset && !packing->hashed[task - 1] && !packing->failed)
@@ -103,11 +102,13 @@ static void hash_slice(struct packing *packing, size_t task, const uint8_t *cont
 	if (failed)
 		return;
 
-	if (frame->file_offset == 0)
-		hash_start(*state = xmalloc(sizeof **state));
+	if (frame->file_offset == 0) {
+		*state = xmalloc(sizeof **state);
+		hash_start(*state);
+	}
 	hash_add(*state, content, frame->size);
-	if (frame->file_offset + frame->size == node->size)
-		node->digest = hash_finish(*state);
+	if (frame->file_offset + frame->size == packing->payload->entries[frame->entry].size)
+		packing->payload->digests[frame->entry] = hash_finish(*state);
 
 	pthread_mutex_lock(&packing->lock);
 	packing->hashed[task] = true;
@@ -128,7 +129,8 @@ static uint8_t *compress(const struct packing *packing, struct worker *worker, s
 	size_t size = ZSTD_compress2(worker->encoder, packed, room, worker->content.items,
 				     worker->content.count);
 	/* With enough room, only a lack of memory can fail it. */
-	must_exist(ZSTD_isError(size) ? NULL : packed);
+	if (ZSTD_isError(size))
+		must_exist(NULL);
 	frame->size = (uint32_t)worker->content.count;
 	frame->packed_size = (uint32_t)size;
 	return packed;
@@ -170,8 +172,8 @@ static int make_frame(struct packing *packing, struct worker *worker, size_t tas
 	struct frame *frame = &planned->frame;
 	worker->content.count = 0;
 	if (frame->kind == FRAME_SLICE) {
-		const struct node *node = packing->payload->nodes.items[frame->entry];
-		if (!append_content(packing, &worker->content, node, frame->size,
+
+		if (!append_content(packing, &worker->content, frame->entry, frame->size,
 				    frame->file_offset, err))
 			return -1;
 		hash_slice(packing, task, worker->content.items);
@@ -194,47 +196,69 @@ static int run_task(void *context, void *worker, size_t task, struct error *err)
 	return -1;
 }
 
-int payload_write(struct payload *payload, enum level level, struct output *output,
-		  struct error *err)
+static int write_frames(const struct image *image, const struct compression *compression,
+			struct output *output, struct payload *payload, struct error *err)
 {
-	const struct compression *compression = &compressions[level];
-	if (content_mark_copies(payload->source, &payload->nodes, err) < 0)
-		return -1;
-	frames_plan(&payload->nodes, compression->frame_size, &payload->frames);
-
-	size_t count = payload->frames.count;
-	cleanup_free bool *hashed = xcalloc(count, sizeof *hashed);
-	cleanup_free hasher **file_hashers = xcalloc(payload->nodes.count, sizeof(hasher *));
-	cleanup_free uint8_t **packed = xcalloc(count + 1, sizeof *packed);
-	struct packing packing = { payload,
-				   compression,
-				   output,
-				   .lock = PTHREAD_MUTEX_INITIALIZER,
-				   .changed = PTHREAD_COND_INITIALIZER,
-				   .hashed = hashed,
-				   .file_hashers = file_hashers,
-				   .packed = packed };
+	size_t frame_count = payload->frames.count, entry_count = image->manifest.entries.count;
+	cleanup_free bool *hashed = xcalloc(frame_count, sizeof *hashed);
+	cleanup_free hasher **file_hashers = xcalloc(entry_count, sizeof(hasher *));
+	cleanup_free uint8_t **packed = xcalloc(frame_count + 1, sizeof *packed);
+	struct packing packing = {
+		.image = image,
+		.payload = payload,
+		.compression = compression,
+		.output = output,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.changed = PTHREAD_COND_INITIALIZER,
+		.hashed = hashed,
+		.file_hashers = file_hashers,
+		.packed = packed,
+	};
 	hash_start(&packing.payload_hasher);
 	uint64_t total = 0;
-	vector_each (node, &payload->nodes)
-		total += (*node)->type == ENTRY_FILE ? (*node)->size : 0;
-	progress_start(&packing.progress, "packing", total);
+	for (size_t i = 0; i < entry_count; i++)
+		if (payload->entries[i].type == ENTRY_FILE)
+			total += payload->entries[i].size;
 
-	const struct parallel_job job = { count,       compression->thread_limit,
-					  &packing,    sizeof(struct worker),
-					  worker_free, run_task };
+	const struct parallel_job job = {
+		.task_count = frame_count,
+		.thread_limit = compression->thread_limit,
+		.context = &packing,
+		.scratch_size = sizeof(struct worker),
+		.release = worker_free,
+		.run = run_task,
+	};
+	progress_start(&packing.progress, "packing", total);
 	int result = parallel_run(&job, err);
 	progress_end(&packing.progress);
+
 	payload->digest = hash_finish(&packing.payload_hasher);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < frame_count; i++)
 		free(packed[i]);
-	for (size_t i = 0; i < payload->nodes.count; i++)
+	for (size_t i = 0; i < entry_count; i++)
 		free(file_hashers[i]);
 	return result;
 }
 
+int payload_write(const struct image *image, enum level level, struct output *output,
+		  struct payload *payload, struct error *err)
+{
+	size_t count = image->manifest.entries.count;
+	*payload = (struct payload){ .entries = xcalloc(count, sizeof(struct entry)),
+				     .digests = xcalloc(count, sizeof(struct digest)) };
+	for (size_t i = 0; i < count; i++) {
+		payload->entries[i] = image->manifest.entries.items[i];
+		payload->entries[i].digest = &payload->digests[i];
+	}
+	if (copies_mark(image, payload->entries, err) < 0)
+		return -1;
+	frames_plan(payload->entries, count, compressions[level].frame_size, &payload->frames);
+	return write_frames(image, &compressions[level], output, payload, err);
+}
+
 void payload_free(struct payload *payload)
 {
-	free(payload->nodes.items);
+	free(payload->entries);
+	free(payload->digests);
 	free(payload->frames.items);
 }

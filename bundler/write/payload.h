@@ -1,16 +1,18 @@
 /* Reads, hashes, compresses and writes the payload in one pass, on all cores. */
 #pragma once
 
+#include "bundler/image/image.h"
 #include "bundler/write/frames.h"
 #include "bundler/write/output.h"
 
 struct payload {
-	const struct source *source;
-	node_list nodes; /* sorted; each file gets its digest */
+	struct entry *entries; /* the image's, with what only their bytes can tell */
+	struct digest *digests; /* one for each entry */
 	frame_list frames;
 	struct digest digest;
 };
 
-int payload_write(struct payload *payload, enum level level, struct output *output,
-		  struct error *err);
+/* Free the payload even after a failure. */
+int payload_write(const struct image *image, enum level level, struct output *output,
+		  struct payload *payload, struct error *err);
 void payload_free(struct payload *payload);

@@ -22,36 +22,39 @@ static la_ssize_t take_bytes(struct archive *tar, void *context, const void *dat
 	return (la_ssize_t)size;
 }
 
-static void describe(struct archive_entry *header, const struct node *node)
+static void describe(struct archive_entry *header, const struct entry *entries,
+		     const struct entry *entry)
 {
 	static const mode_t types[] = { [ENTRY_FOLDER] = AE_IFDIR,
 					[ENTRY_FILE] = AE_IFREG,
 					[ENTRY_LINK] = AE_IFLNK,
 					[ENTRY_COPY] = AE_IFREG };
-	bool is_plain = types[node->type] == AE_IFREG && !(node->flags & ENTRY_EXECUTABLE);
-	archive_entry_set_pathname(header, node->path + 1);
-	archive_entry_set_mode(header, types[node->type] | (is_plain ? 0644 : 0755));
-	archive_entry_set_mtime(header, (node->flags & ENTRY_TIMED) ? node->time : TAR_TIME, 0);
-	archive_entry_set_size(header, node->type == ENTRY_FILE ? (la_int64_t)node->size : 0);
-	if (node->type == ENTRY_LINK)
-		archive_entry_set_symlink(header, node->target);
-	if (node->type == ENTRY_COPY)
-		archive_entry_set_hardlink(header, node->original->path + 1);
+	bool is_plain = types[entry->type] == AE_IFREG && !(entry->flags & ENTRY_EXECUTABLE);
+	archive_entry_set_pathname(header, entry->path);
+	archive_entry_set_mode(header, types[entry->type] | (is_plain ? 0644 : 0755));
+	archive_entry_set_mtime(header, (entry->flags & ENTRY_TIMED) ? entry->time : TAR_TIME, 0);
+	archive_entry_set_size(header, entry->type == ENTRY_FILE ? (la_int64_t)entry->size : 0);
+	if (entry->type == ENTRY_LINK)
+		archive_entry_set_symlink(header, entry->target);
+	if (entry->type == ENTRY_COPY)
+		archive_entry_set_hardlink(header, entries[entry->original].path);
 }
 
-int tar_append_header(byte_buffer *stream, const struct node *node, struct error *err)
+int tar_append_header(byte_buffer *stream, const struct entry *entries, uint32_t index,
+		      struct error *err)
 {
-	struct sink sink = { stream };
+	const struct entry *entry = &entries[index];
+	struct sink sink = { .stream = stream };
 	struct archive *tar = must_exist(archive_write_new());
 	struct archive_entry *header = must_exist(archive_entry_new());
-	describe(header, node);
+	describe(header, entries, entry);
 	/* Unlike pax, GNU's format keeps a name's bytes in every locale. */
 	archive_write_set_format_gnutar(tar);
 	archive_write_set_bytes_per_block(tar, 0);
 	int result = 0;
 	if (archive_write_open(tar, &sink, NULL, take_bytes, NULL) != ARCHIVE_OK ||
 	    archive_write_header(tar, header) != ARCHIVE_OK)
-		result = fail(err, cure("--exclude it"), "cannot archive %s: %s", node->path,
+		result = fail(err, cure("--exclude it"), "cannot archive /%s: %s", entry->path,
 			      archive_error_string(tar));
 	sink.stream = NULL;
 	archive_entry_free(header);
@@ -69,10 +72,13 @@ void tar_append_end(byte_buffer *stream)
 	byte_buffer_append(stream, zeros, sizeof zeros);
 }
 
-size_t tar_overhead(const struct node *node)
+size_t tar_overhead(const struct entry *entries, uint32_t index)
 {
+	enum { LONGEST_SHORT_NAME = 98 };
+	const struct entry *entry = &entries[index];
+	const char *target =
+		entry->type == ENTRY_COPY ? entries[entry->original].path : entry->target;
+	size_t names = strlen(entry->path) + (target ? strlen(target) : 0);
 	/* A name that does not fit the header comes before it, as a member of its own. */
-	const char *target = node->original ? node->original->path : node->target;
-	size_t names = strlen(node->path) + (target ? strlen(target) : 0);
-	return names < 99 ? 2UL * TAR_BLOCK : 6UL * TAR_BLOCK + names;
+	return names < LONGEST_SHORT_NAME ? 2UL * TAR_BLOCK : 6UL * TAR_BLOCK + names;
 }

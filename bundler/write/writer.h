@@ -1,7 +1,9 @@
+/* The last stage of packing: writes an image as a bundle. */
 #pragma once
 
-#include "bundler/plan/plan.h"
+#include "bundler/image/image.h"
 #include "bundler/write/output.h"
 
-/* Writes the planned bundle. The caller commits the output. */
-int writer_write(const struct plan *plan, struct output *output, struct error *err);
+/* Gives the bundle's id. The caller commits the output. */
+int writer_write(const struct image *image, enum level level, struct output *output,
+		 struct digest *id, struct error *err);

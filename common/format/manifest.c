@@ -75,8 +75,8 @@ static void read_entry(struct manifest *manifest, enum entry_type type, struct c
 		entry.size = cursor_u64(fields);
 		entry.digest = (const void *)cursor_take(fields, sizeof *entry.digest).at;
 		entry.time = (entry.flags & ENTRY_TIMED) ? cursor_u32(fields) : 0;
-		fields->failed |=
-			entry.size > ((entry.flags & ENTRY_LARGE) ? TREE_MAX_SIZE : FRAME_MAX_SIZE);
+		uint64_t limit = (entry.flags & ENTRY_LARGE) ? TREE_MAX_SIZE : FRAME_MAX_SIZE;
+		fields->failed |= entry.size > limit;
 		manifest->tree_size += entry.size;
 	} else if (type == ENTRY_LINK) {
 		entry.target = cursor_string(fields);
@@ -140,14 +140,39 @@ static void read_slot(struct manifest *manifest, struct cursor *fields)
 	vector_push(&manifest->slots, slot);
 }
 
+const char **package_field(struct package *package, size_t index)
+{
+	const char **fields[PACKAGE_FIELD_COUNT] = { &package->kind,	     &package->vendor,
+						     &package->name,	     &package->version,
+						     &package->architecture, &package->licence };
+	return fields[index];
+}
+
 static void read_package(struct manifest *manifest, struct cursor *fields)
 {
 	struct package package;
-	const char **texts[] = { &package.kind,	   &package.vendor,	  &package.name,
-				 &package.version, &package.architecture, &package.licence };
-	for (size_t i = 0; i < COUNT(texts); i++)
-		*texts[i] = cursor_string(fields);
+	for (size_t i = 0; i < PACKAGE_FIELD_COUNT; i++)
+		*package_field(&package, i) = cursor_string(fields);
 	vector_push(&manifest->packages, package);
+}
+
+/* The first release wrote no kind, and had one fixed text for each. */
+static enum reason_kind kind_of_old_reason(const char *text)
+{
+	if (text_equal(text, "the program"))
+		return REASON_MAIN_PROGRAM;
+	return text_after(text, "needed by ") ? REASON_NEEDED : REASON_OTHER;
+}
+
+static void read_reason(struct manifest *manifest, struct cursor *fields)
+{
+	struct reason reason = { .parent = cursor_u32(fields) };
+	reason.text = cursor_string(fields);
+	if (fields->left)
+		reason.kind = (enum reason_kind)cursor_number(fields, 1);
+	else
+		reason.kind = kind_of_old_reason(reason.text);
+	vector_push(&manifest->reasons, reason);
 }
 
 static void read_owner(struct manifest *manifest, struct cursor *fields)
@@ -178,12 +203,9 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 	case RECORD_SLOT:
 		read_slot(manifest, fields);
 		return true;
-	case RECORD_REASON: {
-		struct reason reason = { .parent = cursor_u32(fields) };
-		reason.text = cursor_string(fields);
-		vector_push(&manifest->reasons, reason);
+	case RECORD_REASON:
+		read_reason(manifest, fields);
 		return true;
-	}
 	case RECORD_REPAIR: {
 		struct repair repair = { .entry = cursor_u32(fields) };
 		repair.text = cursor_string(fields);

@@ -72,8 +72,15 @@ struct slot {
 	uint64_t section_header; /* offset of the .interp header, or 0 */
 };
 
+enum reason_kind {
+	REASON_OTHER,
+	REASON_MAIN_PROGRAM,
+	REASON_NEEDED, /* the parent lists it as a library */
+};
+
 /* Why entries are in the bundle. */
 struct reason {
+	enum reason_kind kind;
 	const char *text;
 	uint32_t parent; /* the entry that brought them, or NO_ENTRY */
 };
@@ -89,6 +96,10 @@ struct package {
 	const char *vendor; /* the distribution or the channel */
 	const char *name, *version, *architecture, *licence;
 };
+
+enum { PACKAGE_FIELD_COUNT = 6 };
+/* The field at that place in a package's record. */
+const char **package_field(struct package *package, size_t index);
 
 struct manifest {
 	struct digest stub_digest;

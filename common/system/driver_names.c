@@ -1,6 +1,7 @@
 #include "common/system/driver_names.h"
 
 #include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -59,6 +60,44 @@ uint32_t driver_kind_of(const char *path)
 		if (fnmatch(drivers[i].pattern, name, 0) == 0)
 			return drivers[i].kind;
 	return is_nvidia_driver(name) ? DRIVER_CUDA : 0;
+}
+
+bool driver_name_is_certain(const char *path)
+{
+	static const char *const names[] = {
+		"libcuda.so*", "libcudadebugger.so*", "libnvcuvid.so*", "libnvoptix.so*",
+		"libdxcore.so", "libnvrm_*.so", "libnvos.so", "libnvidia-ml.so*",
+		"libnvidia-cfg.so*", "libnvidia-nvvm*.so*", "libnvidia-ptxjitcompiler.so*",
+		"libnvidia-fatbinaryloader.so*", "libnvidia-opencl.so*", "libnvidia-encode.so*",
+		"libnvidia-opticalflow.so*", "libnvidia-fbc.so*", "libnvidia-ngx.so*",
+		"libnvidia-allocator.so*", "libnvidia-api.so*", "libnvidia-egl-*.so*",
+		/* NVIDIA's other parts are known by the driver's version, such as 580.65. */
+		"libnvidia-*.so.[1-9][0-9][0-9].*", "lib*_nvidia.so.[1-9][0-9][0-9].*",
+		"libGLX_nvidia.so*", "libEGL_nvidia.so*", "libGLESv*_nvidia.so*",
+		"libvdpau_nvidia.so*", "libGLX_mesa.so*", "libEGL_mesa.so*", "libgallium-[0-9]*.so",
+		"libVkLayer_MESA_*.so", "libMesaOpenCL.so*", "libRusticlOpenCL.so*", "libpocl.so*",
+		"libpocl-devices-*.so", "libigdrcl.so", "libamdocl64.so*", NULL
+	};
+	return path_matches_any(path_name(path), names);
+}
+
+bool is_driver_entry_point(const char *symbol)
+{
+	static const char *const prefixes[] = {
+		"__glx_Main",
+		"__egl_Main",
+		"__driDriver",
+		"gbmint_get_backend",
+		"vk_icd",
+		"clIcdGetPlatformIDs",
+		"clGetExtensionFunctionAddress",
+		"__vaDriverInit_",
+		"vdp_imp_device_create",
+	};
+	for (size_t i = 0; i < COUNT(prefixes); i++)
+		if (text_after(symbol, prefixes[i]))
+			return true;
+	return false;
 }
 
 bool is_link_stub(const char *path)

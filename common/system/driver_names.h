@@ -17,8 +17,13 @@ enum driver_kind {
 
 /* Such as "cuda", for one `enum driver_kind`. */
 const char *driver_kind_name(uint32_t kind);
-/* The `enum driver_kind` of a name or path that belongs to a device's driver, or 0. */
+/* The `enum driver_kind` of a name or path that looks like a driver's, or 0. Among a host's drivers
+ * that is enough; a user's own library may have such a name too. */
 uint32_t driver_kind_of(const char *path);
+/* Whether only a driver would have this name. */
+bool driver_name_is_certain(const char *path);
+/* Whether it is a symbol by which a neutral loader, such as libvulkan, enters a driver. */
+bool is_driver_entry_point(const char *symbol);
 /* NVIDIA's driver is dozens of libraries of one version that open each other by name. */
 bool is_nvidia_driver(const char *name);
 /* The CUDA toolkit's libraries for linking against. They carry the real sonames and do nothing. */

@@ -5,14 +5,19 @@
 
 int main(int argc, char **argv)
 {
-	cleanup(source_free) struct source source = { 0 };
+	struct error err;
+	const char *culprit;
+	cleanup(source_free) struct source *source =
+		source_new(&(string_list){ 0 }, &culprit, &err);
 	cleanup(resolver_free) struct resolver resolver;
-	resolver_init(&resolver, &source);
-	if (argc != 2 || !resolver_elf(&resolver, argv[1]))
+	resolver_init(&resolver, source);
+	const struct source_path *program =
+		argc == 2 ? source_real(source_given(source, argv[1])) : NULL;
+	if (!resolver_elf(&resolver, program))
 		return 2;
-	const struct process *process = process_start(&resolver, argv[1]);
+	const struct process *process = process_start(&resolver, program);
 	vector_each (object, &process->objects)
 		if (*object != process->program && *object != process->interpreter)
-			puts((*object)->path);
+			puts((*object)->path->text);
 	return process->problems.count > 0;
 }

@@ -2,7 +2,7 @@
  */
 #include "tests/fuzz/target.h"
 
-#include "bundler/source/image.h"
+#include "bundler/source/container_image.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -19,6 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	    replace_file("image/index.json", data, first, 0600) < 0 ||
 	    replace_file("image/blobs/x/y", data + rest, size - rest, 0600) < 0)
 		abort();
-	image_apply(root, image, "staging", &err);
+	struct root unpacked = { .path = steal(root) };
+	container_image_apply(&unpacked, image, &err);
+	root_close(&unpacked);
 	return 0;
 }

@@ -1,0 +1,8 @@
+/* Which absolute paths reach the bundle's copy: the table of runtime/redirect/table.h. */
+#pragma once
+
+#include "bundler/link/tree.h"
+
+/* Adds the table to the tree, if any path needs it, and the links by which the bundle's programs
+ * can start each other by name. */
+int redirect_table_add(struct tree *tree, struct error *err);

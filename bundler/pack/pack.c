@@ -1,0 +1,100 @@
+#include "bundler/pack/pack.h"
+
+#include "bundler/gather/gather.h"
+#include "bundler/gather/gatherers/gatherers.h"
+#include "bundler/pack/lock.h"
+#include "bundler/write/writer.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/bundle.h"
+
+#include <signal.h>
+
+static int fail_as_input(const char *output, const char *input, struct error *err)
+{
+	return fail(err, cure("choose another name with -o"), "%s: the output is the input %s",
+		    output, input);
+}
+
+static int check_named_files(const struct gather_call *call, const char *output, struct error *err)
+{
+	const struct request *request = call->request;
+	bool exists = call->earlier_output.st_ino != 0;
+	if (request->lock && (text_equal(request->lock, output) ||
+			      (exists && is_same_file(&call->earlier_lock, &call->earlier_output))))
+		return fail(err, cure("choose another name for one"),
+			    "%s is both the output and the lock file", output);
+	struct stat status;
+	vector_each (layer, &request->sources)
+		if (stat(*layer, &status) == 0 && is_same_file(&status, &call->earlier_output))
+			return fail_as_input(output, *layer, err);
+	return 0;
+}
+
+static int check_gathered_files(const struct gather_call *call, const struct gathering *gathering,
+				const char *output, struct error *err)
+{
+	vector_each (file, &gathering->files)
+		if (source_status_is(&(*file)->status, &call->earlier_output))
+			return fail_as_input(output, (*file)->place->text, err);
+	return 0;
+}
+
+static int write_bundle(const struct request *request, const struct lock_file *lock,
+			const struct image *image, struct packed *packed, struct error *err)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector locked_input_list inputs = { 0 };
+	if (request->lock && lock_list_inputs(image, &pool, &inputs, err) < 0)
+		return -1;
+	if (lock->exists && lock_compare(request->lock, lock, &inputs, err) < 0)
+		return -1;
+
+	/* Past a file size limit, a write should fail and say so. */
+	signal(SIGXFSZ, SIG_IGN);
+	cleanup(output_close) struct output output;
+	if (output_open(&output, packed->path, err) < 0)
+		return request_blame(request, request->output, err);
+	if (writer_write(image, request->level, &output, &packed->id, err) < 0)
+		return -1;
+	if (request->lock && !lock->exists && lock_file_write(request->lock, &inputs, err) < 0)
+		return request_blame(request, request->lock, err);
+	packed->size = output.size;
+	return output_commit(&output, err);
+}
+
+int pack(const struct request *request, struct packed *packed, struct error *err)
+{
+	if (request->output)
+		packed->path = xstrdup(request->output);
+	else
+		packed->path = xformat("%s" BUNDLE_SUFFIX, path_name(request->program));
+	struct gather_call call = { .request = request, .gatherers = all_gatherers };
+	stat(packed->path, &call.earlier_output);
+	if (request->lock)
+		stat(request->lock, &call.earlier_lock);
+	cleanup(lock_file_free) struct lock_file lock = { 0 };
+	if (check_named_files(&call, packed->path, err) < 0 ||
+	    (request->lock && lock_file_read(request->lock, &lock, err) < 0))
+		return -1;
+
+	const char *culprit;
+	cleanup(source_free) struct source *source = source_new(&request->sources, &culprit, err);
+	if (!source)
+		return request_blame(request, culprit, err);
+	call.source = source;
+
+	cleanup(gathering_free) struct gathering gathering;
+	if (gather(&call, &gathering, err) < 0 ||
+	    check_gathered_files(&call, &gathering, packed->path, err) < 0)
+		return -1;
+
+	cleanup(linked_free) struct linked linked;
+	if (link_gathering(&gathering, &linked, err) < 0)
+		return -1;
+
+	cleanup(image_free) struct image image;
+	if (image_make(&linked, &image, err) < 0)
+		return -1;
+	return write_bundle(request, &lock, &image, packed, err);
+}

@@ -1,0 +1,13 @@
+/* Takes a request through the stages: source, gather, link, image and write. */
+#pragma once
+
+#include "bundler/request/request.h"
+#include "common/base/hash.h"
+
+struct packed {
+	char *path; /* for the caller to free */
+	uint64_t size;
+	struct digest id;
+};
+
+int pack(const struct request *request, struct packed *packed, struct error *err);

@@ -1,0 +1,19 @@
+/* Between packages.c and the reader of each kind of database. */
+#pragma once
+
+#include "bundler/packages/packages.h"
+
+struct database {
+	const struct source_path *top; /* the root, or a conda environment */
+	const char *distribution;
+	VECTOR(struct installed_package *) packages;
+	struct pool *pool;
+};
+
+/* Copies the texts of `id`, which may be null. */
+NEVER_NULL struct installed_package *database_add(struct database *database, struct package id);
+
+/* Each adds nothing if there is no database of its kind under `top`. */
+void dpkg_read(struct database *database);
+void rpm_read(struct database *database);
+void conda_read(struct database *database);

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "bundler/plan/contents.h"
-
-/* Python ignores a bytecode cache unless its source has the time that the cache records. This
- * gives installed modules that time. It is read from the cache, so the bundle does not depend
- * on the files' own times. */
-void bytecode_keep_valid(struct contents *contents);

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "bundler/plan/request.h"
-
-/* Applies a recipe's keys to the request. Options that are applied later win or add to them. */
-int recipe_read(struct request *request, const char *path, struct error *err);

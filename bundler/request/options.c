@@ -1,0 +1,232 @@
+#include "bundler/request/options.h"
+
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
+#include "common/format/template.h"
+#include "common/system/driver_names.h"
+#include "runtime/sandbox/policy.h"
+
+#include <limits.h>
+#include <string.h>
+
+static int require_text(const char *value, struct error *err)
+{
+	return *value ? 0 : fail(err, cure("give one, or drop the option"), "the value is empty");
+}
+
+static int append(string_list *list, const char *value, struct error *err)
+{
+	vector_push(list, value);
+	return require_text(value, err);
+}
+
+static int set_output(struct request *request, const char *value, struct error *err)
+{
+	request->output = value;
+	return require_text(value, err);
+}
+
+static int set_lock(struct request *request, const char *value, struct error *err)
+{
+	request->lock = value;
+	return require_text(value, err);
+}
+
+static int add_addition(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->additions, value, err);
+}
+
+static int add_source(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->sources, value, err);
+}
+
+static int add_exclusion(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->exclusions, value, err);
+}
+
+static int add_library_folder(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->library_folders, value, err);
+}
+
+static int add_map(struct request *request, const char *value, struct error *err)
+{
+	const char *equals = strrchr(value, '=');
+	if (!equals || equals == value || equals[1] != '/')
+		return fail(err, NO_CURE,
+			    "expected SRC=DEST with an absolute DEST, such as ./build=/app");
+	cleanup_free char *destination = path_normal(equals + 1);
+	if (path_under(destination, "/" TREE_PRIVATE) || path_under(destination, "/" TREE_LAUNCHER))
+		return fail(err, cure("choose another DEST"), "%s is reserved in a bundle",
+			    destination);
+	return append(&request->maps, value, err);
+}
+
+static int add_argument(struct request *request, const char *value, struct error *err)
+{
+	vector_push(&request->arguments, value);
+	return template_check(value, err);
+}
+
+static int add_variable(struct request *request, const char *value, struct error *err)
+{
+	if (value[0] == '=' || !strchr(value, '='))
+		return fail(err, NO_CURE, "expected KEY=VALUE, such as LANG=C.UTF-8");
+	vector_push(&request->variables, value);
+	return template_check(value, err);
+}
+
+static int add_host_library(struct request *request, const char *value, struct error *err)
+{
+	if (strchr(value, '/') || strspn(value, ".") == strlen(value))
+		return fail(err, NO_CURE,
+			    "expected a library's name, such as libmpi.so.40, not a path");
+	if (path_matches_any(value, glibc_parts))
+		return fail(err, cure("drop the option"),
+			    "glibc works only as a whole, with its own loader");
+	string_list_add_once(&request->host_libraries, value);
+	return 0;
+}
+
+static int set_level(struct request *request, const char *value, struct error *err)
+{
+	static const char *const names[] = {
+		[LEVEL_DEFAULT] = "default", [LEVEL_FAST] = "fast", [LEVEL_SMALL] = "small"
+	};
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (strcasecmp(value, names[i]) == 0) {
+			request->level = (enum level)i;
+			return 0;
+		}
+	return fail(err, cure("choose fast, default or small"), "no such level");
+}
+
+static int set_program(struct request *request, const char *value, struct error *err)
+{
+	request->program = value;
+	return require_text(value, err);
+}
+
+static int add_entry(struct request *request, const char *value, struct error *err)
+{
+	size_t length = strcspn(value, "=/");
+	if (value[length] != '=' || !value[length + 1] || strspn(value, ".") == length ||
+	    length > NAME_MAX)
+		return fail(err, NO_CURE,
+			    "expected NAME=PROGRAM, such as ffprobe=/usr/bin/ffprobe");
+	return append(&request->entries, value, err);
+}
+
+static int set_trace(struct request *request, const char *value, struct error *err)
+{
+	request->trace = true;
+	return 0;
+}
+
+static int set_require_gpu(struct request *request, const char *value, struct error *err)
+{
+	request->require_gpu = true;
+	return 0;
+}
+
+static int set_sandbox(struct request *request, const char *value, struct error *err)
+{
+	request->sandbox = true;
+	return 0;
+}
+
+static int add_grant(struct request *request, const char *value, struct error *err)
+{
+	vector_push(&request->grants, value);
+	return policy_check_word(value, err) < 0 ? -1 : template_check(value, err);
+}
+
+static int add_trace_argument(struct request *request, const char *value, struct error *err)
+{
+	vector_push(&request->trace_arguments, value);
+	return 0;
+}
+
+const struct request_option request_options[] = {
+	{ .name = "program",
+	  .value_name = "PROGRAM",
+	  .kind = VALUE_PATH_OR_NAME,
+	  .set = set_program },
+	{ .name = "output",
+	  .letter = 'o',
+	  .value_name = "FILE",
+	  .kind = VALUE_PATH,
+	  .set = set_output,
+	  .help = "where to write the bundle (default: ./NAME.holdall)" },
+	{ .name = "add",
+	  .value_name = "PATH",
+	  .kind = VALUE_PATH_OR_NAME,
+	  .set = add_addition,
+	  .help = "add a file, a folder, or a library by its soname" },
+	{ .name = "map",
+	  .value_name = "SRC=DEST",
+	  .kind = VALUE_PATH,
+	  .set = add_map,
+	  .help = "pack what lies under SRC as if it lay under DEST" },
+	{ .name = "exclude",
+	  .value_name = "GLOB",
+	  .kind = VALUE_PATTERN,
+	  .set = add_exclusion,
+	  .help = "leave matching paths out" },
+	{ .name = "library-dir",
+	  .letter = 'L',
+	  .value_name = "DIR",
+	  .kind = VALUE_PATH,
+	  .set = add_library_folder,
+	  .help = "search here first for libraries" },
+	{ .name = "from",
+	  .value_name = "SOURCE",
+	  .kind = VALUE_PATH,
+	  .set = add_source,
+	  .help = "take files from this folder, archive, package or image" },
+	{ .name = "host-lib",
+	  .value_name = "SONAME",
+	  .kind = VALUE_HOSTS_NAME,
+	  .set = add_host_library,
+	  .help = "always take this library from the host" },
+	{ .name = "entry",
+	  .value_name = "NAME=PROGRAM",
+	  .kind = VALUE_NAMED_PROGRAM,
+	  .set = add_entry,
+	  .help = "one more program, for a link of that name" },
+	{ .name = "arg",
+	  .value_name = "ARG",
+	  .set = add_argument,
+	  .help = "put this before the caller's arguments" },
+	{ .name = "env",
+	  .value_name = "KEY=VALUE",
+	  .set = add_variable,
+	  .help = "set this variable" },
+	{ .name = "trace",
+	  .set = set_trace,
+	  .help = "run it with the arguments after --, and add what it uses" },
+	{ .name = "trace-arg", .value_name = "ARG", .set = add_trace_argument },
+	{ .name = "require-gpu",
+	  .set = set_require_gpu,
+	  .help = "refuse to start without a usable NVIDIA GPU" },
+	{ .name = "sandbox", .set = set_sandbox, .help = "the bundle confines itself" },
+	{ .name = "allow",
+	  .value_name = "WHAT",
+	  .kind = VALUE_HOSTS_NAME,
+	  .set = add_grant,
+	  .help = "open that to read=PATH, write=PATH, net, gpu, display or env=NAME" },
+	{ .name = "lock",
+	  .value_name = "FILE",
+	  .kind = VALUE_PATH,
+	  .set = set_lock,
+	  .help = "record each input's hash, and from then on fail if one changes" },
+	{ .name = "level",
+	  .value_name = "LEVEL",
+	  .set = set_level,
+	  .help = "compression: fast, default or small" },
+	{ 0 },
+};

@@ -1,0 +1,47 @@
+/* The first stage of packing: what the user asked for, whether on the command line or in a recipe.
+ */
+#pragma once
+
+#include "common/base/error.h"
+
+enum level { LEVEL_DEFAULT, LEVEL_FAST, LEVEL_SMALL };
+
+/* A value that came from a recipe. */
+struct recipe_line {
+	const char *value; /* the very pointer that the request holds */
+	const char *typed; /* the value as it stands there */
+	const char *place; /* such as "recipe.ini:3" */
+};
+
+struct request {
+	const char *program;
+	const char *folder; /* of the recipe, or null */
+	const char *output;
+	const char *lock;
+	string_list sources; /* --from */
+	string_list additions;
+	string_list maps; /* SRC=DEST */
+	string_list exclusions;
+	string_list library_folders;
+	string_list arguments;
+	string_list variables; /* KEY=VALUE */
+	string_list host_libraries;
+	string_list entries; /* NAME=PROGRAM */
+	string_list grants; /* --allow */
+	bool sandbox;
+	bool require_gpu;
+	bool trace;
+	string_list trace_arguments;
+	enum level level;
+	VECTOR(struct recipe_line) recipe_lines;
+	struct pool pool;
+};
+
+void request_init(struct request *request);
+void request_free(struct request *request);
+
+/* Null if this value of the request is from the command line. */
+const struct recipe_line *request_find_line(const struct request *request, const char *value);
+/* If the value came from a recipe, says in the error from which line, and what may be wrong with
+ * the way it is typed. Returns -1. */
+int request_blame(const struct request *request, const char *value, struct error *err);
