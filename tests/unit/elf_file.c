@@ -2,8 +2,6 @@
 
 #include "tests/unit/support/elf_sample.h"
 
-#include <string.h>
-
 static void check_library(const char *flags, uint8_t word_size, uint16_t machine)
 {
 	const struct elf_sample *sample = elf_sample_build(GREETING_SOURCE, flags);
@@ -92,8 +90,7 @@ TEST(an_object_file_has_no_program_headers)
 
 TEST(a_big_endian_file_tells_its_machine)
 {
-	uint8_t header[sizeof(Elf64_Ehdr)] = { 0 };
-	memcpy(header, ELFMAG, SELFMAG);
+	uint8_t header[sizeof(Elf64_Ehdr)] = ELFMAG;
 	header[EI_CLASS] = ELFCLASS64;
 	header[EI_DATA] = ELFDATA2MSB;
 	header[EI_VERSION] = EV_CURRENT;
