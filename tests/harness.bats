@@ -68,15 +68,16 @@ source_file() {
 	expect "${lines[-1]}" '1 passed, 4 failed'
 }
 
-@test "expect_exit and expect_silent look at the exit status" {
+@test "expect_exit and expect_silent look at the exit status, and expect_in wants a part" {
 	test_file a.bats \
 		sound 'sh -c "exit 7" & expect_exit 7 $!; expect_silent true' \
 		succeeded 'true & expect_exit 129 $!' \
 		failed 'expect_silent false' \
-		printed 'expect_silent echo a'
+		printed 'expect_silent echo a' \
+		empty 'expect_in a "$(true)"'
 	run -1 run_tests a.bats
 	expect_in "$output" $'\nok 1 sound'
-	expect "${lines[-1]}" '1 passed, 3 failed'
+	expect "${lines[-1]}" '1 passed, 4 failed'
 }
 
 @test "a unit test fails on each kind of check, on a crash and on an early exit" {
