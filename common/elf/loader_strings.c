@@ -9,7 +9,7 @@
 
 static void garble_after(struct loader_strings *strings, struct cursor file, const char *slash)
 {
-	vector_push(&strings->spoils, (uint64_t)((const uint8_t *)slash - file.at) + 1);
+	vector_push(&strings->garble_offsets, (uint64_t)((const uint8_t *)slash - file.at) + 1);
 }
 
 /* The next string that looks like a path, from its first slash on; null at the end. */
@@ -69,7 +69,7 @@ const struct loader_strings *loader_strings_read(struct cursor file, struct pool
 {
 	struct loader_strings *strings = pool_new(pool, struct loader_strings);
 	pool_adopt(pool, &strings->default_folders);
-	pool_adopt(pool, &strings->spoils);
+	pool_adopt(pool, &strings->garble_offsets);
 	strings->is_musl =
 		file.left && memmem(file.at, file.left, MUSL_PATH_FILE, strlen(MUSL_PATH_FILE));
 	bool is_loader;

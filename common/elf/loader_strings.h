@@ -6,12 +6,12 @@
 #include "common/base/cursor.h"
 #include "common/base/memory.h"
 
-#define LOADER_SPOILER '#'
+#define LOADER_GARBLE_BYTE '#'
 
 struct loader_strings {
 	bool is_musl;
 	string_list default_folders;
-	VECTOR(uint64_t) spoils; /* the offsets that are to get LOADER_SPOILER */
+	VECTOR(uint64_t) garble_offsets; /* the offsets that are to get LOADER_GARBLE_BYTE */
 };
 
 /* Null if the file is neither glibc's loader nor musl's. The result lives as long as `pool`. */

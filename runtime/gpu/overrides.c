@@ -41,8 +41,8 @@ static int copy_library(const struct override *item, const char *path)
 	if (text_equal(item->name, OVERRIDES_LOADER))
 		strings = loader_strings_read((struct cursor){ .at = bytes, .left = file->size },
 					      &pool);
-	for (size_t i = 0; strings && i < strings->spoils.count; i++)
-		bytes[strings->spoils.items[i]] = LOADER_SPOILER;
+	for (size_t i = 0; strings && i < strings->garble_offsets.count; i++)
+		bytes[strings->garble_offsets.items[i]] = LOADER_GARBLE_BYTE;
 	cleanup_fd int fd = create_at(AT_FDCWD, path, 0555);
 	if (fd < 0 || fchmod(fd, 0555) < 0 || write_exactly(fd, bytes, file->size, 0) < 0)
 		return -1;
