@@ -117,7 +117,7 @@ load support/cache
 	steps() {
 		mount -t tmpfs -o size=30m disk disk
 		export HOLDALL_CACHE=disk/cache
-		cached() { for name in busy old recent new huge; do tree_of ./$name | grep -c ^/ || true; done | xargs; }
+		cached() { for name in busy old recent new huge; do tree_of "./$name" | grep -c ^/ || true; done | xargs; }
 		./busy wait ready 3>&- &
 		trap 'kill $!' EXIT
 		wait_for test -e ready

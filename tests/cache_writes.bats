@@ -150,7 +150,7 @@ pack_daemon() {
 	for home in open closed; do
 		expect "$("${host[@]}" "HOME=$PWD/$home" "${DAEMON[@]}")" 'data=1 plug-in=1'
 	done
-	expect "$(find open closed system tmp -name trees | xargs)" 'open/.cache/holdall/v2/trees system/holdall/v2/trees'
+	expect "$(find open closed system tmp -name trees -printf '%h ')" 'open/.cache/holdall/v2 system/holdall/v2 '
 	expect_in "$("${host[@]}" "HOME=$PWD/closed" "$HOLDALL" cache list)" /var/cache/holdall/v2/trees/
 }
 

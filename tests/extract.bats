@@ -55,7 +55,7 @@ start_paused_extract() {
 	echo mine | tee folder/notes >folder/run
 	expect_exit 1 $!
 	expect_in "$(cat log)" 'something else has created'
-	expect "$(ls -A folder | xargs) $(cat folder/run)" 'notes run mine'
+	expect "$(ls -A folder) $(cat folder/run)" $'notes\nrun mine'
 }
 
 @test "a second extract into one folder fails and leaves the first alone" {

@@ -86,7 +86,8 @@ int build_add_bookkeeping(const struct site *site, int dir_fd, struct error *err
 	    exists_at(dir_fd, TREE_HOSTS))
 		return 0;
 	if (!exists_at(dir_fd, TREE_PRIVATE) &&
-	    (fchmodat(dir_fd, ".", 0700, 0) < 0 || mkdirat(dir_fd, TREE_PRIVATE, 0755) < 0))
+	    (fchmodat(dir_fd, ".", 0700, 0) < 0 ||
+	     failed_to_create(mkdirat(dir_fd, TREE_PRIVATE, 0755))))
 		return fail_to_write(err);
 	const struct bundle *bundle = site->bundle;
 	cleanup_free char *hosts = xformat("../../../" CACHE_HOSTS "/%s", site->name.text);
