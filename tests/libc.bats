@@ -89,24 +89,34 @@ with_etc() {
 	library libgreet.so greet hello
 	caller app greet libgreet.so '-Wl,-rpath,$ORIGIN'
 	holdall pack ./app -o bundle
-	expect "$(files_of bundle | grep -cE 'redirects|gconv|locale|libgcc|libnss')" 0
+	files=$(files_of bundle)
+	expect_in "$files" libgreet.so
+	expect "$(grep -cE 'redirect|gconv|locale|libgcc|libnss' <<<"$files")" 0
 }
 
 @test "TLS finds the certificate store in each distribution's place" {
 	needs_namespaces
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost \
 		-addext subjectAltName=IP:127.0.0.1 -keyout key -out certificate 2>/dev/null
-	openssl s_server -accept 127.0.0.1:0 -key key -cert certificate -www >server 3>&- &
+	openssl s_server -accept 127.0.0.1:0 -key key -cert certificate -www >server 2>&1 3>&- &
 	wait_for grep -q ACCEPT server
 	address=$(sed -n 's/^ACCEPT //p' server)
 	holdall pack curl -o curl
 	holdall pack openssl -o openssl
 	for store in /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt /etc/ssl/ca-bundle.pem /etc/ssl/cert.pem; do
 		in_empty_root --ro-bind certificate $store -- curl -sSf -o /dev/null "https://$address/"
-		in_empty_root --ro-bind certificate $store -- openssl s_client -verify_return_error -connect "$address" </dev/null
+		in_empty_root --ro-bind certificate $store -- openssl s_client -verify_return_error -connect "$address" </dev/null >/dev/null
 	done
-	run ! in_empty_root curl -sSf "https://$address/"
-	run ! in_empty_root openssl s_client -verify_return_error -connect "$address"
+	run -77 in_empty_root curl -sSf "https://$address/"
+	run -1 in_empty_root openssl s_client -verify_return_error -connect "$address"
+	expect_in "$output" 'certificate verify failed'
+
+	# git's curl, with GnuTLS, reads the files in a folder. It gets as far as the server's answer.
+	holdall pack git --add /usr/lib/git-core/git-remote-https --level fast -o git
+	for folder in /elsewhere /etc/ssl/certs; do
+		run -128 in_empty_root --dir $folder --ro-bind certificate /etc/ssl/cert.pem -- git ls-remote "https://$address/"
+		expect_in "$output" 'is this a git repository?'
+	done
 	in_empty_root --ro-bind certificate /mine --setenv CURL_CA_BUNDLE /mine -- curl -sSf -o /dev/null "https://$address/"
 }
 
@@ -140,8 +150,43 @@ with_etc() {
 	expect_in "$output" host.ttf
 }
 
-@test "a terminal's description is found on a host that has none" {
+@test "Perl and bash take a UTF-8 locale that the host lacks without a warning" {
 	needs_namespaces
-	holdall pack tput -o tput
-	expect "$(in_empty_root tput -T xterm-256color colors)" 256
+	holdall pack perl --level fast -o perl
+	holdall pack bash --level fast -o bash
+	for variable in LANG LC_ALL; do
+		expect "$(in_empty_root --setenv $variable en_US.UTF-8 -- perl -MI18N::Langinfo=langinfo,CODESET -e 'print langinfo CODESET' 2>&1)" UTF-8
+		expect "$(in_empty_root --setenv $variable en_US.UTF-8 -- bash -c 'word=é; echo ${#word}' 2>&1)" 1
+	done
+}
+
+@test "C++ gets such a locale too, with a packed catalogue, in its own folder or the default one" {
+	needs_namespaces
+	mkdir -p locale/de/LC_MESSAGES host/fr
+	printf 'msgid "yes"\nmsgstr "ja"\n' | msgfmt -o locale/de/LC_MESSAGES/tool.mo -
+	CC=c++ compile app translated.cpp
+	holdall pack ./app --add locale/de/LC_MESSAGES/tool.mo --level fast -o own
+	holdall pack ./app --add locale/de/LC_MESSAGES/tool.mo --map locale=/usr/share/locale --level fast -o default
+	german=(--setenv LANG de_AT.UTF-8)
+	expect "$(in_empty_root "${german[@]}" --ro-bind host "$PWD/locale" -- own "$PWD/locale")" 'ja 6'
+	expect "$(in_empty_root "${german[@]}" --ro-bind host /usr/share/locale -- default)" 'ja 6'
+	expect "$(in_empty_root --setenv LANG fr_FR.UTF-8 -- default)" 'yes 6'
+	expect "$(in_empty_root --setenv LANG fr_FR.UTF-8 --setenv LC_MESSAGES de_DE.UTF-8 -- default)" 'ja 6'
+}
+
+@test "a packed time zone serves a host that lacks it, also after TZ changes" {
+	needs_namespaces
+	holdall pack date --add /usr/share/zoneinfo/Asia --level fast -o bundle
+	expect "$(in_empty_root --setenv TZ Asia/Tokyo -- bundle -d @0 +%H)" 09
+	expect "$(in_empty_root --setenv TZ :Asia/Tokyo -- bundle -d 'TZ="Asia/Dubai" 2020-01-01 04:00' +%H)" 09
+	expect "$(in_empty_root --setenv TZ Asia/Tokyo --ro-bind /usr/share/zoneinfo/UTC /usr/share/zoneinfo/Asia/Tokyo -- bundle -d @0 +%H)" 00
+}
+
+@test "the packed font is found where the host's folder is empty, and does not join the host's fonts" {
+	needs_namespaces
+	holdall pack fc-list -o bundle
+	expect_in "$(in_empty_root --dir /usr/share/fonts -- bundle)" DejaVuSans.ttf
+	expect_in "$(in_empty_root --dir /usr/share/fonts/truetype -- bundle)" DejaVuSans.ttf
+	expect "$(in_empty_root --ro-bind /usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf /usr/share/fonts/host.ttf -- bundle -f '%{file}')" \
+		/usr/share/fonts/host.ttf
 }

@@ -124,3 +124,69 @@ pack_with_data() {
 	run -0 holdall pack jq --add helpers
 	expect_in "$output" 'warning'
 }
+
+pack_shell_with() {
+	holdall pack sh --level fast -o bundle "${@/#/--add=}"
+}
+
+@test "the folders above an added one exist, and the host gets them when a program makes a file there" {
+	mkdir -p opt/tool/share
+	echo packed >opt/tool/share/file
+	pack_shell_with opt/tool/share /usr/bin/{readlink,cat,mkdir,ls}
+	rm -r opt
+	expect "$(./bundle -c 'cat "$(readlink -f "$1")"' - "$PWD/opt/tool/share/file")" packed
+	[ ! -e opt ]
+	./bundle -c 'echo saved >"$1"' - "$PWD/opt/tool/log"
+	expect "$(cat opt/tool/log)" saved
+	rm -r opt
+	./bundle -c 'mkdir -p "$1"' - "$PWD/opt/tool/var/run"
+	[ -d opt/tool/var/run ]
+}
+
+@test "a folder of which the bundle has a part lists both parts, also by a relative path" {
+	mkdir -p modules/{both,packed}
+	touch modules/both/packed modules/packed/file modules/single
+	pack_shell_with modules/{both/packed,packed,single} /usr/bin/{find,cat}
+	rm -r modules
+	mkdir -p modules/both
+	touch modules/both/host modules/host modules/single
+	expected='both both/host both/packed host packed packed/file single'
+	for folder in "$PWD/modules" modules; do
+		found=$(./bundle -c 'find "$1" -mindepth 1 -printf "%P\n"' - "$folder")
+		expect "$(sort <<<"$found" | paste -sd ' ')" "$expected"
+	done
+	expect "$(./bundle -c 'cd modules && echo */* && cat packed/file')" 'both/host both/packed packed/file'
+}
+
+@test "a copy of a packed template is writable" {
+	mkdir -p template/sub
+	echo old >template/sub/settings
+	pack_shell_with template /usr/bin/cp
+	rm -r template
+	./bundle -c 'cp -r "$1" by-path && cp -p "$1/sub/settings" kept && cd "$1" && cp -a . "$OLDPWD/relative"' - "$PWD/template"
+	expect "$(stat -c %a by-path by-path/sub{,/settings} kept relative relative/sub{,/settings} | paste -sd ' ')" \
+		'755 755 644 644 755 755 644'
+}
+
+@test "a shipped database opens for writing, can be read, and refuses a change" {
+	mkdir share
+	sqlite3 share/words.db 'create table t(n); insert into t values (42)'
+	holdall pack sqlite3 --add share/words.db --level fast -o bundle
+	rm share/words.db
+	expect "$(./bundle "$PWD/share/words.db" 'select n from t')" 42
+	run ! ./bundle "$PWD/share/words.db" 'insert into t values (1)'
+	expect_in "$output" 'readonly database'
+	expect "$(ls -A share)" ""
+}
+
+@test "a packed program preloads and searches added libraries by their paths, and sees those paths" {
+	library lib/libgreet.so greet plain
+	library other/libgreet.so greet other
+	library fix/libfix.so greet fixed
+	caller bin/app greet lib/libgreet.so
+	holdall pack sh -L lib --add bin/app --add other --add fix/libfix.so --add /usr/bin/printenv --level fast -o bundle
+	rm -r bin lib other fix
+	expect "$(./bundle -c "LD_PRELOAD=$PWD/fix/libfix.so $PWD/bin/app")" fixed
+	expect "$(./bundle -c "LD_LIBRARY_PATH=/none:$PWD/other $PWD/bin/app")" other
+	expect "$(./bundle -c "LD_LIBRARY_PATH=/none:$PWD/other printenv LD_LIBRARY_PATH")" "/none:$PWD/other"
+}

@@ -17,26 +17,23 @@ state_of() {
 outcomes() {
 	local printed
 	printed=$("$@") || return
-	awk -F': ' '{ print (/^link\(/ ? "link: " : "") $NF }' <<<"$printed" | sort -u | paste -sd ';'
+	awk -F': ' '{ print $NF }' <<<"$printed" | sort -u | paste -sd ';'
 }
 
 REFUSED='Read-only file system'
 
 # all_refused FOLDER COMMAND...
 all_refused() {
-	local by_path=$REFUSED\;link:\ Invalid\ cross-device\ link
-	[[ ${CC:-} != musl* ]] || by_path=$REFUSED\;link:\ Cross-device\ link
-	expect "$(LC_ALL=C outcomes "${@:2}" descriptor "$1")" "$REFUSED"
-	expect "$(LC_ALL=C outcomes "${@:2}" working "$1")" "$by_path"
-	expect "$(LC_ALL=C outcomes "${@:2}" path "$1/")" "$by_path"
+	expect "$(outcomes "${@:2}" descriptor "$1")" "$REFUSED"
+	expect "$(outcomes "${@:2}" working "$1")" "$REFUSED"
+	expect "$(outcomes "${@:2}" path "$1/")" "$REFUSED"
 }
 
 @test "every way to write into the tree fails, by any path and under each libc" {
 	for compiler in cc "cc -m32" "cc -m32 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64" musl-gcc; do
-		export CC=$compiler
 		rm -rf data
 		make_data data
-		compile app writer.c
+		CC=$compiler compile app writer.c
 		holdall pack ./app --add data -o bundle
 		rm -r data
 		run -2 ./bundle

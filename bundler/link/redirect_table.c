@@ -1,76 +1,80 @@
 #include "bundler/link/redirect_table.h"
 
+#include "bundler/link/redirect_entries.h"
+#include "bundler/link/redirect_library.h"
+#include "bundler/link/redirect_translations.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/host_paths.h"
-#include "runtime/redirect/table.h"
 
 #include <string.h>
 
-struct redirect {
-	const char *key;
-	string_list candidates;
-	bool prefers_host; /* an entry for the same key that does not prefer it replaces this one */
-};
-typedef VECTOR(struct redirect *) redirect_list;
+#define NOTHING "/" TREE_PRIVATE "/nothing"
+#define STORE_NAMES "/" TREE_PRIVATE "/store-names"
 
 struct redirects {
 	struct tree *tree;
-	struct table entries;
-	bool is_needed;
-	struct pool pool;
+	struct redirect_entries entries;
+	unsigned jobs;
+	const struct tree_node *utf8_locale;
 };
 
-#define format(redirects, ...) pool_format(&(redirects)->pool, __VA_ARGS__)
+/* A path that is to be served from the tree. */
+struct served {
+	const char *name;
+	const char *target; /* in the tree */
+	bool is_folder;
+	enum reach reach;
+};
 
-/* Either candidate may be null. */
-static struct redirect *put(struct redirects *redirects, const char *key, const char *on_host,
-			    const char *in_tree)
+static bool prefers_host(const struct redirect *entry)
 {
-	struct redirect *entry = table_get(&redirects->entries, key);
-	if (entry && (on_host || !entry->prefers_host))
-		return entry;
-	entry = pool_new(&redirects->pool, struct redirect);
-	*entry = (struct redirect){ .key = pool_copy(&redirects->pool, key),
-				    .prefers_host = on_host != NULL };
-	pool_adopt(&redirects->pool, &entry->candidates);
-	if (on_host)
-		vector_push(&entry->candidates, pool_copy(&redirects->pool, on_host));
-	if (in_tree)
-		vector_push(&entry->candidates,
-			    format(redirects, "%c%s", REDIRECT_IN_TREE, in_tree));
-	table_put(&redirects->entries, entry->key, entry);
-	return entry;
+	return entry->candidates.count && entry->candidates.items[0][0] != REDIRECT_IN_TREE;
 }
 
-static void put_one_name(struct redirects *redirects, const char *name, const char *target,
-			 bool is_folder, enum reach reach)
+/* The first entry for a key stays, unless only the later one beats the host's copy. */
+static void put(struct redirects *redirects, enum redirect_kind kind, struct served served,
+		bool host_wins, unsigned flags)
 {
-	const char *on_host =
-		reach != REACH_ALWAYS || host_path_is(name, HOST_SETTING) ? name : NULL;
-	put(redirects, name, on_host, target);
-	if (is_folder)
-		put(redirects, format(redirects, "%s/", name), on_host, target);
-	if (reach == REACH_TO_RUN)
-		put(redirects, format(redirects, "%c%s", REDIRECT_TO_RUN, name), NULL, target);
-}
-
-static void put_path(struct redirects *redirects, const char *name, const char *target,
-		     bool is_folder, enum reach reach)
-{
-	if (text_equal(name, "/"))
+	struct redirect_entries *entries = &redirects->entries;
+	struct redirect *entry = redirect_get(entries, kind, served.name);
+	if (entry->candidates.count && (host_wins || !prefers_host(entry)))
 		return;
-	redirects->is_needed = true;
-	put_one_name(redirects, name, target, is_folder, reach);
+	entry->flags = flags;
+	entry->candidates.count = 0;
+	if (host_wins)
+		redirect_add_candidate(entries, entry, served.name);
+	redirect_add_tree_candidate(entries, entry, served.target);
+	redirects->jobs |= JOB_PATHS;
+}
+
+static void put_one_name(struct redirects *redirects, struct served served)
+{
+	bool is_setting = host_path_is(served.name, HOST_SETTING);
+	unsigned flags = served.is_folder ? REDIRECT_COVERS : 0;
+	/* Fonts for a host without any must not join those of a host with some. */
+	bool is_last_resort = is_setting && served.reach == REACH_IF_HOST_LACKS;
+	if (!is_last_resort && tree_at(redirects->tree, served.target))
+		flags |= REDIRECT_LISTED;
+	put(redirects, KEY_PATH, served, is_setting || served.reach != REACH_ALWAYS, flags);
+	if (served.reach == REACH_TO_RUN)
+		put(redirects, KEY_TO_RUN, served, false, 0);
+}
+
+static void put_path(struct redirects *redirects, struct served served)
+{
+	if (text_equal(served.name, "/"))
+		return;
+	put_one_name(redirects, served);
 
 	/* Where /usr is merged, programs say /bin and /usr/bin alike. */
-	const char *short_name = path_under(name, "/usr");
-	if (!short_name || !*short_name)
+	served.name = path_under(served.name, "/usr");
+	if (!served.name || !*served.name)
 		return;
-	cleanup_free char *top = xstrndup(short_name, 1 + strcspn(short_name + 1, "/"));
+	cleanup_free char *top = xstrndup(served.name, 1 + strcspn(served.name + 1, "/"));
 	const struct source *source = redirects->tree->gathering->source;
 	if (source_real(source_at(source, top)) == source_join(source_at(source, "/usr"), top + 1))
-		put_one_name(redirects, short_name, target, is_folder, reach);
+		put_one_name(redirects, served);
 }
 
 /* For a source path that is in the tree, and each link on its way. */
@@ -82,32 +86,37 @@ static void serve(struct redirects *redirects, const struct source_path *path, e
 	const struct tree_node *end = tree_of(tree, real);
 	if (!end)
 		return;
-	bool is_folder = end->type == ENTRY_FOLDER;
+	struct served served = { .is_folder = end->type == ENTRY_FOLDER, .reach = reach };
 
 	/* A map renames the real path, so the way there means nothing to the program. */
 	const struct source_path *place = source_place(path);
-	const char *in_tree = gathering_tree_path(tree->gathering, place);
 	cleanup_free char *as_given = path_normal(path->text);
-	put_path(redirects, text_equal(in_tree, place->text) ? as_given : in_tree, in_tree,
-		 is_folder, reach);
+	served.target = gathering_tree_path(tree->gathering, place);
+	served.name = text_equal(served.target, place->text) ? as_given : served.target;
+	put_path(redirects, served);
 
 	vector_push(&way, real);
 	vector_each (item, &way) {
 		const struct tree_node *node = tree_of(tree, *item);
-		if (node && tree_behind(tree, node->path) == end)
-			put_path(redirects, node->path, node->path, is_folder, reach);
+		if (!node || tree_behind(tree, node->path) != end)
+			continue;
+		served.name = served.target = node->path;
+		put_path(redirects, served);
 	}
 }
 
 static void hide(struct redirects *redirects, const struct directive *directive)
 {
-	if (!directive->path) {
-		put_path(redirects, directive->text, "/" TREE_PRIVATE "/nothing", true,
-			 REACH_ALWAYS);
-		return;
+	struct served served = { .is_folder = true, .reach = REACH_ALWAYS };
+	if (directive->path) {
+		served.name = gathering_tree_path(redirects->tree->gathering, directive->path);
+		served.target = served.name;
+		put_path(redirects, served);
+	} else {
+		served.name = directive->text + strlen("~");
+		served.target = NOTHING;
+		put(redirects, KEY_IN_HOME, served, false, REDIRECT_COVERS);
 	}
-	const char *in_tree = gathering_tree_path(redirects->tree->gathering, directive->path);
-	put_path(redirects, in_tree, in_tree, true, REACH_ALWAYS);
 }
 
 static void put_setting(struct redirects *redirects, const struct directive *directive)
@@ -115,10 +124,20 @@ static void put_setting(struct redirects *redirects, const struct directive *dir
 	const struct tree_node *folder = tree_of(redirects->tree, directive->path);
 	if (directive->path && !folder)
 		return;
-	put(redirects,
-	    format(redirects, "=%s-%s", directive->text, machine_name(directive->machine)), NULL,
-	    folder ? folder->path : NULL);
-	redirects->is_needed = true;
+	cleanup_free char *name =
+		xformat("%s-%s", directive->text, machine_name(directive->machine));
+	struct redirect *entry = redirect_get(&redirects->entries, KEY_SETTING, name);
+	if (folder && entry->candidates.count == 0)
+		redirect_add_tree_candidate(&redirects->entries, entry, folder->path);
+
+	if (text_after(name, REDIRECT_CHARSETS))
+		redirects->jobs |= JOB_CHARSETS;
+	if (text_after(name, REDIRECT_NAME_SERVICES))
+		redirects->jobs |= JOB_NAME_SERVICES;
+	if (text_after(name, REDIRECT_LOCALES)) {
+		redirects->jobs |= JOB_LOCALES;
+		redirects->utf8_locale = folder;
+	}
 }
 
 /* Lets the programs in the bundle start this one by a name. */
@@ -126,17 +145,19 @@ static int put_program_name(struct redirects *redirects, const char *name,
 			    const struct source_path *path, struct error *err)
 {
 	const struct tree_node *program = tree_of(redirects->tree, source_place(path));
-	const char *link = format(redirects, "/" REDIRECT_NAMES "/%s", name);
+	cleanup_free char *link = path_join("/" REDIRECT_NAMES, name);
 	if (!program || tree_at(redirects->tree, link))
 		return 0;
 	if (!tree_add_link(redirects->tree, link, program->path, program->reason, err))
 		return -1;
 	/* For shells and others that search PATH by themselves. */
 	static const char *const folders[] = { "/usr/local/bin", "/usr/bin", "/bin" };
-	for (size_t i = 0; i < COUNT(folders); i++)
-		put_one_name(redirects, format(redirects, "%s/%s", folders[i], name), program->path,
-			     false, REACH_TO_RUN);
-	redirects->is_needed = true;
+	for (size_t i = 0; i < COUNT(folders); i++) {
+		cleanup_free char *in_folder = path_join(folders[i], name);
+		put_one_name(redirects, (struct served){ .name = in_folder,
+							 .target = program->path,
+							 .reach = REACH_TO_RUN });
+	}
 	return 0;
 }
 
@@ -162,10 +183,12 @@ static void offer_a_shell(struct redirects *redirects)
 	for (size_t i = 0; i < COUNT(shells); i++)
 		vector_each (process, &redirects->tree->gathering->facts.processes) {
 			const struct source_path *program = (*process)->program->real;
-			if (text_equal(program->name, shells[i]))
-				put_one_name(redirects, "/bin/sh",
-					     tree_of(redirects->tree, program)->path, false,
-					     REACH_TO_RUN);
+			if (!text_equal(program->name, shells[i]))
+				continue;
+			const char *target = tree_of(redirects->tree, program)->path;
+			put_one_name(redirects, (struct served){ .name = "/bin/sh",
+								 .target = target,
+								 .reach = REACH_TO_RUN });
 		}
 }
 
@@ -185,23 +208,108 @@ static int put_commands(struct redirects *redirects, struct error *err)
 	return 0;
 }
 
-/* The host's files come first, then any of them that the bundle has, and last the key itself. */
-static void put_alternatives(struct redirects *redirects, const char *key,
-			     const string_list *host_paths)
+/* The host's settings win also inside an added folder. */
+static void put_settings_inside_folders(struct redirects *redirects)
 {
-	struct redirect *entry = put(redirects, key, host_paths->items[0], NULL);
-	entry->candidates.count = 0;
-	vector_each (path, host_paths)
-		vector_push(&entry->candidates, *path);
-	vector_each (path, host_paths)
-		if (tree_behind(redirects->tree, *path))
-			vector_push(&entry->candidates,
-				    format(redirects, "%c%s", REDIRECT_IN_TREE, *path));
-	vector_push(&entry->candidates, key);
-	redirects->is_needed = true;
+	cleanup_vector string_list settings = { 0 };
+	host_paths_list(HOST_SETTING, &settings);
+	vector_each (setting, &settings)
+		for (const char *slash = *setting; (slash = strchr(slash + 1, '/'));) {
+			cleanup_free char *folder = xstrndup(*setting, (size_t)(slash - *setting));
+			const struct redirect *above =
+				redirect_find(&redirects->entries, KEY_PATH, folder);
+			if (above && (above->flags & REDIRECT_COVERS))
+				put_one_name(redirects,
+					     (struct served){ .name = *setting,
+							      .target = *setting,
+							      .is_folder = true,
+							      .reach = REACH_IF_HOST_LACKS });
+		}
 }
 
-static void put_certificate_stores(struct redirects *redirects)
+/* A program that walks down to its data needs the folders above it, also in an empty root. */
+static void put_folders_above(struct redirects *redirects, const char *path, unsigned listed)
+{
+	const struct tree *tree = redirects->tree;
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		cleanup_free char *folder = xstrndup(path, (size_t)(slash - path));
+		struct redirect *entry = redirect_find(&redirects->entries, KEY_PATH, folder);
+		if (entry && (entry->flags & REDIRECT_COVERS))
+			return;
+		if (entry) {
+			entry->flags |= listed;
+			continue;
+		}
+		const struct tree_node *node = tree_at(tree, folder);
+		if (!node)
+			node = tree_of(tree,
+				       source_real(source_at(tree->gathering->source, folder)));
+		if (!node)
+			continue;
+		unsigned flags = REDIRECT_ABOVE | listed;
+		if (host_path_is(folder, HOST_SETTING))
+			flags |= REDIRECT_SKIPS_EMPTY;
+		put(redirects, KEY_PATH, (struct served){ .name = folder, .target = node->path },
+		    true, flags);
+	}
+}
+
+static void put_all_folders_above(struct redirects *redirects)
+{
+	cleanup_vector redirect_list entries = { 0 };
+	table_list(&redirects->entries.by_key, &entries);
+	bool has_any = false;
+	vector_each (entry, &entries) {
+		/* A hidden folder is served from a place that the tree lacks. */
+		if ((*entry)->key[0] != KEY_PATH ||
+		    !tree_at(redirects->tree, *vector_last(&(*entry)->candidates) + 1))
+			continue;
+		put_folders_above(redirects, (*entry)->key + 1, (*entry)->flags & REDIRECT_LISTED);
+		has_any = true;
+	}
+	if (!has_any)
+		return;
+	struct redirect *root = redirect_get(&redirects->entries, KEY_PATH, "");
+	root->flags = REDIRECT_ABOVE | REDIRECT_LISTED;
+	redirect_add_candidate(&redirects->entries, root, "/");
+	redirect_add_tree_candidate(&redirects->entries, root, "/");
+}
+
+/* The host's files come first, and then any of them that the bundle has. */
+static struct redirect *put_alternatives(struct redirects *redirects, enum redirect_kind kind,
+					 const char *path, const string_list *host_paths)
+{
+	struct redirect *entry = redirect_get(&redirects->entries, kind, path);
+	entry->candidates.count = 0;
+	vector_each (host_path, host_paths)
+		redirect_add_candidate(&redirects->entries, entry, *host_path);
+	vector_each (host_path, host_paths)
+		if (tree_behind(redirects->tree, *host_path))
+			redirect_add_tree_candidate(&redirects->entries, entry, *host_path);
+	redirects->jobs |= JOB_PATHS;
+	return entry;
+}
+
+/* Some programs read no store by its name, but each file in its folder. Where the host's folder is
+ * missing or empty, they list one that holds only that name, and then open the store by it. */
+static int put_folder_of_store(struct redirects *redirects, const char *store, struct error *err)
+{
+	cleanup_free char *folder = path_folder(store);
+	if (!text_equal(path_name(folder), "certs"))
+		return 0;
+	struct redirect *entry = redirect_get(&redirects->entries, KEY_PATH, folder);
+	if (entry->candidates.count)
+		return 0;
+	cleanup_free char *stand_in = xformat(STORE_NAMES "%s", store);
+	cleanup_free char *its_folder = path_folder(stand_in);
+	entry->flags = REDIRECT_SKIPS_EMPTY;
+	redirect_add_candidate(&redirects->entries, entry, folder);
+	redirect_add_tree_candidate(&redirects->entries, entry, its_folder);
+	return tree_add_file(redirects->tree, stand_in, "", 0, &runtime_reason, err) ? 0 : -1;
+}
+
+/* Each place of the store leads to whichever the host has. */
+static int put_certificates(struct redirects *redirects, struct error *err)
 {
 	cleanup_vector string_list stores = { 0 };
 	host_paths_list(HOST_CERTIFICATE_STORE, &stores);
@@ -210,100 +318,85 @@ static void put_certificate_stores(struct redirects *redirects)
 		vector_push(&this_one_first, *store);
 		vector_each (other, &stores)
 			string_list_add_once(&this_one_first, *other);
-		put_alternatives(redirects, *store, &this_one_first);
+		struct redirect *entry =
+			put_alternatives(redirects, KEY_PATH, *store, &this_one_first);
+		redirect_add_candidate(&redirects->entries, entry, *store);
+		if (put_folder_of_store(redirects, *store, err) < 0)
+			return -1;
 	}
+	return 0;
 }
 
-static void put_host_alternatives(struct redirects *redirects)
+static int put_host_alternatives(struct redirects *redirects, struct error *err)
 {
 	vector_each (directive, &redirects->tree->gathering->facts.directives) {
-		if (directive->kind == DIRECTIVE_CERTIFICATES && !directive->text)
-			put_certificate_stores(redirects);
+		if (directive->kind == DIRECTIVE_CERTIFICATES && !directive->text &&
+		    put_certificates(redirects, err) < 0)
+			return -1;
+		if (directive->kind != DIRECTIVE_PREFER_HOST || directive->words.count == 0)
+			continue;
 		const struct tree_node *packed =
-			directive->kind == DIRECTIVE_PREFER_HOST ?
-				tree_of(redirects->tree, source_place(directive->path)) :
-				NULL;
-		if (packed && directive->words.count)
-			put_alternatives(redirects,
-					 format(redirects, "%c%s", REDIRECT_IN_TREE, packed->path),
-					 &directive->words);
+			tree_of(redirects->tree, source_place(directive->path));
+		if (!packed)
+			continue;
+		struct redirect *entry =
+			put_alternatives(redirects, KEY_IN_TREE, packed->path, &directive->words);
+		redirect_add_tree_candidate(&redirects->entries, entry, packed->path);
 	}
+	return 0;
 }
 
-/* A program that walks down to its data needs the folders above it, also in an empty root. Where
- * programs make their own folders, one that only seems to exist would do harm. */
-static void put_folders_above(struct redirects *redirects, const char *key)
+static void note_shell_and_time_zones(struct redirects *redirects)
 {
-	if (key[0] != '/' || host_path_is(key, HOST_WRITABLE_FOLDER))
+	if (!(redirects->jobs & JOB_PATHS))
 		return;
-	const struct tree *tree = redirects->tree;
-	for (const char *slash = strchr(key + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-		cleanup_free char *folder = xstrndup(key, (size_t)(slash - key) + 1);
-		if (table_get(&redirects->entries, folder))
-			return; /* all under it is served anyway */
-		folder[slash - key] = '\0';
-		const struct tree_node *node = tree_at(tree, folder);
-		if (!node)
-			node = tree_of(tree,
-				       source_real(source_at(tree->gathering->source, folder)));
-		if (node)
-			put(redirects, folder, folder, node->path);
-	}
+	if (redirect_find(&redirects->entries, KEY_TO_RUN, "/bin/sh") ||
+	    tree_behind(redirects->tree, "/bin/sh") || tree_behind(redirects->tree, "/usr/bin/sh"))
+		redirects->jobs |= JOB_SHELL;
+	cleanup_vector tree_node_list nodes = { 0 };
+	tree_list_nodes(redirects->tree, &nodes);
+	vector_each (node, &nodes)
+		if (text_equal(path_name((*node)->path), "zoneinfo"))
+			redirects->jobs |= JOB_TIME_ZONES;
 }
 
-static void put_implied_entries(struct redirects *redirects)
+static int put_entries(struct redirects *redirects, struct error *err)
 {
-	cleanup_vector redirect_list entries = { 0 };
-	table_list(&redirects->entries, &entries);
-	cleanup_vector string_list settings = { 0 };
-	host_paths_list(HOST_SETTING, &settings);
-	vector_each (entry, &entries) {
-		const char *key = (*entry)->key;
-		put_folders_above(redirects, key);
-		/* The host's settings win also inside an added folder. */
-		vector_each (setting, &settings)
-			if (text_ends_with(key, "/") && text_after(*setting, key))
-				put_one_name(redirects, *setting, *setting, true,
-					     REACH_IF_HOST_LACKS);
-	}
+	if (put_directives(redirects, err) < 0 || put_commands(redirects, err) < 0)
+		return -1;
+	put_settings_inside_folders(redirects);
+	put_all_folders_above(redirects);
+	if (put_host_alternatives(redirects, err) < 0)
+		return -1;
+	note_shell_and_time_zones(redirects);
+	int catalogues = redirect_translations_add(redirects->tree, &redirects->entries,
+						   redirects->utf8_locale, err);
+	if (catalogues > 0)
+		redirects->jobs |= JOB_CATALOGUES;
+	return catalogues < 0 ? -1 : 0;
 }
 
-static int write_table(struct redirects *redirects, struct error *err)
+static int add_table(struct redirects *redirects, struct error *err)
 {
-	cleanup_vector redirect_list entries = { 0 };
-	table_list(&redirects->entries, &entries);
-	size_t head = 4 * (1 + entries.count);
-	byte_buffer table = { .items = xmalloc(head), .count = head, .capacity = head };
-	store_number(table.items, entries.count, 4);
-	for (size_t i = 0; i < entries.count; i++) {
-		const struct redirect *entry = entries.items[i];
-		store_number(table.items + 4 * (1 + i), table.count, 4);
-		byte_buffer_append(&table, entry->key, strlen(entry->key) + 1);
-		vector_each (candidate, &entry->candidates)
-			byte_buffer_append(&table, *candidate, strlen(*candidate) + 1);
-		byte_buffer_append(&table, "", 1);
-	}
+	if (redirects->jobs == JOB_GUARD_TREE)
+		return 0;
 	struct tree *tree = redirects->tree;
+	byte_buffer table = redirect_entries_encode(&redirects->entries);
 	pool_keep(&tree->pool, table.items);
-	return tree_add_file(tree, "/" REDIRECT_TABLE, table.items, table.count, &runtime_reason,
-			     err) ?
-		       0 :
-		       -1;
+	if (!tree_add_file(tree, "/" REDIRECT_TABLE, table.items, table.count, &runtime_reason,
+			   err))
+		return -1;
+	return 0;
 }
 
 int redirect_table_add(struct tree *tree, struct error *err)
 {
-	struct redirects redirects = { .tree = tree };
-	int result = put_directives(&redirects, err);
+	struct redirects redirects = { .tree = tree, .jobs = JOB_GUARD_TREE };
+	int result = put_entries(&redirects, err);
 	if (result == 0)
-		result = put_commands(&redirects, err);
-	if (result == 0) {
-		put_implied_entries(&redirects);
-		put_host_alternatives(&redirects);
-		if (redirects.is_needed)
-			result = write_table(&redirects, err);
-	}
-	table_free(&redirects.entries);
-	pool_free(&redirects.pool);
+		result = add_table(&redirects, err);
+	if (result == 0)
+		result = redirect_libraries_add(tree, redirects.jobs, err);
+	redirect_entries_free(&redirects.entries);
 	return result;
 }

@@ -77,8 +77,8 @@ static struct tree_node *make_shim(struct shims *shims, const struct process *pr
 	struct tree *tree = shims->tree;
 	cleanup_free char *folder = xformat("/" TREE_PRIVATE "/%u", shims->count++);
 	cleanup_free char *folders = add_library_links(tree, folder, path, err);
-	struct preload preload;
-	if (!folders || redirect_library_add(tree, process, &preload, err) < 0)
+	struct preload preload = redirect_library_preload(tree, process);
+	if (!folders)
 		return NULL;
 
 	struct shim_settings settings = { .mark = SHIM_MARK };

@@ -101,7 +101,7 @@ static int open_file_of(const struct call *call, const struct request *request)
 	return signature->dir ? request->dir_fd : -1;
 }
 
-static word pass_on_with_new_path(const struct call *call)
+static word pass_on_with_new_path(const struct call *call, const struct request *old)
 {
 	const struct signature *signature = call->signature;
 	struct request request = { .dir_fd = dir_argument(call, signature->new_dir),
@@ -110,6 +110,11 @@ static word pass_on_with_new_path(const struct call *call)
 	SERVE(&request);
 	if (request.error)
 		return fail_with(call, request.error);
+	/* As from a read-only mount; programs know that they should copy instead. */
+	if (old->error == EROFS && signature->makes_hard_link)
+		return fail_with(call, EXDEV);
+	if (old->error)
+		return fail_with(call, old->error);
 	call->arguments[signature->new_path - 1] = (word)request.served;
 	return pass_on(call);
 }
@@ -122,22 +127,20 @@ static word give_new_name(const struct request *request, word result)
 	return result == (word)request->served ? (word)request->path : result;
 }
 
-static word pass_on_served(const struct call *call, const struct request *request)
+static word pass_on_served(const struct call *call, struct request *request)
 {
 	const struct signature *signature = call->signature;
-	int error = request->error;
-	int fd = open_file_of(call, request);
-	if (fd != -1 && (request->use & USE_WRITES) && cached_tree_holds_fd(fd))
-		error = EROFS;
-	/* As from a read-only mount; programs know that they should copy instead. */
-	if (error == EROFS && signature->makes_hard_link)
-		error = EXDEV;
-	if (error)
-		return fail_with(call, error);
+	if (request->use & USE_WRITES) {
+		int fd = open_file_of(call, request);
+		if (fd != -1 && cached_tree_holds_fd(fd))
+			request->error = EROFS;
+	}
 	if (signature->path)
 		call->arguments[signature->path - 1] = (word)request->served;
 	if (signature->new_path)
-		return pass_on_with_new_path(call);
+		return pass_on_with_new_path(call, request);
+	if (request->error)
+		return fail_with(call, request->error);
 
 	word result = pass_on(call);
 	if (signature->status && (int)result == 0)

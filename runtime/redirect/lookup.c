@@ -25,56 +25,63 @@ void lookup_load(const char *table_path)
 		table = (const uint32_t *)mapped;
 }
 
-/* How an entry's key compares with the kind's letter, the text and the ending. */
-static int compare(enum redirect_kind kind, const char *text, size_t length, const char *ending,
-		   const char *key)
+/* The entry, from its flags on; or null. */
+static const char *find(uint32_t hash, enum redirect_kind kind, const char *text, size_t length)
 {
-	if (kind != KEY_PATH && (char)kind != *key++)
-		return (char)kind - key[-1];
-	int order = strncmp(text, key, length);
-	return order ? order : strcmp(ending, key + length);
-}
-
-static const char *find(enum redirect_kind kind, const char *text, size_t length,
-			const char *ending)
-{
-	for (uint32_t low = 0, high = table ? table[0] : 0; low < high;) {
-		uint32_t middle = low + (high - low) / 2;
-		const char *entry = (const char *)table + table[1 + middle];
-		int order = compare(kind, text, length, ending, entry);
-		if (order == 0)
-			return lookup_next(entry);
-		if (order > 0)
-			low = middle + 1;
-		else
-			high = middle;
+	if (!table)
+		return NULL;
+	uint32_t slot_count = table[0];
+	const uint32_t *slots = table + 1;
+	for (uint32_t i = redirect_first_slot(hash, slot_count); slots[i];
+	     i = (i + 1) & (slot_count - 1)) {
+		const char *entry = (const char *)table + slots[i], *key = entry + 1;
+		if (key[0] == (char)kind && strncmp(key + 1, text, length) == 0 &&
+		    key[1 + length] == '\0')
+			return entry;
 	}
 	return NULL;
 }
 
+/* They follow the flags, the kind, the text and its zero. */
+static const char *candidates_of(const char *entry, size_t text_length)
+{
+	return entry + 2 + text_length + 1;
+}
+
 const char *lookup_key(enum redirect_kind kind, const char *text, size_t length)
 {
-	if (kind == KEY_IN_HOME && length == 0)
-		return "";
-	return find(kind, text, length, "");
+	uint32_t hash = kind;
+	for (size_t i = 0; i < length; i++)
+		hash = redirect_hash_add(hash, text[i]);
+	const char *entry = find(hash, kind, text, length);
+	return entry ? candidates_of(entry, length) : NULL;
 }
 
 struct match lookup_path(enum redirect_kind kind, const char *path)
 {
-	size_t whole = strlen(path);
-	for (size_t length = whole; length > 0; length--) {
-		if (path[length] && path[length] != '/')
-			continue;
-		const char *candidates = find(kind, path, length, "/");
-		unsigned flags = candidates ? REDIRECT_COVERS : 0;
-		if (!candidates && (!path[length] || !path[length + 1]))
-			candidates = find(kind, path, length, "");
-		if (candidates)
-			return (struct match){ .candidates = candidates,
-					       .flags = flags,
-					       .length = length };
+	struct match match = { 0 };
+	uint32_t hash = kind;
+	size_t length = 0;
+	for (bool is_last = !path[0]; !is_last;) {
+		if (path[length + 1]) {
+			do
+				hash = redirect_hash_add(hash, path[length++]);
+			while (path[length] && path[length] != '/');
+		}
+		is_last = !path[length] || !path[length + 1];
+		const char *entry = find(hash, kind, path, length);
+		if (!entry)
+			break;
+		unsigned flags = (uint8_t)entry[0];
+		const char *candidates = candidates_of(entry, length);
+		match.passes_folder_above |= (flags & REDIRECT_ABOVE) != 0;
+		if (*candidates && (is_last || (flags & REDIRECT_COVERS))) {
+			match.candidates = candidates;
+			match.flags = flags;
+			match.length = length;
+		}
 	}
-	return (struct match){ 0 };
+	return match;
 }
 
 const char *lookup_next(const char *candidate)

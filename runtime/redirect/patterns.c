@@ -41,6 +41,13 @@ static int lstat_for_glob(const char *path, struct stat *status)
 	return read_mode(path, status, AT_SYMLINK_NOFOLLOW);
 }
 
+/* Since 2.27 glob matches a dangling link. So does the older version that is kept beside it, but
+ * that never calls gl_lstat. */
+static int stat_for_older_glob(const char *path, struct stat *status)
+{
+	return stat_for_glob(path, status) == 0 ? 0 : lstat_for_glob(path, status);
+}
+
 static void *open_for_glob(const char *path)
 {
 	return listing_open(AT_FDCWD, path);
@@ -58,7 +65,9 @@ static int glob_with_glibc(globber *next, bool is_large, const char *pattern, in
 	found->gl_opendir = open_for_glob;
 	found->gl_readdir = (void *)(is_large ? listing_read64 : listing_read);
 	found->gl_closedir = close_for_glob;
-	found->gl_stat = stat_for_glob;
+	bool is_current = next == NEXT_AS(globber *, "glob", NULL) ||
+			  next == NEXT_AS(globber *, "glob64", NULL);
+	found->gl_stat = is_current ? stat_for_glob : stat_for_older_glob;
 	found->gl_lstat = lstat_for_glob;
 	int result = next(pattern, flags | GLOB_ALTDIRFUNC, on_error, found);
 	found->gl_flags &= ~GLOB_ALTDIRFUNC;

@@ -1,16 +1,15 @@
 /* The table that says which absolute paths lead into the tree. The packer writes it.
  *
- * It is a 32-bit count, that many 32-bit offsets in the order of their keys, and at each offset a
- * key and its candidates: strings that each end with a zero, and then an empty one. The first
- * candidate that exists wins, or else the last. A candidate is a host path, or "@" and a path in
- * the tree. A key is one of:
+ * It is a hash table: a 32-bit number of slots, which is a power of two, and for each slot the
+ * 32-bit offset of an entry, or 0. A key that is not in its slot is in one of the next.
  *
- *   /path     that path
- *   /path/    all that lies under it; the rest is appended to each candidate
- *   x/path    that path, when it is run or loaded
- *   ~/path/   the same as /path/, under the caller's HOME
- *   @/path    a path in the tree, for which the host may have something better
- *   =name     a setting */
+ * An entry is a byte of flags, a key, and candidates: strings that each end with a zero, and then
+ * an empty one. The first candidate that exists wins, or else the last. A candidate is a host
+ * path, or "@" and a path in the tree.
+ *
+ * A key is a letter for its kind and then a text. Where that is a path, each folder above it has an
+ * entry too, if need be with no candidates, so that a lookup can stop at the first unknown part.
+ * The path of the root folder is empty. */
 #pragma once
 
 #include "common/format/layout.h"
@@ -26,8 +25,6 @@
 
 /* Starts a candidate in the tree. */
 #define REDIRECT_IN_TREE '@'
-#define REDIRECT_TO_RUN 'x'
-#define REDIRECT_IN_HOME '~'
 
 enum redirect_kind {
 	KEY_PATH = 'p',
@@ -60,3 +57,15 @@ enum redirect_flag {
 #define REDIRECT_WRITABLE "writable"
 
 #define REDIRECT_DEFAULT_CATALOGUES "/usr/share/locale"
+
+/* A key's hash starts as its kind, and takes in the text one character at a time. */
+static inline uint32_t redirect_hash_add(uint32_t hash, char character)
+{
+	return hash * 33 + (uint8_t)character;
+}
+
+static inline uint32_t redirect_first_slot(uint32_t hash, uint32_t slot_count)
+{
+	/* Multiplying by 2^32 / phi spreads keys that differ only in their last character. */
+	return (uint32_t)(((uint64_t)(hash * 2654435769U) * slot_count) >> 32);
+}

@@ -104,6 +104,15 @@ def tables(results: dict) -> str:
     ]
     if others:
         text += table(["Also", "ms"], [[label, milliseconds(result)] for label, result in others])
+    if "stat" in results:
+        text += table(
+            ["`stat` of", "Native, ns", "holdall, ns", "Ratio"],
+            [
+                [label, f"{native:.0f}", f"{packed:.0f}", f"{packed / native:.2f}"]
+                for label, times in results["stat"].items()
+                for native, packed in [(times["native"], times["holdall"])]
+            ],
+        )
     if "scale" in results:
         text += table(
             [

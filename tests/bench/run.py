@@ -1,6 +1,6 @@
 """run.py HOLDALL FOLDER [PART...]: measures holdall beside its peers, and reports into FOLDER.
 
-A part is a workload's name, "sandbox" or "scale". docs/performance.md has the method.
+A part is a workload's name, "sandbox", "stat" or "scale". docs/performance.md has the method.
 """
 
 import json
@@ -157,6 +157,32 @@ def measure_scale() -> dict:
     }
 
 
+def measure_stat() -> dict:
+    """In nanoseconds, with 20,000 single files in the bundle's table."""
+    run(["cc", "-O2", "-o", "loop", FIXTURES / "stat_loop.c"])
+    files = [Path(f"data/{number // 200}/{number}") for number in range(20_000)]
+    for file in [*files, Path("data/0/host"), Path("other")]:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    run([HOLDALL, "pack", "./loop", *(f"--add={file}" for file in files), "-o", "bundle"])
+    paths = {
+        "a host file": "/etc/passwd",
+        "a host file by a relative path": "other",
+        "a host file beside added ones": Path("data/0/host").resolve(),
+        "a folder above added files": Path("data").resolve(),
+        "an added file": files[0].resolve(),
+    }
+    programs = {"holdall": "./bundle", "native": "./loop"}
+    results = {}
+    for label, path in paths.items():
+        rounds = [
+            {name: float(run([program, path])[1]) for name, program in programs.items()}
+            for _ in range(7)
+        ]
+        results[label] = {name: min(times[name] for times in rounds) for name in programs}
+    return results
+
+
 def measure_cublas() -> dict | None:
     library = next(TOOLKIT.glob("lib*/libcublas.so.[0-9][0-9]"), None)
     if not library:
@@ -182,6 +208,7 @@ PARTS = {
     "cuBLAS": measure_cublas,
     "Java": lambda: measure_repeats(Workload("Java", "/usr/bin/java", ["--version"], repeats=200)),
     "sandbox": measure_sandbox,
+    "stat": measure_stat,
     "scale": measure_scale,
 }
 
