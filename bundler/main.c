@@ -1,6 +1,6 @@
 
+#include "bundler/base/version.h"
 #include "bundler/verbs/verb.h"
-#include "bundler/version.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"

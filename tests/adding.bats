@@ -94,3 +94,25 @@ load support/common
 	./three -n 1
 	diff -r tree "$(tree_of ./three)$PWD/tree"
 }
+
+@test "a library whose name only looks like a driver's is packed, whether added or needed" {
+	for name in model_gbm.so my_dri.so libEGL_utils.so libvulkan_helper.so libcodec_nvidia.so libnvidia-container.so.1; do
+		library "lib/$name" greet own
+		caller app greet "lib/$name" '-Wl,-rpath,$ORIGIN/lib'
+		holdall pack ./app -o needed
+		holdall pack true --add lib -o added
+		rm -r lib
+		expect "$(./needed)" own
+		expect_in "$(files_of added)" "/lib/$name"
+		expect "$(holdall inspect added --json | jq -c .drivers) $(holdall inspect needed --json | jq -c .drivers)" "[] []"
+	done
+}
+
+@test "a real driver in an added folder is left to the host" {
+	library lib/libvulkan_own.so vk_icdGetInstanceProcAddr x
+	library lib/libnvidia-glcore.so.580.65.06 core x
+	touch lib/data
+	holdall pack true --add lib -o bundle
+	expect "$(files_of bundle | grep "^$PWD")" "$PWD/lib/data"
+	expect "$(holdall inspect bundle --json | jq -c .drivers)" '["cuda","vulkan"]'
+}

@@ -201,3 +201,105 @@ expect_image() {
 	TMPDIR=$PWD/scratch run -137 strace -o /dev/null -e inject=pwrite64:signal=KILL:when=3 "$HOLDALL" pack app --from root.tar
 	wait_for rmdir scratch
 }
+
+# refuses_flips ARCHIVE: with a bit flipped at any of 12 places, it is refused or packs the same.
+refuses_flips() {
+	local size place refused=0
+	holdall pack /opt/app --from "$1" --add /opt --level fast -o whole
+	size=$(stat -c %s "$1")
+	for ((place = size / 4; place < size - 20; place += size / 16)); do
+		cp "$1" "damaged-$1"
+		flip_bit "damaged-$1" $place 3
+		rm -f bundle
+		if holdall pack /opt/app --from "damaged-$1" --add /opt --level fast -o bundle 2>log; then
+			cmp bundle whole
+		else
+			expect_in "$(<log)" "--from damaged-$1: "
+			[ ! -e bundle ]
+			refused=$((refused + 1))
+		fi
+	done
+	echo "$1: $refused refused"
+	[ $refused -ge 10 ]
+}
+
+make_static_root() {
+	CC=musl-gcc compile root/opt/app probe.c -static -s
+	head -c 200000 /dev/urandom >root/opt/noise
+}
+
+@test "a damaged tar file is refused, whatever compressed it" {
+	make_static_root
+	for suffix in gz xz zst bz2; do
+		tar -caf root.tar.$suffix -C root .
+		refuses_flips root.tar.$suffix
+	done
+	(cd root && zip -qr ../root.zip .)
+	refuses_flips root.zip
+}
+
+@test "a damaged .deb is refused, also one that is not compressed" {
+	make_static_root
+	mkdir -m 755 root/DEBIAN
+	printf 'Package: a\nVersion: 1\nArchitecture: amd64\nMaintainer: a\nDescription: a\n' >root/DEBIAN/control
+	(cd root && md5sum opt/* >DEBIAN/md5sums)
+	for compressor in gzip xz zstd none; do
+		dpkg-deb -Z$compressor -b root $compressor.deb >/dev/null
+		refuses_flips $compressor.deb
+	done
+}
+
+@test "a damaged .rpm is refused" {
+	make_static_root
+	printf 'Name: a\nVersion: 1\nRelease: 1\nSummary: a\nLicense: MIT\n%%description\n%%install\ncp -a %s/opt %%buildroot\n%%files\n/opt\n' "$PWD/root" >spec
+	for compressor in gzdio zstdio; do
+		rpmbuild --quiet -bb spec -D "_topdir $PWD/build" -D '_build_id_links none' -D "_binary_payload w3.$compressor" 2>/dev/null
+		mv build/RPMS/*/*.rpm $compressor.rpm
+		refuses_flips $compressor.rpm
+	done
+}
+
+@test "a damaged layer of docker save is refused" {
+	make_static_root
+	id=$(printf '%064d' 1)
+	mkdir -p "image/$id"
+	tar -cf "image/$id/layer.tar" -C root .
+	echo "{\"rootfs\": {\"diff_ids\": [\"sha256:$(sha256sum <"image/$id/layer.tar" | cut -c-64)\"]}}" >image/config.json
+	echo "[{\"Config\": \"config.json\", \"Layers\": [\"$id/layer.tar\"]}]" >image/manifest.json
+	holdall pack /opt/app --from image
+	flip_bit "image/$id/layer.tar" 100000
+	refuses 1 'layer.tar is damaged' holdall pack /opt/app --from image
+}
+
+@test "a folder under a layer is not copied, even if it holds the scratch folder" {
+	needs_namespaces
+	make_root
+	make_update update
+	tar -cf update.tar -C update .
+	mkdir root/tmp
+	head -c 20M /dev/zero >root/opt/real/large
+	with_small_tmp() {
+		unshare -Urm sh -ec 'mount -t tmpfs -o size=2m x root/tmp; TMPDIR=$PWD/root/tmp exec "$@"' - "$@"
+	}
+	with_small_tmp "$HOLDALL" pack app --from root --from update.tar --add / --level fast -o bundle
+	expect "$(./bundle)" update
+	expect "$(files_of bundle | grep -E '^/(tmp|opt)' | xargs)" "/opt/real/large /opt/real/libgreet.so.1"
+	packs_to base --from root
+
+	with_small_tmp "$HOLDALL" pack jq --from / --from update.tar --from / --add /opt/real -o bundle
+	expect "$(./bundle -n '6 * 7')" 42
+	expect_in "$(files_of bundle)" /opt/real/libgreet.so.1
+}
+
+@test "--trace sees a folder with a layer over it as one root" {
+	needs_ptrace
+	needs_namespaces
+	make_root
+	compile root/usr/bin/probe probe.c
+	library root/opt/real/libplugin.so plugin plugin -DNEXT=greet root/opt/real/libgreet.so.1
+	make_update update
+	tar -cf update.tar -C update .
+	run -0 holdall pack probe --from root --from update.tar -o bundle --trace -- dlopen /opt/real/libplugin.so plugin
+	expect_in "$output" 'plugin update'
+	expect "$(in_empty_root bundle dlopen /opt/real/libplugin.so plugin)" "plugin update"
+}

@@ -91,3 +91,56 @@ make_checkout() {
 	refuses 1 'cannot read the recipe' holdall pack --recipe absent.ini
 	[ ! -e jq.holdall ]
 }
+
+# with_line LINE: packs a folder of keys with that line in the recipe.
+with_line() {
+	mkdir -p data
+	touch data/a.key data/a.pem data/readme 'data/my notes'
+	printf '[bundle]\nprogram = true\nadd = data\n%s\n' "$1" >recipe.ini
+	holdall pack --recipe recipe.ini --level fast -o bundle
+}
+
+@test "an exclude that is typed as for a shell ships no key, and the error names the cause" {
+	refuses 1 'recipe.ini:4: exclude = "*.key" matches nothing (its quotes' with_line 'exclude = "*.key"'
+	refuses 1 'its quotes' with_line "exclude = '*.key'"
+	refuses 1 'its quotes' with_line 'exclude = “*.key”'
+	refuses 1 'its quotes' with_line 'exclude = ["*.key", "*.pem"]'
+	refuses 1 'the comment after it' with_line 'exclude = *.key  # never'
+	refuses 1 'the comment after it' with_line 'exclude = *.key ; never'
+	refuses 1 'not a list' with_line 'exclude = *.key *.pem'
+	refuses 1 'not a list' with_line 'exclude = *.key,*.pem'
+	refuses 1 'not a list' with_line 'exclude = ./data/a.key ./data/a.pem'
+	refuses 1 'does not expand ~' with_line 'exclude = ~/data/a.key'
+	refuses 1 'no-break space' with_line $'exclude =\xc2\xa0*.key'
+	refuses 1 'no-break space' with_line $'exclude = *.key\xc2\xa0'
+	[ ! -e bundle ]
+}
+
+@test "other values that name nothing for that reason say so too" {
+	refuses 1 'its quotes' with_line 'add = "data"'
+	refuses 1 'does not expand ~' with_line 'add = ~/data'
+	refuses 1 'not a list' with_line 'add = libz.so.1 libjq.so.1'
+	refuses 1 'the comment after it' with_line 'library-dir = data # ours'
+	refuses 1 'its quotes' with_line 'entry = query="jq"'
+	refuses 1 'its quotes' with_line 'host-lib = "libz.so.1"'
+	refuses 1 'not a list' with_line 'host-lib = libz.so.1, libjq.so.1'
+	refuses 1 'does not expand ~' with_line 'allow = read=~/data'
+	refuses 1 'does not expand ~' with_line 'lock = ~/inputs.lock'
+	refuses 1 'the comment after it' with_line 'trace = yes # slow'
+	refuses 1 'no-break space' with_line $'exclude\xc2\xa0= *.key'
+}
+
+@test "values stay literal where they name something" {
+	expect_silent with_line 'exclude = my notes'
+	expect "$(files_of bundle | grep -c ^/app/data)" 3
+	touch '"quoted" # file'
+	expect_silent with_line 'add = "quoted" # file'
+	expect_in "$(files_of bundle)" '/app/"quoted" # file'
+}
+
+@test "an exclude that matches nothing gets a warning, and one that repeats another does not" {
+	run -0 with_line 'exclude = other notes'
+	expect_in "$output" 'warning: recipe.ini:4: exclude = other notes matches nothing'
+	run -0 holdall pack true --add data --exclude '*.key' --exclude 'a.k*' --exclude '*.kye' -o bundle
+	expect "$output" "holdall: warning: --exclude '*.kye' matches nothing; correct the pattern, or drop it"
+}

@@ -1,9 +1,9 @@
 #include "bundler/link/launch_record.h"
 
+#include "bundler/base/version.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/shims.h"
 #include "bundler/resolve/demands.h"
-#include "bundler/version.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"

@@ -2,9 +2,10 @@
  *
  *   1. Its folder goes on the library path. This is the best, since the file stays as it is and
  *      sees its usual neighbours. But every search tries each folder, so the path must be short.
- *   2. If the library that asks has a RUNPATH with $ORIGIN that finds it, that becomes an RPATH.
- *   3. A link of that name goes into a folder at the front of the path. The library then has that
+ *   2. A link of that name goes into a folder at the front of the path. The library then has that
  *      folder as its $ORIGIN, so whatever it would find by $ORIGIN needs a link too.
+ *   3. If the library that asks has a RUNPATH with $ORIGIN that finds it, that becomes an RPATH.
+ *      This is for a library that looks for its neighbours, or shares its name with another.
  *
  * An example, with these requirements:
  *
@@ -17,7 +18,7 @@
  * /opt/lib has most names at start, so the path is /opt/lib:/usr/lib:/opt/a:/opt/b. Then each name
  * is looked up as the loader would. All are right but the last, which would get the file in /opt/a,
  * so /opt/b/plugin.so gets an RPATH. Had /usr/lib come first, libz.so would get a link. With a
- * thousand such plug-ins, their folders stay off the path and each gets an RPATH. */
+ * thousand such plug-ins, their folders stay off the path, and each name gets a link. */
 #include "bundler/link/library_path.h"
 
 #include "bundler/resolve/search.h"
@@ -39,7 +40,7 @@ struct builder {
 	size_t room;
 	struct table folders_on_path;
 	struct table links_by_name; /* to the file */
-	struct table linked_files;
+	struct table lost_origins; /* the libraries with a search path that are reached by a link */
 	struct table
 		first_by_name; /* the requirement that decides what the path gives for a name */
 };
@@ -94,13 +95,24 @@ static void list_candidates(const struct builder *builder, string_list *folders)
 			vector_push(folders, requirement->folder);
 }
 
+static bool imports(const struct builder *builder, const struct source_path *real,
+		    const char *function)
+{
+	return string_list_has(&resolver_uses(builder->call->process->resolver, real)->imports,
+			       function);
+}
+
+/* Whether it would notice that it was loaded through a link. */
+static bool looks_for_neighbours(const struct builder *builder, const struct tree_node *library)
+{
+	const struct source_path *real = library->origin->place;
+	return imports(builder, real, "dladdr") || imports(builder, real, "dlinfo");
+}
+
 static bool must_be_on_path(const struct builder *builder, const struct requirement *requirement)
 {
-	if (requirement->at_start || requirement->finder)
-		return requirement->at_start;
-	struct resolver *resolver = builder->call->process->resolver;
-	return string_list_has(&resolver_uses(resolver, requirement->file->origin->place)->imports,
-			       "dladdr");
+	return requirement->at_start ||
+	       (!requirement->finder && looks_for_neighbours(builder, requirement->file));
 }
 
 static void choose_folders(struct builder *builder)
@@ -131,11 +143,19 @@ static const struct tree_node *what_path_gives(const struct builder *builder, co
 	return node;
 }
 
+static bool has_own_search_path(const struct builder *builder, const struct tree_node *library)
+{
+	const struct elf_facts *elf =
+		resolver_elf(builder->call->process->resolver, library->origin->place);
+	return elf->rpath || elf->runpath;
+}
+
 static void add_link(struct builder *builder, const char *name, const struct tree_node *file)
 {
 	vector_push(&builder->path->links, (struct library_link){ .name = name, .file = file });
 	table_put(&builder->links_by_name, name, file);
-	table_add(&builder->linked_files, file->path);
+	if (has_own_search_path(builder, file))
+		table_add(&builder->lost_origins, file->path);
 }
 
 static const char *path_of(const struct builder *builder, const struct object *object)
@@ -152,7 +172,7 @@ static bool can_go_first(const struct builder *builder, const struct object *fin
 		return false;
 	/* An RPATH is inherited, so the $ORIGIN that counts may be that of an earlier library. */
 	for (const struct object *at = finder; at; at = at->requester)
-		if (table_get(&builder->linked_files, path_of(builder, at)))
+		if (table_get(&builder->lost_origins, path_of(builder, at)))
 			return false;
 	return true;
 }
@@ -188,26 +208,28 @@ static int meet_without_finders(struct builder *builder, struct error *err)
 	return 0;
 }
 
-static void meet_by_finders(struct builder *builder)
+static void meet_with_finder(struct builder *builder, const struct requirement *requirement)
 {
-	vector_each (requirement, &builder->requirements) {
-		if (!can_go_first(builder, requirement->finder) ||
-		    what_path_gives(builder, requirement->name) == requirement->file)
-			continue;
-		/* A name that was loaded at start is never searched for again. */
-		const struct requirement *first =
-			table_get(&builder->first_by_name, requirement->name);
-		if (!first || !first->at_start)
-			table_add(&builder->changes->to_rpath,
-				  path_of(builder, requirement->finder));
-	}
+	const struct tree_node *file = requirement->file,
+			       *given = what_path_gives(builder, requirement->name);
+	/* A name that was loaded at start is never searched for again. */
+	const struct requirement *first = table_get(&builder->first_by_name, requirement->name);
+	if (given == file || (first && first->at_start))
+		return;
+	/* glibc keeps every folder of an RPATH that it has used in one list, which gets slow. */
+	if (!given && requirement->finder->elf->runpath && !has_own_search_path(builder, file) &&
+	    !looks_for_neighbours(builder, file))
+		add_link(builder, requirement->name, file);
+	else
+		table_add(&builder->changes->to_rpath, path_of(builder, requirement->finder));
 }
 
 static void serve_plugin_folders(struct builder *builder)
 {
 	cleanup(table_free) struct table served = { 0 };
 	vector_each (item, &builder->call->plugins->plugin_folders) {
-		if (table_get(&builder->folders_on_path, item->folder))
+		bool is_searched = !item->finder || imports(builder, item->finder->real, "dlopen");
+		if (!is_searched || table_get(&builder->folders_on_path, item->folder))
 			continue;
 		if (can_go_first(builder, item->finder)) {
 			table_add(&builder->changes->to_rpath, path_of(builder, item->finder));
@@ -261,12 +283,14 @@ int library_path_make(const struct library_path_call *call, struct library_path 
 		serve_plugin_folders(&builder);
 		result = meet_without_finders(&builder, err);
 	}
-	meet_by_finders(&builder);
+	vector_each (requirement, &builder.requirements)
+		if (can_go_first(&builder, requirement->finder))
+			meet_with_finder(&builder, requirement);
 
 	free(builder.requirements.items);
 	table_free(&builder.folders_on_path);
 	table_free(&builder.links_by_name);
-	table_free(&builder.linked_files);
+	table_free(&builder.lost_origins);
 	table_free(&builder.first_by_name);
 	return result;
 }

@@ -18,6 +18,7 @@ struct shims {
 	const added_need_list *added_needs;
 	struct search_changes *changes;
 	struct table by_settings;
+	struct table link_folders; /* by their links */
 	unsigned count;
 	struct table plugins_by_host; /* the requirements of each plug-in host, by its program */
 };
@@ -53,18 +54,40 @@ static const struct requirements *plugin_requirements(struct shims *shims,
 	return requirements;
 }
 
-/* The library path as the shim reads it, for the caller to free; null on failure. */
-static char *add_library_links(struct tree *tree, const char *shim_folder,
-			       const struct library_path *path, struct error *err)
+/* The folder that holds these links; null on failure. Programs with the same links share one. */
+static const char *find_or_make_links(struct shims *shims, const struct library_path *path,
+				      struct error *err)
 {
-	cleanup_free char *link_folder = path_join(shim_folder, "lib");
-	cleanup_vector string_list folders = { 0 };
-	if (path->links.count)
-		vector_push(&folders, link_folder);
+	struct tree *tree = shims->tree;
+	cleanup_vector string_list parts = { 0 };
 	vector_each (link, &path->links) {
-		cleanup_free char *place = path_join(link_folder, link->name);
+		vector_push(&parts, link->name);
+		vector_push(&parts, link->file->path);
+	}
+	cleanup_free char *key = string_list_join(&parts, "\n");
+	const char *folder = table_get(&shims->link_folders, key);
+	if (folder)
+		return folder;
+
+	folder = pool_format(&tree->pool, "/" TREE_PRIVATE "/%u/lib", shims->count);
+	table_put(&shims->link_folders, pool_keep(&tree->pool, steal(key)), folder);
+	vector_each (link, &path->links) {
+		cleanup_free char *place = path_join(folder, link->name);
 		if (!tree_add_link(tree, place, link->file->path, &runtime_reason, err))
 			return NULL;
+	}
+	return folder;
+}
+
+/* The library path as the shim reads it, for the caller to free; null on failure. */
+static char *join_folders(struct shims *shims, const struct library_path *path, struct error *err)
+{
+	cleanup_vector string_list folders = { 0 };
+	if (path->links.count) {
+		const char *links = find_or_make_links(shims, path, err);
+		if (!links)
+			return NULL;
+		vector_push(&folders, links);
 	}
 	vector_each (folder, &path->folders)
 		vector_push(&folders, *folder);
@@ -72,14 +95,10 @@ static char *add_library_links(struct tree *tree, const char *shim_folder,
 }
 
 static struct tree_node *make_shim(struct shims *shims, const struct process *process,
-				   const struct library_path *path, struct error *err)
+				   const char *folders, struct error *err)
 {
 	struct tree *tree = shims->tree;
-	cleanup_free char *folder = xformat("/" TREE_PRIVATE "/%u", shims->count++);
-	cleanup_free char *folders = add_library_links(tree, folder, path, err);
 	struct preload preload = redirect_library_preload(tree, process);
-	if (!folders)
-		return NULL;
 
 	struct shim_settings settings = { .mark = SHIM_MARK };
 	if (process->loader->libc == LIBC_GLIBC)
@@ -95,7 +114,7 @@ static struct tree_node *make_shim(struct shims *shims, const struct process *pr
 	stpcpy(end + 1, preload.path);
 
 	struct embedded image = embedded_runtime(process->program->elf->machine)->shim;
-	cleanup_free char *shim_path = path_join(folder, "shim");
+	cleanup_free char *shim_path = xformat("/" TREE_PRIVATE "/%u/shim", shims->count++);
 	struct tree_node *shim =
 		tree_add_file(tree, shim_path, image.data, image.size, &runtime_reason, err);
 	if (!shim)
@@ -108,19 +127,6 @@ static struct tree_node *make_shim(struct shims *shims, const struct process *pr
 	shim->slot = root;
 	shim->flags = ENTRY_EXECUTABLE;
 	return shim;
-}
-
-static char *settings_key(const struct process *process, const struct library_path *path)
-{
-	cleanup_vector string_list parts = { 0 };
-	vector_push(&parts, process->interpreter->real->key);
-	vector_each (folder, &path->folders)
-		vector_push(&parts, *folder);
-	vector_each (link, &path->links) {
-		vector_push(&parts, link->name);
-		vector_push(&parts, link->file->path);
-	}
-	return string_list_join(&parts, "\n");
 }
 
 static const struct tree_node *find_or_make_shim(struct shims *shims, const struct process *process,
@@ -139,10 +145,13 @@ static const struct tree_node *find_or_make_shim(struct shims *shims, const stru
 	if (library_path_make(&call, &path, shims->changes, err) < 0)
 		return NULL;
 
-	cleanup_free char *key = settings_key(process, &path);
+	cleanup_free char *folders = join_folders(shims, &path, err);
+	if (!folders)
+		return NULL;
+	cleanup_free char *key = xformat("%s\n%s", process->interpreter->real->key, folders);
 	const struct tree_node *shim = table_get(&shims->by_settings, key);
 	if (!shim) {
-		shim = make_shim(shims, process, &path, err);
+		shim = make_shim(shims, process, folders, err);
 		table_put(&shims->by_settings, pool_keep(&shims->tree->pool, steal(key)), shim);
 	}
 	return shim;
@@ -209,5 +218,6 @@ int shims_add(struct tree *tree, const added_need_list *added_needs, struct sear
 		requirements_free(*requirements);
 	table_free(&shims.plugins_by_host);
 	table_free(&shims.by_settings);
+	table_free(&shims.link_folders);
 	return result;
 }

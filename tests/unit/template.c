@@ -36,3 +36,20 @@ TEST(other_dollars_stay_text)
 	CHECK_NEW_TEXT(expand("${ROOT"), "${ROOT");
 	CHECK_NEW_TEXT(expand(""), "");
 }
+
+TEST(an_escaped_text_expands_to_itself)
+{
+	static const char *const texts[] = { "${ROOT}", "$${ROOT}", "${", "a$${${}}$" };
+	for (size_t i = 0; i < COUNT(texts); i++) {
+		cleanup_free char *escaped = template_escape(texts[i]);
+		CHECK_NEW_TEXT(expand(escaped), texts[i]);
+	}
+}
+
+TEST(a_key_needs_a_name_and_an_end)
+{
+	struct error err;
+	CHECK(template_check("${A}$${", &err) == 0);
+	CHECK(template_check("${}", &err) < 0);
+	CHECK(template_check("${A} ${B", &err) < 0);
+}

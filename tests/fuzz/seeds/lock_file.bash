@@ -1,0 +1,1 @@
+"$HOLDALL" pack true --lock seeds/lock -o bundle
