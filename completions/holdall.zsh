@@ -15,7 +15,7 @@ pack)
 		'*--add[add a file, folder or library]:path:_files' '*--map[pack SRC as DEST]:SRC=DEST:' '*--exclude[leave out]:pattern:' \
 		'*--host-lib[take from the host]:soname:' '*--entry[one more program]:NAME=PROGRAM:' '*--arg[a fixed argument]:argument:' \
 		'*--env[set a variable]:KEY=VALUE:' '--trace[add what one run uses]' '--require-gpu[refuse to start without one]' \
-		'--sandbox[it confines itself]' '--lock[fail if an input changes]:file:_files' \
+		'*--writable[give each user a lasting copy]:path:_files' '--sandbox[it confines itself]' '--lock[fail if an input changes]:file:_files' \
 		'--level[compression]:level:(fast default small)' ':program:{_command_names -e; _files}'
 	;;
 inspect) _arguments '(--sbom)--json[for scripts]' '(--json)--sbom[as CycloneDX]' ':bundle:_files' ;;

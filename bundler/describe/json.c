@@ -79,6 +79,14 @@ static void put_sandbox(struct json_stream *out, const struct launch *launch)
 	json_stream_end_object(out);
 }
 
+static void put_writable_paths(struct json_stream *out, const struct launch *launch)
+{
+	json_stream_begin_array(out, "writable");
+	vector_each (path, &launch->writable_paths)
+		json_stream_put(out, NULL, json_path(*path));
+	json_stream_end_array(out);
+}
+
 /* Several records may name one library, which is listed once. */
 static void put_host_libraries(struct json_stream *out, const struct launch *launch)
 {
@@ -210,6 +218,7 @@ void json_print_bundle(const struct bundle *bundle)
 	put_overview(&out, bundle);
 	put_commands(&out, launch);
 	put_sandbox(&out, launch);
+	put_writable_paths(&out, launch);
 	put_texts(&out, "environment", &launch->variables);
 	put_texts(&out, "host_file_variables", &launch->file_variables);
 	put_host_libraries(&out, launch);

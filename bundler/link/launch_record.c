@@ -3,6 +3,7 @@
 #include "bundler/base/version.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/shims.h"
+#include "bundler/link/writable_paths.h"
 #include "bundler/resolve/demands.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -177,6 +178,13 @@ static void add_vital_files(const struct tree *tree, struct launch *launch)
 			add_vital_file(tree, tree_of(tree, source_place(lookup->path)), launch);
 }
 
+static void add_writable_paths(const struct tree *tree, struct launch *launch)
+{
+	vector_each (given, &tree->gathering->request->writable_paths)
+		string_list_add_once(&launch->writable_paths,
+				     writable_path_find(tree, *given).node->path + 1);
+}
+
 void launch_record_make(struct tree *tree, const struct search_changes *changes,
 			struct launch *launch)
 {
@@ -195,6 +203,7 @@ void launch_record_make(struct tree *tree, const struct search_changes *changes,
 		string_list_add_once(&launch->grants, *word);
 	add_commands(gathering, launch);
 	add_variables(tree, launch);
+	add_writable_paths(tree, launch);
 	add_gpu(tree, launch);
 	add_host_libraries(gathering, launch);
 	add_own_libraries(tree, changes, launch);

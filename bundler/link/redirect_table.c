@@ -3,6 +3,7 @@
 #include "bundler/link/redirect_entries.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/redirect_translations.h"
+#include "bundler/link/writable_paths.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/host_paths.h"
@@ -208,6 +209,29 @@ static int put_commands(struct redirects *redirects, struct error *err)
 	return 0;
 }
 
+/* These go first, so that a link which the user named leads to the copy and not into the tree. */
+static void put_writable_paths(struct redirects *redirects)
+{
+	const struct gathering *gathering = redirects->tree->gathering;
+	vector_each (given, &gathering->request->writable_paths) {
+		struct writable_path path = writable_path_find(redirects->tree, *given);
+		struct served served = { .name = path.named->path,
+					 .target = path.node->path,
+					 .is_folder = path.node->type == ENTRY_FOLDER,
+					 .reach = REACH_ALWAYS };
+		put_path(redirects, served);
+
+		struct redirect_entries *entries = &redirects->entries;
+		struct redirect *setting = redirect_get(entries, KEY_SETTING, REDIRECT_WRITABLE);
+		if (setting->candidates.count == 0)
+			redirect_add_candidate(entries, setting,
+					       gathering->facts.commands.items[0].name);
+		cleanup_free char *word =
+			xformat("%s%s", served.target, served.is_folder ? "/" : "");
+		redirect_add_candidate(entries, setting, word);
+	}
+}
+
 /* The host's settings win also inside an added folder. */
 static void put_settings_inside_folders(struct redirects *redirects)
 {
@@ -362,6 +386,9 @@ static void note_shell_and_time_zones(struct redirects *redirects)
 
 static int put_entries(struct redirects *redirects, struct error *err)
 {
+	if (writable_paths_check(redirects->tree, err) < 0)
+		return -1;
+	put_writable_paths(redirects);
 	if (put_directives(redirects, err) < 0 || put_commands(redirects, err) < 0)
 		return -1;
 	put_settings_inside_folders(redirects);

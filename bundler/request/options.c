@@ -38,6 +38,11 @@ static int add_addition(struct request *request, const char *value, struct error
 	return append(&request->additions, value, err);
 }
 
+static int add_writable_path(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->writable_paths, value, err);
+}
+
 static int add_source(struct request *request, const char *value, struct error *err)
 {
 	return append(&request->sources, value, err);
@@ -167,6 +172,11 @@ const struct request_option request_options[] = {
 	  .kind = VALUE_PATH_OR_NAME,
 	  .set = add_addition,
 	  .help = "add a file, a folder, or a library by its soname" },
+	{ .name = "writable",
+	  .value_name = "PATH",
+	  .kind = VALUE_PATH,
+	  .set = add_writable_path,
+	  .help = "give each user a lasting copy of this packed file or folder" },
 	{ .name = "map",
 	  .value_name = "SRC=DEST",
 	  .kind = VALUE_PATH,

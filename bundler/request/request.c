@@ -9,7 +9,7 @@ void request_init(struct request *request)
 		&request->sources,	   &request->additions,	      &request->maps,
 		&request->exclusions,	   &request->library_folders, &request->arguments,
 		&request->variables,	   &request->host_libraries,  &request->entries,
-		&request->trace_arguments, &request->grants
+		&request->trace_arguments, &request->grants,	      &request->writable_paths
 	};
 	pool_adopt(&request->pool, &request->recipe_lines);
 	for (size_t i = 0; i < COUNT(lists); i++)

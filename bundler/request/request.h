@@ -27,6 +27,7 @@ struct request {
 	string_list variables; /* KEY=VALUE */
 	string_list host_libraries;
 	string_list entries; /* NAME=PROGRAM */
+	string_list writable_paths;
 	string_list grants; /* --allow */
 	bool sandbox;
 	bool require_gpu;

@@ -122,6 +122,7 @@ void encode_launch(byte_buffer *out, const struct launch *launch)
 		RECORD(out, RECORD_SANDBOX);
 	}
 	encode_strings(out, RECORD_GRANT, &launch->grants);
+	encode_strings(out, RECORD_WRITABLE_PATH, &launch->writable_paths);
 	if (launch->drivers.kinds)
 		encode_drivers(out, &launch->drivers);
 	vector_each (file, &launch->cuda_files)

@@ -82,6 +82,9 @@ static bool read_host_record(struct launch *launch, enum record_tag tag, struct 
 	case RECORD_SANDBOX:
 		launch->is_sandboxed = true;
 		return true;
+	case RECORD_WRITABLE_PATH:
+		vector_push(&launch->writable_paths, read_path(fields));
+		return true;
 	case RECORD_GRANT:
 		vector_push(&launch->grants, cursor_string(fields));
 		return true;
@@ -152,6 +155,7 @@ void launch_free(struct launch *launch)
 	free(launch->own_libraries.items);
 	free(launch->vital_files.items);
 	free(launch->grants.items);
+	free(launch->writable_paths.items);
 	cuda_files_free(&launch->cuda_files);
 	*launch = (struct launch){ 0 };
 }

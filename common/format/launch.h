@@ -73,6 +73,7 @@ struct launch {
 	cuda_file_list cuda_files;
 	bool is_sandboxed;
 	string_list grants; /* words of --allow, as templates */
+	string_list writable_paths; /* of which each user gets a copy */
 	VECTOR(struct vital_file) vital_files;
 };
 

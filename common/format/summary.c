@@ -72,6 +72,8 @@ void bundle_print_summary(const struct bundle *bundle)
 		summary_line("payload", "tar in zstd, %" PRIu64 " bytes at offset %" PRIu64,
 			     trailer->payload_size, trailer->stub_size);
 	print_host_needs(launch);
+	vector_each (path, &launch->writable_paths)
+		summary_line("writable", "/%s, as a copy for each user", *path);
 	cleanup_free char *grants = string_list_join(&launch->grants, ", ");
 	if (launch->is_sandboxed)
 		summary_line("sandbox", "it confines itself, and allows %s",

@@ -63,6 +63,9 @@ confines a bundle that you do not trust. *export* writes an OCI image.
 *--trace*
 	Run the program once, and add what it used.
 
+*--writable* _PATH_
+	Give each user a lasting copy of this packed file or folder.
+
 *--require-gpu*
 	Refuse to start without a usable NVIDIA GPU.
 
@@ -83,6 +86,9 @@ confines a bundle that you do not trust. *export* writes an OCI image.
 
 *HOLDALL_DEBUG*
 	1 explains each step.
+
+*HOLDALL_DATA*
+	Where the copies of *--writable* paths lie, in place of $XDG_DATA_HOME/holdall.
 
 *HOLDALL_SANDBOX*
 	Use only this back end: namespaces, landlock or landlock-_ABI_.

@@ -12,7 +12,7 @@
 static struct tree tree;
 static bool is_loaded;
 
-const char *environment_value(const char *name)
+char *environment_value(const char *name)
 {
 	size_t length = strlen(name);
 	for (char **variable = environ; variable && *variable; variable++)
@@ -28,13 +28,13 @@ static void find_copies(void)
 	const char *name = lookup_key(KEY_SETTING, REDIRECT_WRITABLE, strlen(REDIRECT_WRITABLE));
 	if (!name)
 		return;
-	struct user_data data =
-		user_data_choose(environment_value("XDG_DATA_HOME"), environment_value("HOME"));
+	struct user_data data = user_data_choose(environment_value);
 	if (!data.folder)
 		return;
 	struct buffer path = BUFFER_IN(memory);
 	buffer_add(&path, data.folder);
 	buffer_add(&path, data.rest);
+	buffer_add(&path, "/");
 	buffer_add(&path, name);
 	buffer_add(&path, "/" USER_COPIES_FILES);
 	long fd = kernel_open(AT_FDCWD, path.text, O_RDONLY | O_DIRECTORY);

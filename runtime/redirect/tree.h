@@ -30,4 +30,4 @@ const char *tree_setting(const char *name);
 bool tree_add_setting_path(const char *name, struct buffer *buffer);
 
 /* getenv, without the function of that name that a program such as bash may have. */
-const char *environment_value(const char *name);
+char *environment_value(const char *name);

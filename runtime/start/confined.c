@@ -5,6 +5,7 @@
 #include "runtime/gpu/drivers.h"
 #include "runtime/libraries/host_libraries.h"
 #include "runtime/sandbox/sandbox.h"
+#include "runtime/start/user_copies.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -41,6 +42,8 @@ static int make_policy(const struct call *call, const char *root, struct pool *p
 		    policy_add(policy, pool_keep(pool, template_expand(*word, root, call->self)),
 			       err) < 0)
 			return -1;
+	if (!call->is_distrusted && user_copies_allow(&call->bundle.launch, pool, policy, err) < 0)
+		return -1;
 	vector_each (word, &call->grants) {
 		const char *path = policy_word_path(*word);
 		if (policy_add(policy, *word, err) < 0)

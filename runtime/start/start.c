@@ -11,6 +11,7 @@
 #include "runtime/extract/extract.h"
 #include "runtime/gpu/drivers.h"
 #include "runtime/libraries/host_libraries.h"
+#include "runtime/start/user_copies.h"
 #include "runtime/state/host.h"
 
 #include <elf.h>
@@ -198,6 +199,8 @@ int call_become_program(const struct call *call, const char *root, struct error 
 
 	set_variables(call, root, &pool);
 	set_file_variables(&call->bundle.launch, &pool);
+	if (user_copies_prepare(&call->bundle, root, err) < 0)
+		return EXIT_BUNDLE_FAILED;
 	debug("starting %s", program);
 	cleanup_free char *link = call_name_link(call, root);
 	if (link)

@@ -1,0 +1,44 @@
+#include "bundler/link/writable_paths.h"
+
+#include "common/base/path.h"
+#include "common/format/layout.h"
+
+/* The user may name it by its place in the source or, after --map, in the bundle. */
+struct writable_path writable_path_find(const struct tree *tree, const char *given)
+{
+	const struct source_path *path = source_given(tree->gathering->source, given);
+	const struct tree_node *named = tree_of(tree, source_place(path));
+	if (!named)
+		named = tree_of(tree, source_real(path));
+	if (!named && given[0] == '/') {
+		cleanup_free char *normal = path_normal(given);
+		named = tree_at(tree, normal);
+	}
+	if (!named || path_under(named->path, "/" TREE_PRIVATE))
+		return (struct writable_path){ 0 };
+	return (struct writable_path){ .node = tree_behind(tree, named->path), .named = named };
+}
+
+static int check(const struct tree *tree, const char *given, struct error *err)
+{
+	struct writable_path path = writable_path_find(tree, given);
+	if (!path.node)
+		return fail(err, cure("--add it too"), "--writable %s: it is not packed", given);
+	if (!path.node->path[1])
+		return fail(err, cure("name the folder that the program writes to"),
+			    "--writable %s: the whole tree cannot be writable", given);
+	if (!gathering_main_process(tree->gathering)->interpreter)
+		return fail(err, cure("run it from a tree that `holdall extract` has made"),
+			    "--writable %s: a static program cannot be led to the user's copy",
+			    given);
+	return 0;
+}
+
+int writable_paths_check(const struct tree *tree, struct error *err)
+{
+	const struct request *request = tree->gathering->request;
+	vector_each (given, &request->writable_paths)
+		if (check(tree, *given, err) < 0)
+			return request_blame(request, *given, err);
+	return 0;
+}
