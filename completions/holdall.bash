@@ -4,7 +4,7 @@ _holdall() {
 	local words=
 	case ${COMP_WORDS[1]} in
 	pack) words='--recipe --output --add --map --exclude --library-dir --from --host-lib --entry --arg --env
-		--writable --trace --require-gpu --sandbox --allow --lock --level' ;;
+		--writable --trace --require-gpu --sandbox --allow --lock --level --minimal --rules --paths --argv0 --json' ;;
 	inspect) words='--json --sbom' ;;
 	doctor) words='--library-dir --from --json' ;;
 	run) words='--sandbox --allow' ;;
@@ -15,6 +15,8 @@ _holdall() {
 	if [[ $2 == -* ]]; then words+=' --help'; else words=; fi
 	case $3 in
 	--level) words='fast default small' ;;
+	--paths) words='library mount' ;;
+	--argv0) words='caller program' ;;
 	--allow) words='read= write= net gpu display env=' ;;
 	cache) [ "$COMP_CWORD" != 2 ] || words='list gc clear' ;;
 	esac

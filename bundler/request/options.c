@@ -110,6 +110,45 @@ static int set_level(struct request *request, const char *value, struct error *e
 	return fail(err, cure("choose fast, default or small"), "no such level");
 }
 
+static int set_argv0(struct request *request, const char *value, struct error *err)
+{
+	if (strcasecmp(value, "caller") == 0)
+		request->argv0 = ARGV0_CALLER;
+	else if (strcasecmp(value, "program") == 0)
+		request->argv0 = ARGV0_PROGRAM;
+	else
+		return fail(err, cure("choose caller or program"), "no such choice");
+	return 0;
+}
+
+static int set_paths(struct request *request, const char *value, struct error *err)
+{
+	if (strcasecmp(value, "library") == 0)
+		request->paths = PATHS_LIBRARY;
+	else if (strcasecmp(value, "mount") == 0)
+		request->paths = PATHS_MOUNT;
+	else
+		return fail(err, cure("choose library or mount"), "no such choice");
+	return 0;
+}
+
+static int add_rules(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->rules, value, err);
+}
+
+static int set_minimal(struct request *request, const char *value, struct error *err)
+{
+	request->minimal = true;
+	return 0;
+}
+
+static int set_json(struct request *request, const char *value, struct error *err)
+{
+	request->json = true;
+	return 0;
+}
+
 static int set_program(struct request *request, const char *value, struct error *err)
 {
 	request->program = value;
@@ -187,6 +226,18 @@ const struct request_option request_options[] = {
 	  .kind = VALUE_PATTERN,
 	  .set = add_exclusion,
 	  .help = "leave matching paths out" },
+	{ .name = "minimal",
+	  .set = set_minimal,
+	  .help = "take nothing by package: only libraries, and what rules name" },
+	{ .name = "rules",
+	  .value_name = "FILE",
+	  .kind = VALUE_PATH,
+	  .set = add_rules,
+	  .help = "more rules, in the format of the built-in ones" },
+	{ .name = "paths",
+	  .value_name = "HOW",
+	  .set = set_paths,
+	  .help = "serve packed paths by a preloaded library (the default) or by mount" },
 	{ .name = "library-dir",
 	  .letter = 'L',
 	  .value_name = "DIR",
@@ -212,6 +263,10 @@ const struct request_option request_options[] = {
 	  .value_name = "ARG",
 	  .set = add_argument,
 	  .help = "put this before the caller's arguments" },
+	{ .name = "argv0",
+	  .value_name = "WHOSE",
+	  .set = set_argv0,
+	  .help = "what the program gets as argv[0]: caller or program" },
 	{ .name = "env",
 	  .value_name = "KEY=VALUE",
 	  .set = add_variable,
@@ -238,5 +293,8 @@ const struct request_option request_options[] = {
 	  .value_name = "LEVEL",
 	  .set = set_level,
 	  .help = "compression: fast, default or small" },
+	{ .name = "json",
+	  .set = set_json,
+	  .help = "print the summary and the warnings for a script" },
 	{ 0 },
 };

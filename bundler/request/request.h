@@ -5,6 +5,8 @@
 #include "common/base/error.h"
 
 enum level { LEVEL_DEFAULT, LEVEL_FAST, LEVEL_SMALL };
+enum argv0_choice { ARGV0_UNCHOSEN, ARGV0_CALLER, ARGV0_PROGRAM };
+enum paths_choice { PATHS_UNCHOSEN, PATHS_LIBRARY, PATHS_MOUNT };
 
 /* A value that came from a recipe. */
 struct recipe_line {
@@ -29,6 +31,11 @@ struct request {
 	string_list entries; /* NAME=PROGRAM */
 	string_list writable_paths;
 	string_list grants; /* --allow */
+	string_list rules; /* files */
+	enum argv0_choice argv0;
+	enum paths_choice paths;
+	bool minimal;
+	bool json;
 	bool sandbox;
 	bool require_gpu;
 	bool trace;

@@ -66,6 +66,21 @@ confines a bundle that you do not trust. *export* writes an OCI image.
 *--writable* _PATH_
 	Give each user a lasting copy of this packed file or folder.
 
+*--minimal*
+	Take only the libraries and what rules name: nothing by package.
+
+*--rules* _FILE_
+	More rules, in the format of the built-in ones.
+
+*--paths* library|mount
+	Serve packed paths by a preloaded library, or in a private mount namespace.
+
+*--argv0* caller|program
+	What the program gets as argv[0]. Without this option, *pack* chooses.
+
+*--json*
+	Print the summary and the warnings for a script.
+
 *--require-gpu*
 	Refuse to start without a usable NVIDIA GPU.
 
