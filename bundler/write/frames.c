@@ -61,7 +61,8 @@ static void plan_large_file(struct planner *planner, uint32_t index)
 	add_frame(planner, FRAME_FILLER, index)->frame.count = 1;
 	/* Equal parts: a short last one would compress badly. */
 	uint64_t size = planner->entries[index].size;
-	uint64_t part = roundup(howmany(size, howmany(size, planner->frame_size)), (uint64_t)PAGE_BYTES);
+	uint64_t part =
+		roundup(howmany(size, howmany(size, planner->frame_size)), (uint64_t)PAGE_BYTES);
 	for (uint64_t at = 0; at < size; at += part) {
 		struct frame *slice = &add_frame(planner, FRAME_SLICE, index)->frame;
 		slice->file_offset = at;
