@@ -63,6 +63,8 @@ owner() {
 	refuses 1 '/app/data has left the bundle' pack two third
 	touch one/extra
 	refuses 1 '/app/extra is new' pack one third
+	sed -i 's/$/ /' one/inputs.lock
+	refuses 1 'ends in white space' pack one third
 	echo nonsense >one/inputs.lock
 	refuses 1 'inputs.lock:1: expected a SHA-256' pack one third
 	[ ! -e third ]

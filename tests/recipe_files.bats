@@ -86,6 +86,8 @@ make_checkout() {
 	refuses 1 'recipe.ini:2:' holdall pack --recipe recipe.ini
 	printf '[bundle]\nprogram = jq\n' | iconv -t UTF-16 >recipe.ini
 	refuses 1 'save the file as UTF-8' holdall pack --recipe recipe.ini
+	printf '[bundle]\rprogram = jq\r' >recipe.ini
+	refuses 1 'carriage return alone' holdall pack --recipe recipe.ini
 	: >recipe.ini
 	refuses 1 'names no program' holdall pack --recipe recipe.ini
 	refuses 1 'cannot read the recipe' holdall pack --recipe absent.ini
@@ -110,6 +112,12 @@ with_line() {
 	refuses 1 'not a list' with_line 'exclude = *.key *.pem'
 	refuses 1 'not a list' with_line 'exclude = *.key,*.pem'
 	refuses 1 'not a list' with_line 'exclude = ./data/a.key ./data/a.pem'
+	refuses 1 'not a list' with_line 'exclude = *.key|*.pem'
+	refuses 1 'a list in braces' with_line 'exclude = *.{key,pem}'
+	# As a set of characters, a list in brackets matches this file.
+	touch data/k
+	refuses 1 'its quotes' with_line 'exclude = ["*.key"]'
+	refuses 1 'not a list' with_line 'exclude = [*.key]'
 	refuses 1 'does not expand ~' with_line 'exclude = ~/data/a.key'
 	refuses 1 'no-break space' with_line $'exclude =\xc2\xa0*.key'
 	refuses 1 'no-break space' with_line $'exclude = *.key\xc2\xa0'
@@ -133,6 +141,9 @@ with_line() {
 @test "values stay literal where they name something" {
 	expect_silent with_line 'exclude = my notes'
 	expect "$(files_of bundle | grep -c ^/app/data)" 3
+	touch data/k
+	expect_silent with_line 'exclude = [jk]'
+	expect_silent with_line 'exclude = [ab]*.ke[xy]'
 	touch '"quoted" # file'
 	expect_silent with_line 'add = "quoted" # file'
 	expect_in "$(files_of bundle)" '/app/"quoted" # file'

@@ -5,7 +5,7 @@
 
 enum { MAX_LINE = 64 * 1024 };
 
-struct reading {
+struct ini_reading {
 	FILE *file;
 	int line;
 	ini_visitor *visit;
@@ -16,21 +16,28 @@ struct reading {
 
 static char *read_line(char *text, int size, void *context)
 {
-	struct reading *reading = context;
+	struct ini_reading *reading = context;
 	if (!fgets(text, size, reading->file))
 		return NULL;
 	reading->line++;
-	if (strchr(text, '\n') || feof(reading->file))
+	if (strchr(text, '\n'))
 		return text;
-	error_set(reading->err, cure("save the file as UTF-8"),
-		  "the line is not text, or longer than %d bytes", MAX_LINE);
+	const char *carriage_return = strchr(text, '\r');
+	if (carriage_return && carriage_return[1])
+		error_set(reading->err, cure("save the file with Unix or Windows line ends"),
+			  "its lines end in a carriage return alone");
+	else if (!feof(reading->file))
+		error_set(reading->err, cure("save the file as UTF-8"),
+			  "the line is not text, or longer than %d bytes", MAX_LINE);
+	else
+		return text;
 	reading->failed = true;
 	return NULL;
 }
 
 static int take_pair(void *context, const char *section, const char *key, const char *value)
 {
-	struct reading *reading = context;
+	struct ini_reading *reading = context;
 	const struct ini_line line = { reading->line, section, key, value };
 	reading->failed = reading->visit(reading->context, &line, reading->err) < 0;
 	return !reading->failed;
@@ -45,7 +52,7 @@ int ini_read(FILE *file, const char *name, bool continues, ini_visitor *visit, v
 	ini_stop_on_first_error = true;
 	ini_max_line = MAX_LINE;
 
-	struct reading reading = { file, 0, visit, context, err, false };
+	struct ini_reading reading = { file, 0, visit, context, err, false };
 	bool is_malformed = ini_parse_stream(read_line, &reading, take_pair, &reading) != 0;
 	if (ferror(file))
 		return fail_errno(err, cure("name a file"), "cannot read %s", name);

@@ -84,14 +84,21 @@ static bool any_word_matches(const struct exclusions *exclusions, const struct r
 	return false;
 }
 
+/* To fnmatch, ["*.key"] is a set of characters. It can match a file named "k", but no key. */
+static bool is_list_in_brackets(const char *typed)
+{
+	const char *end = strchr(typed, ']');
+	return typed[0] == '[' && end && !end[1] && strpbrk(typed, "*.\"'");
+}
+
 int exclusions_check(const struct exclusions *exclusions, const struct request *request,
 		     const source_path_list *packed, struct error *err)
 {
 	vector_each (exclusion, &exclusions->list) {
-		if (exclusion->has_matched)
-			continue;
 		const struct recipe_line *line = request_find_line(request, exclusion->given);
 		const char *typed = line ? line->typed : exclusion->given;
+		if (exclusion->has_matched && !is_list_in_brackets(typed))
+			continue;
 		enum typing_mistake mistake = typing_mistake_in(typed);
 		if (line && mistake != TYPING_FINE &&
 		    (mistake != TYPING_LIST ||

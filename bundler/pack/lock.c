@@ -50,6 +50,11 @@ int lock_compare(const char *path, const struct lock_file *lock, const locked_in
 
 	vector_each (locked, &lock->inputs) {
 		const char *sha256 = table_get(&hashes, locked->path);
+		if (!sha256 &&
+		    (text_ends_with(locked->path, " ") || text_ends_with(locked->path, "\t")))
+			return fail(err, cure("remove the white space, unless the name had it"),
+				    "%s: '%s' ends in white space, and the bundle has no such file",
+				    path, locked->path);
 		if (!sha256 || strcasecmp(sha256, locked->sha256) != 0)
 			return fail(err,
 				    cure("restore it, or remove %s to accept the change", path),

@@ -12,13 +12,23 @@
 
 enum { DIGITS = 64, LONGEST_LOCK = 1 << 30 };
 
+/* Cuts the first line off `*rest`, which is null after the last. A line ends in LF, CRLF or CR. */
+static char *next_line(char **rest)
+{
+	const char *end = *rest + strcspn(*rest, "\r\n");
+	bool has_crlf = text_after(end, "\r\n");
+	char *line = strsep(rest, "\r\n");
+	if (has_crlf)
+		(*rest)++;
+	return line;
+}
+
 int lock_file_parse(const char *path, char *text, struct lock_file *lock, struct error *err)
 {
 	*lock = (struct lock_file){ .exists = true, .text = text };
 	char *rest = (char *)text_after(text, BYTE_ORDER_MARK) ?: text;
 	for (int number = 1; rest; number++) {
-		char *line = strsep(&rest, "\n");
-		line[strcspn(line, "\r")] = '\0';
+		char *line = next_line(&rest);
 		if (!line[strspn(line, " \t")] || *line == '#')
 			continue;
 		if (strspn(line, "0123456789abcdefABCDEF") != DIGITS ||

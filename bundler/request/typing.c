@@ -39,8 +39,14 @@ static const struct {
 		.cure = "write the path in full; in 'allow', ${HOME} is the caller's home",
 	},
 	{
+		.mistake = TYPING_BRACES,
+		.patterns = { "{*,*}*", "*[!$]{*,*}*" },
+		.cause = "a recipe does not expand a list in braces",
+		.cure = "repeat the key for each",
+	},
+	{
 		.mistake = TYPING_LIST,
-		.patterns = { "*[" TYPING_LIST_SEPARATORS "]*" },
+		.patterns = { "*[" TYPING_LIST_SEPARATORS "]*", "\\[*[*.]*]" },
 		.cause = "a line holds one value, not a list",
 		.cure = "repeat the key for each",
 	},

@@ -10,10 +10,11 @@ enum typing_mistake {
 	TYPING_COMMENT,
 	TYPING_QUOTES,
 	TYPING_TILDE,
+	TYPING_BRACES,
 	TYPING_LIST,
 };
 
-#define TYPING_LIST_SEPARATORS " \t,;"
+#define TYPING_LIST_SEPARATORS " \t,;|"
 
 enum typing_mistake typing_mistake_in(const char *typed);
 /* Adds the cause to the error and puts its cure first. Does nothing for TYPING_FINE. */

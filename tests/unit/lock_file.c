@@ -15,10 +15,19 @@ TEST(a_byte_order_mark_crlf_comments_and_blank_lines_are_passed_over)
 	CHECK_TEXT(lock.inputs.items[1].sha256, HASH);
 }
 
+TEST(a_line_may_end_in_a_carriage_return_alone)
+{
+	struct error err;
+	cleanup(lock_file_free) struct lock_file lock;
+	CHECK(lock_file_parse("x", xstrdup(HASH "  /a\r" HASH "  /b\r"), &lock, &err) == 0);
+	CHECK(lock.inputs.count == 2);
+	CHECK_TEXT(lock.inputs.items[1].path, "/b");
+}
+
 TEST(a_bad_line_is_named_by_its_number)
 {
 	struct error err;
 	cleanup(lock_file_free) struct lock_file lock;
-	CHECK(lock_file_parse("x", xstrdup("\n" HASH " /a"), &lock, &err) < 0);
+	CHECK(lock_file_parse("x", xstrdup("\r\n" HASH " /a"), &lock, &err) < 0);
 	CHECK_TEXT(err.message, "x:2: expected a SHA-256, two spaces and a path");
 }
