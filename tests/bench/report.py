@@ -1,5 +1,6 @@
 """Turns the benchmark's results into tables and a chart."""
 
+import itertools
 import math
 
 from peers import PEERS
@@ -10,7 +11,7 @@ LABELS = {"SquashFS": "SquashFS by FUSE (AppImage's mechanism)", "small": "holda
 def milliseconds(result: dict | str | None) -> str:
     if not isinstance(result, dict):
         return result or ""
-    digits = 2 if result["median"] < 10 else 1 if result["median"] < 100 else 0
+    digits = sum(result["median"] < limit for limit in (10, 100))
     spread = result.get("high", 0) - result.get("low", 0)
     return f"{result['median']:.{digits}f}" + (f" ± {spread / 2:.{digits}f}" if spread else "")
 
@@ -89,6 +90,46 @@ def workload_tables(parts: dict) -> str:
     )
 
 
+def growth_row(label: str, times: dict) -> list[str]:
+    medians = [result["median"] for result in times.values()]
+    return [
+        label,
+        " / ".join(times),
+        " / ".join(f"{median:.0f}" for median in medians),
+        " / ".join(f"{more / less:.1f}" for less, more in itertools.pairwise(medians)),
+    ]
+
+
+def growth_tables(results: dict) -> str:
+    text = ""
+    if "growth" in results:
+        text += table(
+            ["What grows", "Steps", "Pack, ms", "Ratio to the step before"],
+            [growth_row(label, times) for label, times in results["growth"].items()],
+        )
+    if "memory" in results:
+        text += table(
+            ["Empty files", "Peak memory of `pack`, MiB", "Of `inspect --json`, MiB"],
+            [
+                [count, *(f"{peak:.0f}" for peak in peaks.values())]
+                for count, peaks in results["memory"].items()
+            ],
+        )
+    pairs = {}
+    if "dlopen" in results:
+        times = [results["dlopen"][name]["median"] for name in ("holdall", "native")]
+        pairs["`dlopen` of 10,000 plug-ins, each in its own folder / native"] = times
+    if "reboot" in results:
+        times = [results["reboot"][name] for name in ("rebooted", "unpacking")]
+        pairs["Processor time of 32 starts at once after a reboot / of 32 first starts"] = times
+    if pairs:
+        text += table(
+            ["Comparison", "ms", "Ratio"],
+            [[label, f"{a:.0f} / {b:.0f}", f"{a / b:.2f}"] for label, (a, b) in pairs.items()],
+        )
+    return text
+
+
 def tables(results: dict) -> str:
     text = workload_tables(workloads(results)) if workloads(results) else ""
     others = [
@@ -131,7 +172,7 @@ def tables(results: dict) -> str:
                 for name, part in results["scale"].items()
             ],
         )
-    return f"{text}Measured on {results['machine']}.\n"
+    return f"{text}{growth_tables(results)}Measured on {results['machine']}.\n"
 
 
 def chart(results: dict) -> str:

@@ -1,6 +1,6 @@
 """run.py HOLDALL FOLDER [PART...]: measures holdall beside its peers, and reports into FOLDER.
 
-A part is a workload's name, "sandbox", "stat" or "scale". docs/performance.md has the method.
+The parts are the keys of PARTS. docs/performance.md has the method.
 """
 
 import json
@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import growth
 import report
 from peers import PEERS, Workload, make_root
 from timing import Case, Failure, compare, peak_memory, remove, run
@@ -210,6 +211,10 @@ PARTS = {
     "sandbox": measure_sandbox,
     "stat": measure_stat,
     "scale": measure_scale,
+    "growth": lambda: growth.measure_packing(HOLDALL),
+    "dlopen": lambda: growth.measure_dlopen(HOLDALL),
+    "memory": lambda: growth.measure_memory(HOLDALL),
+    "reboot": lambda: growth.measure_reboot(HOLDALL),
 }
 
 processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())

@@ -78,5 +78,7 @@ def peak_memory(command: Sequence[object]) -> float:
 
 def remove(*paths: str) -> None:
     """Also writes out what is pending, which would otherwise slow the next run."""
+    # A cached tree's folders are read-only.
+    subprocess.run(["chmod", "-Rf", "u+w", *paths], check=False)
     subprocess.run(["rm", "-rf", *paths], check=True)
     os.sync()
