@@ -39,12 +39,12 @@ injecting() {
 	pack_probe --add data
 	for point in mkdirat:when={1,3} pwrite64:when={1,2,3} symlinkat:when={1,2} fchmod:when={1,3} rename:when=1; do
 		run -137 injecting "${point%%:*}:signal=KILL:${point#*:}" ./bundle
-		expect "$(ls cache/v2/trees)" ""
+		expect_silent ls cache/v2/trees
 	done
 	expect "$(find cache/v2/work -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
 	expect "$(./bundle)" probe
 	cmp data "$(tree_of ./bundle)$PWD/data"
-	expect "$(ls cache/v2/work)" ""
+	expect_silent ls cache/v2/work
 }
 
 @test "a repeat start reads neither payload nor manifest, and writes nothing" {
@@ -70,7 +70,7 @@ injecting() {
 	[ ! -e missing ]
 	mkdir 'my home'
 	expect_in "$(HOME="$PWD/my home" ./bundle exe)" "$PWD/tmp/"
-	expect "$(ls -A 'my home')" ""
+	expect_silent ls -A 'my home'
 	mode=700
 	[ "$(id -u)" != 0 ] || mode=711
 	expect "$(stat -c %a home/.cache/holdall tmp/holdall-* | xargs)" "$mode $mode"
@@ -96,7 +96,7 @@ injecting() {
 	rm tmp/holdall-0
 	as_user mkdir tmp/holdall-0
 	expect_in "$(in_empty_root --bind tmp /t --setenv TMPDIR /t -- bundle exe)" /tmp/holdall-0/
-	expect "$(find target tmp/holdall-0 -mindepth 1)" ""
+	expect_silent find target tmp/holdall-0 -mindepth 1
 }
 
 @test "root with another user's HOME leaves that home alone" {
@@ -105,7 +105,7 @@ injecting() {
 	mkdir home tmp
 	chown 65534 home
 	expect_in "$(env -i "HOME=$PWD/home" "TMPDIR=$PWD/tmp" ./bundle exe)" "$PWD/tmp/"
-	expect "$(ls -A home)" ""
+	expect_silent ls -A home
 }
 
 @test "a HOLDALL_CACHE that is unfit is refused, with the reason" {
@@ -136,7 +136,7 @@ injecting() {
 @test "a write that fails leaves nothing behind" {
 	pack_probe
 	refuses 125 'File too large' bash -c 'ulimit -f 1000; exec ./bundle'
-	expect "$(find cache -type f)" ""
+	expect_silent find cache -type f
 }
 
 @test "a tree that lost or truncated a library is unpacked again" {
@@ -154,7 +154,7 @@ injecting() {
 	pack_probe
 	touch -d '1 minute ago' before
 	(umask 777 && ./bundle)
-	expect "$(find "$(tree_of ./bundle)" ! -type l ! -name lock ! -name state \( -perm /222 -o ! -newer before \))" ""
+	expect_silent find "$(tree_of ./bundle)" ! -type l ! -name lock ! -name state \( -perm /222 -o ! -newer before \)
 }
 
 @test "a moved or copied cache is not run from its old place" {
@@ -196,7 +196,7 @@ injecting() {
 	expect "$(holdall cache list | awk 'NR > 1 { print $1 }')" probe
 	expect "$(ls cache/v2/work)" busy.otherhost.1
 	holdall cache clear
-	expect "$(find cache ! -type d)" ""
+	expect_silent find cache ! -type d
 }
 
 @test "a start counts as a use" {

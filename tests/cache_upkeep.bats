@@ -71,7 +71,7 @@ load support/cache
 		expect "$(./bundle)" probe
 		mount_overlay two
 		expect_in "$(holdall cache clear)" 'trees removed: 1 '
-		expect "$(find merged ! -type d)" ""
+		expect_silent find merged ! -type d
 		expect "$(./bundle)" probe
 	}
 	mkdir disk merged
@@ -97,7 +97,7 @@ load support/cache
 	env -i "TMPDIR=$PWD/tmp" ./bundle exit 0
 	refuses 1 'Read-only file system' in_empty_root --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 \
 		--ro-bind home /home --bind tmp /t --setenv HOME /home --setenv TMPDIR /t -- "$HOLDALL" cache clear
-	expect "$(ls tmp/holdall-*/v2/trees)" ""
+	expect_silent ls tmp/holdall-*/v2/trees
 }
 
 @test "after a reboot one of many starts compares the tree, and syncs no file but its own" {
@@ -164,11 +164,11 @@ load support/cache
 	done
 	expect "$(holdall cache list | grep -o '/v[12]/trees/' | sort | xargs)" '/v1/trees/ /v2/trees/ /v2/trees/'
 	expect_in "$(holdall cache clear)" 'trees removed: 3 '
-	expect "$(find cache ! -type d)" ""
+	expect_silent find cache ! -type d
 	./old
 	touch -d '40 days ago' cache/v1/trees/*/.holdall/lock
 	./bundle
-	expect "$(ls cache/v1/trees)" ""
+	expect_silent ls cache/v1/trees
 }
 
 @test "systemd-tmpfiles takes nothing from a running program's tree, also on a strictatime mount" {

@@ -27,7 +27,7 @@ data_of() {
 	expect "$(as_user find "$tree" ! -type l -writable -printf '%P\n' | sort | xargs)" '.holdall/lock .holdall/state'
 	as_user touch "$tree/.holdall/hosts/file"
 	expect_in "$(as_user ./tool cache clear)" 'trees removed: 1 '
-	expect "$(find home/cache/v2/{trees,hosts,work} -mindepth 1)" ""
+	expect_silent find home/cache/v2/{trees,hosts,work} -mindepth 1
 }
 
 @test "root's raw write reaches no twin, and no later run of any bundle that shares the file" {
@@ -87,7 +87,7 @@ data_of() {
 		expect_in "$output" "$1"
 		expect_in "$output" '[tree-repaired]'
 		diff -r --no-dereference data "$folder"
-		expect "$(find "$folder" ! -type l -perm /222)" ""
+		expect_silent find "$folder" ! -type l -perm /222
 		expect_in "$(./bundle --holdall-doctor)" '[tree-intact]'
 	}
 	lose "$folder/one"

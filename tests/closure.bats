@@ -32,7 +32,7 @@ load support/common
 	holdall pack ./probe -o bundle
 	LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu ./bundle cat /proc/self/maps | grep -o ' /.*' | sort -u >mapped
 	grep -q libX11 mapped
-	expect "$(grep -v "^ $HOLDALL_CACHE/" mapped)" ""
+	run -1 grep -v "^ $HOLDALL_CACHE/" mapped
 }
 
 @test "dlopen does not reach the host's cache, default folders or the program's old RUNPATH" {

@@ -85,7 +85,7 @@ make_project() {
 		flip_bit damaged "$at"
 		refuses 125 damaged ./damaged
 		refuses 1 'fresh copy' holdall verify damaged
-		expect "$(find cache -type f -name probe 2>/dev/null)" ""
+		expect_silent find . -path './cache/*' -type f -name probe
 	done
 	cp bundle damaged
 	flip_bit damaged $((offset - 1))

@@ -126,7 +126,7 @@ same_state_as_native() {
 
 @test "a set-id bundle refuses to start" {
 	needs_root
-	needs_real_stub
+	needs_real_stub "the loader of a dynamic set-id stub would act before the stub does"
 	[[ $(findmnt -no OPTIONS -T .) != *nosuid* ]] || skip "this folder is mounted nosuid"
 	pack_probe
 	chmod 4755 bundle

@@ -23,7 +23,7 @@ packs_to() {
 	mkdir -p scratch
 	TMPDIR=$PWD/scratch holdall pack app -o bundle "${@:2}"
 	expect "$(./bundle)" "$1"
-	expect "$(ls -A scratch)" ""
+	expect_silent ls -A scratch
 }
 
 # add_blob FILE: moves it into the OCI layout ./image and prints its descriptor.

@@ -3,11 +3,13 @@
 load support/common
 load support/gpu
 
-@test "the JSON and the SBOM of a released bundle keep their text" {
+@test "the JSON and the SBOM of a released bundle keep their content" {
 	local released=$REPOSITORY/tests/formats/1
 	holdall inspect "$released.holdall" --json >json
 	holdall inspect "$released.holdall" --sbom >sbom
-	diff "$released.json" json
+	# Later versions may add keys.
+	jq --slurpfile old "$released.json" 'with_entries(select(.key | in($old[0])))' json >known
+	diff "$released.json" known
 	diff "$released.sbom.json" sbom
 }
 

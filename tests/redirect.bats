@@ -176,7 +176,7 @@ pack_shell_with() {
 	expect "$(./bundle "$PWD/share/words.db" 'select n from t')" 42
 	run ! ./bundle "$PWD/share/words.db" 'insert into t values (1)'
 	expect_in "$output" 'readonly database'
-	expect "$(ls -A share)" ""
+	expect_silent ls -A share
 }
 
 @test "a packed program preloads and searches added libraries by their paths, and sees those paths" {

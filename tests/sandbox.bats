@@ -25,7 +25,7 @@ load support/sandbox
 	flip_bit bundle 5000
 	chmod -x bundle
 	run -3 holdall run --sandbox bundle exit 3
-	expect "$(find cache/v2/files -type f)" ""
+	expect_silent find cache -path '*/v2/files/*' -o -type f -links +1
 
 	# Another bundle that claims this one's id gets neither its tree nor a say in it.
 	holdall pack jq -o other

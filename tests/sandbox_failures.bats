@@ -61,7 +61,7 @@ check_supervisor_failures() {
 	fails_with 'cannot read a signal' -P 'anon_inode:[signalfd]' -e inject=poll:signal=ALRM:when=1 \
 		-e inject=read:error=EIO "${program[@]}"
 	run -1 pgrep -f "sleep 600.$$"
-	expect "$(ls scratch)" ""
+	expect_silent ls scratch
 }
 
 @test "namespaces: a failure in the supervisor ends the program" {

@@ -58,7 +58,7 @@ check_nothing_outlives() {
 	export TMPDIR=$PWD/scratch
 	local mark=600.$$
 	is_running() { pgrep -f "^sleep $mark" >/dev/null; }
-	is_gone() { ! is_running && [ -z "$(ls scratch)" ]; }
+	is_gone() { ! is_running && expect_silent ls scratch; }
 	mkfifo input
 	./shell -c "setsid sleep $mark & : >\$HOME/file; chmod 0 \$HOME; read -r _" <>input 3>&- &
 	wait_for is_running

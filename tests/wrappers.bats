@@ -24,6 +24,7 @@ load support/wrappers
 
 @test "each wrapper acts as it does natively: AArch64" {
 	needs_arm
+	# shellcheck disable=SC2034 # wrappers_act_natively reads it
 	WITHIN=(on_arm 4096)
 	libraries=/usr/aarch64-linux-gnu/lib
 	CC="aarch64-linux-gnu-gcc -Wl,--dynamic-linker=$libraries/ld-linux-aarch64.so.1,-rpath,$libraries" wrappers_act_natively

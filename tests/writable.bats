@@ -94,17 +94,28 @@ pack_game() {
 	refuses 1 'static' holdall pack ./static --add saves --writable saves
 }
 
-@test "a bundle that confines itself keeps its copy, and a stranger's gets none of the user's" {
+check_confined_copy() {
 	pack_game --writable game/saves --sandbox
 	best=$PWD/game/saves/best
-	check() {
-		rm -rf "$XDG_DATA_HOME"
-		./bundle -c 'echo 41 >"$1"' - "$best"
-		expect "$(./bundle -c 'cat "$1"' - "$best")" 41
-		expect "$(holdall run --sandbox bundle -c 'cat "$1" && echo 0 >"$1"' - "$best")" 40
-		expect "$(cat "$XDG_DATA_HOME/holdall/sh/files$best")" 41
-	}
-	each_back_end check
+	./bundle -c 'echo 41 >"$1"' - "$best"
+	expect "$(./bundle -c 'cat "$1"' - "$best")" 41
+	expect "$(holdall run --sandbox bundle -c 'cat "$1" && echo 0 >"$1"' - "$best")" 40
+	expect "$(cat "$XDG_DATA_HOME/holdall/sh/files$best")" 41
+}
+
+@test "namespaces: a bundle that confines itself keeps its copy, and a stranger's gets none of the user's" {
+	needs_back_end namespaces
+	check_confined_copy
+}
+
+@test "landlock: a bundle that confines itself keeps its copy, and a stranger's gets none of the user's" {
+	needs_back_end landlock
+	check_confined_copy
+}
+
+@test "landlock-4: a bundle that confines itself keeps its copy, and a stranger's gets none of the user's" {
+	needs_back_end landlock-4
+	check_confined_copy
 }
 
 @test "the manual's example" {

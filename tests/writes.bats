@@ -47,7 +47,7 @@ all_refused() {
 pack_writer() {
 	make_data data
 	compile app writer.c
-	holdall pack ./app --add data -o bundle "$@"
+	holdall pack ./app --add data -o bundle
 	run -2 ./bundle
 	packed=$(tree_of ./bundle)$PWD/data
 }

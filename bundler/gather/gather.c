@@ -67,7 +67,7 @@ int gather(const struct gather_call *call, struct gathering *gathering, struct e
 
 	int result = run_gatherers(call, states.items, gathering, err);
 
-	for (size_t i = 0; i < states.count; i++) {
+	for (size_t i = 0; call->gatherers[i]; i++) {
 		if (call->gatherers[i]->release)
 			call->gatherers[i]->release(states.items[i]);
 		free(states.items[i]);

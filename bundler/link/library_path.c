@@ -231,7 +231,7 @@ static void serve_plugin_folders(struct builder *builder)
 		bool is_searched = !item->finder || imports(builder, item->finder->real, "dlopen");
 		if (!is_searched || table_get(&builder->folders_on_path, item->folder))
 			continue;
-		if (can_go_first(builder, item->finder)) {
+		if (item->finder && can_go_first(builder, item->finder)) {
 			table_add(&builder->changes->to_rpath, path_of(builder, item->finder));
 			continue;
 		}

@@ -22,7 +22,7 @@ in_new_boot() {
 # with_mounts FUNCTION: runs it where it may mount, as root of a user namespace.
 with_mounts() {
 	needs_namespaces
-	local helpers=(expect expect_in holdall tree_of wait_for lose in_new_boot mount_overlay)
+	local helpers=(expect expect_in expect_silent holdall tree_of wait_for lose in_new_boot mount_overlay)
 	HOLDALL=$HOLDALL unshare -Urm bash -ec "$(declare -f "${helpers[@]}" "$1"); $1"
 }
 

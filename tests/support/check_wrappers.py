@@ -73,7 +73,9 @@ def main(library: str, libcs: list[str]) -> int:
             elif (
                 takes_string.get(name, takes_string.get(plain, True))
                 and not limits & {name, plain}
-                and not any(fnmatch.fnmatchcase(word, p) for p in pathless for word in (name, plain))
+                and not any(
+                    fnmatch.fnmatchcase(word, p) for p in pathless for word in (name, plain)
+                )
             ):
                 problems.append(f"{name} is neither wrapped nor listed")
     for problem in sorted(set(problems)):

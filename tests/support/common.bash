@@ -35,9 +35,9 @@ holdall() {
 
 # Conditions
 
-# needs_real_stub [REASON]: skips the test under the sanitizers.
+# needs_real_stub REASON: skips the test under the sanitizers.
 needs_real_stub() {
-	[ -z "${SANITIZED:-}" ] || skip "${1:-the sanitized stub is linked dynamically}"
+	[ -z "${SANITIZED:-}" ] || skip "$1"
 }
 
 needs_namespaces() {
