@@ -132,7 +132,7 @@ static void put_cuda(struct json_stream *out, const struct launch *launch)
 		json_stream_put(out, "cuda", json_null());
 		return;
 	}
-	const struct cuda_file *newest = cuda_newest_file(&launch->cuda_files, false);
+	const struct cuda_file *newest = cuda_newest_file(&launch->cuda_files);
 	json_stream_begin_object(out, "cuda");
 	json_stream_put(out, "version", json_cuda_version(newest));
 	json_stream_put(out, "required", json_boolean(launch->drivers.requires_gpu));

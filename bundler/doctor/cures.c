@@ -10,11 +10,12 @@ const char *shell_word(struct pool *pool, const char *text)
 	bool is_plain = *text;
 	for (const char *at = text; *at; at++)
 		is_plain &= isalnum((unsigned char)*at) || strchr("/._-+=", *at);
+	if (is_plain)
+		return text;
 	cleanup_vector string_list parts = { 0 };
 	pool_split(pool, text, "'", &parts);
-	return is_plain ? text :
-			  pool_format(pool, "'%s'",
-				      (char *)pool_keep(pool, string_list_join(&parts, "'\\''")));
+	cleanup_free char *escaped = string_list_join(&parts, "'\\''");
+	return pool_format(pool, "'%s'", escaped);
 }
 
 const char *cure_pack_line(const struct examination *examination, const struct elf_facts *elf,

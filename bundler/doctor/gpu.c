@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* holdall can load the driver itself, and so need not run a bundle's probe. */
-static void become_probe(const char *root, const char *driver)
+static void probe_in_process(const char *root, const char *driver)
 {
 	probe_driver(driver, STDOUT_FILENO);
 }
@@ -16,7 +16,7 @@ static void become_probe(const char *root, const char *driver)
 static void examine(const struct drivers *drivers, const cuda_file_list *files,
 		    struct findings *findings)
 {
-	const struct prober prober = { .become = become_probe };
+	const struct prober prober = { .probe = probe_in_process };
 	bool can_ask = drivers->kinds && text_equal(machine_name(drivers->machine), MACHINE_NAME);
 	drivers_examine(drivers, files, can_ask ? &prober : NULL, findings);
 }

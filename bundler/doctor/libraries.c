@@ -149,6 +149,11 @@ static bool defines_prefix(const struct source_path *real, const char *prefix, s
 	return search.found;
 }
 
+static bool is_jni_library(const struct source_path *real)
+{
+	return defines_prefix(real, "Java_", strlen("Java_"));
+}
+
 /* A plug-in may leave symbols to the program that loads it. But where one of its own needs has
  * others like the missing one, that need is the wrong build. */
 static const struct object *find_wrong_build(const struct unlisted_symbol *symbol)
@@ -168,10 +173,9 @@ static void explain_undefined(const struct examination *examination, const struc
 {
 	const struct object *wrong = find_wrong_build(first);
 	bool is_program = !elf_is_library(process->program->elf);
-	bool is_fatal =
-		wrong ||
-		(is_program && (first->user == process->program || first->user->elf->binds_now)) ||
-		defines_prefix(first->user->real, "Java_", 5);
+	bool stops_program =
+		is_program && (first->user == process->program || first->user->elf->binds_now);
+	bool is_fatal = wrong || stops_program || is_jni_library(first->user->real);
 	cleanup_free char *list = string_list_join(names, ", ");
 	const char *message =
 		format(examination, "%s needs %s%s, which no library here defines",
@@ -241,7 +245,7 @@ static void examine_symbols(const struct examination *examination, const struct 
 static void examine_as_jni(const struct examination *examination, const struct process *process)
 {
 	const struct source_path *real = process->program->real;
-	if (!elf_is_library(process->program->elf) || !defines_prefix(real, "Java_", 5))
+	if (!elf_is_library(process->program->elf) || !is_jni_library(real))
 		return;
 	const char *folder = real->folder->text;
 	if (!text_ends_with(folder, "/jni") && !strstr(folder, "/jvm/") &&
@@ -266,7 +270,7 @@ void doctor_examine_libraries(const struct examination *examination, const struc
 		has_all &= problem->kind == PROBLEM_SYMBOL_VERSION;
 	}
 	find_shadowed(examination, process);
-	/* Every symbol of a missing library is undefined, which is no news. */
+	/* Every symbol of a missing library is undefined, so listing them would add nothing. */
 	if (has_all)
 		examine_symbols(examination, process);
 	examine_as_jni(examination, process);

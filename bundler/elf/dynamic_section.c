@@ -3,17 +3,7 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 
-#include <ctype.h>
 #include <string.h>
-
-const char *after_origin(const char *path)
-{
-	const char *rest = text_after(path, "$ORIGIN");
-	if (!rest)
-		return text_after(path, "${ORIGIN}");
-	bool is_longer_name = isalnum((unsigned char)*rest) || *rest == '_';
-	return is_longer_name ? NULL : rest;
-}
 
 bool search_path_stays_inside(const char *path, size_t depth)
 {

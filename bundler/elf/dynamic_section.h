@@ -3,9 +3,7 @@
 
 #include "bundler/elf/edits.h"
 #include "bundler/elf/facts.h"
-
-/* What follows $ORIGIN at the start of a path, or null. */
-const char *after_origin(const char *path);
+#include "common/elf/dynamic.h"
 
 /* Whether a path in a file whose folder is `depth` deep in the tree stays inside the tree. */
 bool search_path_stays_inside(const char *path, size_t depth);

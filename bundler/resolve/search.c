@@ -176,7 +176,8 @@ const struct source_path *search_ld_cache(const struct process *process, const c
 	return path ? source_at(process->resolver->source, path) : NULL;
 }
 
-/* Trying candidates. Each function returns true if the search ends, for better or worse. */
+/* Trying candidates. Each function returns true if it ends the search, with a library or a problem.
+ */
 
 static void pass_over(struct search *search, const struct source_path *path, const char *why)
 {

@@ -36,7 +36,7 @@ static void read_cuda(const struct elf_image *image, const char *name, const cha
 			elf_image_section_contains(image, ".rodata", "libnvidia-ml.so");
 }
 
-struct reading {
+struct symbol_reading {
 	struct elf_uses *uses;
 	struct pool *pool;
 	bool may_be_driver;
@@ -44,7 +44,7 @@ struct reading {
 
 static void note_symbol(void *context, const struct elf_symbol *symbol)
 {
-	const struct reading *reading = context;
+	const struct symbol_reading *reading = context;
 	if (!symbol->is_defined)
 		vector_push(&reading->uses->imports, pool_copy(reading->pool, symbol->name));
 	else if (reading->may_be_driver && is_driver_entry_point(symbol->name))
@@ -65,9 +65,9 @@ const struct elf_uses *resolver_uses(struct resolver *resolver, const struct sou
 	cleanup(elf_image_close) struct elf_image image;
 	if (open_elf_image(real, &image) < 0 || !elf)
 		return uses;
-	struct reading reading = { .uses = uses,
-				   .pool = &resolver->pool,
-				   .may_be_driver = driver_kind_of(real->name) };
+	struct symbol_reading reading = { .uses = uses,
+					  .pool = &resolver->pool,
+					  .may_be_driver = driver_kind_of(real->name) };
 	elf_each_symbol(&image, note_symbol, &reading);
 	read_cuda(&image, real->name, elf->soname, uses);
 	return uses;

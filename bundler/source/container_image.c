@@ -64,19 +64,19 @@ struct container_image {
 	struct pool pool;
 };
 
-struct part {
+struct image_part {
 	const char *name;
 	const char *sha256; /* in hex; null if the image does not say */
 };
-typedef VECTOR(struct part) part_list;
+typedef VECTOR(struct image_part) part_list;
 
-static struct part part_named(const char *name)
+static struct image_part part_named(const char *name)
 {
-	return (struct part){ .name = name, .sha256 = text_after(name, "blobs/sha256/") };
+	return (struct image_part){ .name = name, .sha256 = text_after(name, "blobs/sha256/") };
 }
 
-static const struct source_path *find_part(const struct container_image *image, struct part part,
-					   struct error *err)
+static const struct source_path *find_part(const struct container_image *image,
+					   struct image_part part, struct error *err)
 {
 	const struct source_path *path = source_real(source_at(image->files, part.name));
 	if (!source_is_file(path)) {
@@ -149,7 +149,7 @@ static void list_docker_layers(struct container_image *image, const json_t *mani
 	for (size_t i = 0; i < json_array_size(names); i++) {
 		const char *name = json_string_value(json_array_get(names, i)) ?: "";
 		const char *hash = json_string_value(json_array_get(hashes, i)) ?: "";
-		struct part layer = part_named(pool_copy(&image->pool, name));
+		struct image_part layer = part_named(pool_copy(&image->pool, name));
 		if (text_ends_with(name, "/layer.tar"))
 			layer.sha256 = text_after(pool_copy(&image->pool, hash), "sha256:");
 		vector_push(layers, layer);

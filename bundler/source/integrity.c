@@ -23,9 +23,9 @@ static int fail_checksum(struct error *err, const char *part)
 
 /* Compressed streams */
 
-enum compression { COMPRESSION_GZIP, COMPRESSION_WITH_CHECKSUM, COMPRESSION_UNCHECKED };
+enum stream_kind { COMPRESSION_GZIP, COMPRESSION_WITH_CHECKSUM, COMPRESSION_UNCHECKED };
 
-static enum compression compression_at(int fd, uint64_t offset)
+static enum stream_kind compression_at(int fd, uint64_t offset)
 {
 	enum { XZ_CHECK_AT = 7, ZSTD_FLAGS_AT = 4, ZSTD_HAS_CHECKSUM = 0x04 };
 	uint8_t start[8];
@@ -133,12 +133,11 @@ static int check_deb(int fd, struct archive *deb, struct archive_entry *entry, s
 	do {
 		const char *name = plain_name(entry);
 		uint64_t offset = (uint64_t)archive_filter_bytes(deb, 0);
-		enum compression compression = compression_at(fd, offset);
+		enum stream_kind compression = compression_at(fd, offset);
 		if (compression == COMPRESSION_GZIP && check_gzip(fd, offset, name, err) < 0)
 			return -1;
 
-		/* Other makers' lists are sometimes wrong, so they count only for want of better.
-		 */
+		/* Some vendors' md5sums are wrong, so a stream's own checksum is preferred. */
 		int result = 0;
 		if (text_after(name, "control.tar"))
 			read_md5sums(deb, &pool, &sums);
@@ -207,7 +206,7 @@ static int check_rpm(struct cursor whole, struct error *err)
 int integrity_check(const char *path, struct error *err)
 {
 	cleanup_fd int fd = open_to_read_at(AT_FDCWD, path);
-	enum compression compression = compression_at(fd, 0);
+	enum stream_kind compression = compression_at(fd, 0);
 	if (compression == COMPRESSION_GZIP)
 		return check_gzip(fd, 0, "its gzip stream", err);
 	if (compression == COMPRESSION_WITH_CHECKSUM)

@@ -158,7 +158,7 @@ static struct source_node *resolve(struct source_node *node, struct walk *walk)
 		return node->real;
 	}
 	struct source_node *real = follow_links(node, walk);
-	/* Too many links may be the fault of the way here, and not of this path. */
+	/* ELOOP depends on the links followed before this path, so it is not remembered. */
 	if (real || errno != ELOOP) {
 		node->real_generation = node->source->generation;
 		node->real = real;

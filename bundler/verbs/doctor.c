@@ -46,7 +46,7 @@ static int examine(const char *given, const string_list *folders, const string_l
 	vector_each (folder, folders)
 		if (resolver_add_folder(&resolver, *folder, err) < 0)
 			return -1;
-	/* Here a bare name is first of all a file at hand. */
+	/* Unlike pack, doctor prefers a file in the working directory to one on the PATH. */
 	if (source_is_host(source) && !strchr(given, '/') && access(given, F_OK) == 0)
 		given = pool_format(&findings->pool, "./%s", given);
 	const struct source_path *path = source_locate_program(source, given, err);

@@ -57,7 +57,8 @@ static int run(int argc, char **argv, struct error *err)
 		return STATUS_WRONG_CALL;
 	}
 	reserve_standard_streams();
-	const char *path = call.argv0 = argv[optind];
+	const char *path = argv[optind];
+	call.argv0 = path;
 	cleanup_free char *self = realpath(path, NULL);
 	call.self = self ?: path;
 	call.arguments = argv + optind + 1;

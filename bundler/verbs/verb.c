@@ -8,14 +8,15 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 		struct error *err)
 {
 	int found = getopt_long(argc, argv, letters, options, NULL);
-	if (found == ':')
-		error_set(err, NO_CURE, "%s needs a value", argv[optind - 1]);
-	else if (found == '?' && optopt && !text_after(argv[optind - 1], "--"))
-		error_set(err, NO_CURE, "unknown option -%c", optopt);
-	else if (found == '?')
-		error_set(err, NO_CURE, "unknown option %s", argv[optind - 1]);
-	else
+	if (found != ':' && found != '?')
 		return found;
+	const char *word = argv[optind - 1];
+	if (found == ':')
+		error_set(err, NO_CURE, "%s needs a value", word);
+	else if (optopt && !text_after(word, "--"))
+		error_set(err, NO_CURE, "unknown option -%c", optopt);
+	else
+		error_set(err, NO_CURE, "unknown option %s", word);
 	return OPTIONS_WRONG;
 }
 

@@ -22,26 +22,26 @@ static int fail_to_write(const struct output *output, struct error *err)
 	return fail_errno(err, cure("%s", advice), "cannot write %s", output->given);
 }
 
-enum lock_result { LOCK_TAKEN, LOCK_IN_USE, LOCK_UNSUPPORTED };
+enum draft_lock { DRAFT_LOCKED, DRAFT_IN_USE, DRAFT_NOT_LOCKABLE };
 
 /* An exclusive lock needs a descriptor for writing, and a file that is open for writing cannot be
  * executed. So this takes a shared lock and then checks that no one else has one. It locks a byte
  * far past the end, as on SMB a lock forbids writes to its range. */
-static enum lock_result take_lock(int fd)
+static enum draft_lock take_lock(int fd)
 {
 	struct flock lock = { .l_type = F_RDLCK, .l_start = INT64_MAX - 1, .l_len = 1 };
 	if (fcntl(fd, F_OFD_SETLK, &lock) < 0)
-		return LOCK_UNSUPPORTED;
+		return DRAFT_NOT_LOCKABLE;
 	lock.l_type = F_WRLCK;
 	if (fcntl(fd, F_OFD_GETLK, &lock) < 0)
-		return LOCK_UNSUPPORTED;
-	return lock.l_type == F_UNLCK ? LOCK_TAKEN : LOCK_IN_USE;
+		return DRAFT_NOT_LOCKABLE;
+	return lock.l_type == F_UNLCK ? DRAFT_LOCKED : DRAFT_IN_USE;
 }
 
 static void remove_if_abandoned(int dir_fd, const char *name)
 {
 	cleanup_fd int fd = openat(dir_fd, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	if (fd >= 0 && take_lock(fd) == LOCK_TAKEN)
+	if (fd >= 0 && take_lock(fd) == DRAFT_LOCKED)
 		unlinkat(dir_fd, name, 0);
 }
 
@@ -62,7 +62,7 @@ static int lock_draft(struct output *output, const char *path)
 {
 	output->lock_fd = open(path, O_RDONLY | O_CLOEXEC);
 	/* Where locks are unsupported, no one removes a draft either. */
-	if (output->lock_fd < 0 || take_lock(output->lock_fd) == LOCK_IN_USE)
+	if (output->lock_fd < 0 || take_lock(output->lock_fd) == DRAFT_IN_USE)
 		return -1;
 	return 0;
 }

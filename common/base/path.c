@@ -50,37 +50,37 @@ const char *path_under(const char *path, const char *folder)
 }
 
 /* A name between slashes. At the end of a path its length is 0. */
-struct part {
+struct path_part {
 	const char *start;
 	size_t length;
 };
 
-static struct part first_part(const char *path)
+static struct path_part first_part(const char *path)
 {
 	const char *start = path + strspn(path, "/");
-	return (struct part){ .start = start, .length = strcspn(start, "/") };
+	return (struct path_part){ .start = start, .length = strcspn(start, "/") };
 }
 
-static struct part next_part(struct part part)
+static struct path_part next_part(struct path_part part)
 {
 	return first_part(part.start + part.length);
 }
 
-static bool parts_equal(struct part a, struct part b)
+static bool parts_equal(struct path_part a, struct path_part b)
 {
 	return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
 }
 
-static bool part_is(struct part part, const char *name)
+static bool part_is(struct path_part part, const char *name)
 {
-	return parts_equal(part, (struct part){ .start = name, .length = strlen(name) });
+	return parts_equal(part, (struct path_part){ .start = name, .length = strlen(name) });
 }
 
 char *path_normal(const char *path)
 {
 	char *normal = xmalloc(strlen(path) + 2);
 	char *end = normal;
-	for (struct part part = first_part(path); part.length; part = next_part(part)) {
+	for (struct path_part part = first_part(path); part.length; part = next_part(part)) {
 		if (part_is(part, "..")) {
 			if (end > normal)
 				end = memrchr(normal, '/', (size_t)(end - normal));
@@ -97,8 +97,8 @@ char *path_normal(const char *path)
 
 char *path_relative(const char *folder, const char *path)
 {
-	struct part from = first_part(folder);
-	struct part to = first_part(path);
+	struct path_part from = first_part(folder);
+	struct path_part to = first_part(path);
 	while (to.length && parts_equal(from, to)) {
 		from = next_part(from);
 		to = next_part(to);
@@ -116,7 +116,7 @@ char *path_relative(const char *folder, const char *path)
 size_t path_depth(const char *path)
 {
 	size_t depth = 0;
-	for (struct part part = first_part(path); part.length; part = next_part(part))
+	for (struct path_part part = first_part(path); part.length; part = next_part(part))
 		depth++;
 	return depth;
 }
@@ -126,7 +126,7 @@ bool path_link_stays_inside(const char *target, size_t depth)
 	if (target[0] == '/' || target[0] == '\0')
 		return false;
 	size_t climbs_left = depth;
-	for (struct part part = first_part(target); part.length; part = next_part(part)) {
+	for (struct path_part part = first_part(target); part.length; part = next_part(part)) {
 		if (part_is(part, "..")) {
 			if (climbs_left == 0)
 				return false;

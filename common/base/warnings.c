@@ -12,23 +12,23 @@ enum {
 	KEPT_PER_CODE = 200,
 };
 
-struct tally {
+struct code_count {
 	const char *code;
 	size_t different;
 };
 
 static struct {
 	warning_list list;
-	VECTOR(struct tally) tallies;
+	VECTOR(struct code_count) tallies;
 	struct pool pool;
 } warnings;
 
-static struct tally *tally_of(const char *code)
+static struct code_count *tally_of(const char *code)
 {
 	vector_each (tally, &warnings.tallies)
 		if (text_equal(tally->code, code))
 			return tally;
-	vector_push(&warnings.tallies, (struct tally){ .code = code });
+	vector_push(&warnings.tallies, (struct code_count){ .code = code });
 	return vector_last(&warnings.tallies);
 }
 

@@ -1,7 +1,9 @@
 #include "common/elf/dynamic.h"
 
+#include "common/base/text.h"
 #include "common/system/machines.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static bool is_library_for(const struct elf_file *file, uint32_t number)
@@ -66,4 +68,13 @@ void dynamic_list_imports(const struct dynamic *dynamic, string_list *symbols)
 	for (uint64_t i = 1; i < end && symbol_table_get(&dynamic->symbols, i, &symbol); i++)
 		if (!symbol.is_defined && !symbol.is_weak)
 			vector_push(symbols, symbol.name);
+}
+
+const char *after_origin(const char *path)
+{
+	const char *rest = text_after(path, "$ORIGIN");
+	if (!rest)
+		return text_after(path, "${ORIGIN}");
+	bool is_longer_name = isalnum((unsigned char)*rest) || *rest == '_';
+	return is_longer_name ? NULL : rest;
 }

@@ -19,3 +19,6 @@ void dynamic_free(struct dynamic *dynamic);
 bool dynamic_defines(const struct dynamic *dynamic, const char *symbol);
 /* Appends the symbols that it cannot do without. */
 void dynamic_list_imports(const struct dynamic *dynamic, string_list *symbols);
+
+/* What follows $ORIGIN at the start of a path, or null. */
+const char *after_origin(const char *path);

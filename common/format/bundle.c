@@ -148,24 +148,33 @@ static int parse_manifest(struct bundle *bundle, struct cursor packed, struct er
 	return 0;
 }
 
-int bundle_load_manifest(struct bundle *bundle, struct error *err)
+/* Gives the manifest as it is stored, or null unless it matches the id. */
+static uint8_t *read_packed_manifest(const struct bundle *bundle, struct error *err)
 {
-	if (bundle->manifest_bytes)
-		return 0;
 	const struct trailer *trailer = &bundle->trailer;
 	cleanup_free uint8_t *packed = xmalloc(trailer->manifest_size);
 	if (bundle_read(bundle, packed, trailer->manifest_size,
 			trailer->stub_size + trailer->payload_size, err) < 0)
-		return -1;
+		return NULL;
 
 	hasher state;
 	hash_start(&state);
 	hash_add(&state, packed, trailer->manifest_size);
 	hash_add(&state, bundle->launch_bytes, trailer->launch_size);
-	if (!digest_equal(hash_finish(&state), trailer->id))
-		return fail_damaged(err, "the manifest does not match the id");
+	if (digest_equal(hash_finish(&state), trailer->id))
+		return steal(packed);
+	error_set_damaged(err, "the manifest does not match the id");
+	return NULL;
+}
 
-	struct cursor bytes = { .at = packed, .left = trailer->manifest_size };
+int bundle_load_manifest(struct bundle *bundle, struct error *err)
+{
+	if (bundle->manifest_bytes)
+		return 0;
+	cleanup_free uint8_t *packed = read_packed_manifest(bundle, err);
+	if (!packed)
+		return -1;
+	struct cursor bytes = { .at = packed, .left = bundle->trailer.manifest_size };
 	if (parse_manifest(bundle, bytes, err) == 0)
 		return 0;
 	manifest_free(&bundle->manifest);
@@ -173,12 +182,27 @@ int bundle_load_manifest(struct bundle *bundle, struct error *err)
 	return -1;
 }
 
-int bundle_require_payload(struct bundle *bundle, struct error *err)
+static int refuse_launcher(const struct bundle *bundle, struct error *err)
 {
 	if (bundle_is_launcher(bundle))
 		return fail(err, cure("use the bundle that it came from"),
 			    "this is the launcher of an extracted tree and holds no files");
+	return 0;
+}
+
+int bundle_require_payload(struct bundle *bundle, struct error *err)
+{
+	if (refuse_launcher(bundle, err) < 0)
+		return -1;
 	return bundle_load_manifest(bundle, err);
+}
+
+int bundle_check_id(const struct bundle *bundle, struct error *err)
+{
+	if (refuse_launcher(bundle, err) < 0)
+		return -1;
+	cleanup_free uint8_t *packed = read_packed_manifest(bundle, err);
+	return packed ? 0 : -1;
 }
 
 void bundle_close(struct bundle *bundle)

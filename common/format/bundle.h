@@ -40,12 +40,14 @@ int bundle_open(const char *path, struct bundle *bundle, struct error *err);
 int bundle_load_manifest(struct bundle *bundle, struct error *err);
 /* Fails for the launcher of an extracted tree, and loads the manifest otherwise. */
 int bundle_require_payload(struct bundle *bundle, struct error *err);
+/* Like that, but it only hashes the manifest, which stays unloaded. */
+int bundle_check_id(const struct bundle *bundle, struct error *err);
 void bundle_close(struct bundle *bundle);
 
 bool bundle_is_launcher(const struct bundle *bundle);
 /* Whether an ELF file is a bundle, even one that is damaged or has lost its end. */
 bool bundle_is_recognised(const char *path, bool is_static);
-/* Reads from the file, with the error that a bundle deserves. */
+/* Reads from the file, and sets one of the ERROR_BUNDLE_ kinds on failure. */
 int bundle_read(const struct bundle *bundle, void *data, size_t size, uint64_t offset,
 		struct error *err);
 

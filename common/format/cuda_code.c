@@ -10,12 +10,11 @@ void cuda_files_free(cuda_file_list *files)
 	free(files->items);
 }
 
-const struct cuda_file *cuda_newest_file(const cuda_file_list *files, bool only_vital)
+const struct cuda_file *cuda_newest_file(const cuda_file_list *files)
 {
 	const struct cuda_file *newest = NULL;
 	vector_each (file, files)
-		if ((file->is_vital || !only_vital) &&
-		    file->version > (newest ? newest->version : 0))
+		if (file->version > (newest ? newest->version : 0))
 			newest = file;
 	return newest;
 }

@@ -21,7 +21,7 @@ typedef VECTOR(struct cuda_file) cuda_file_list;
 
 void cuda_files_free(cuda_file_list *files);
 /* The file that needs the newest driver, or null if none says. */
-const struct cuda_file *cuda_newest_file(const cuda_file_list *files, bool only_vital);
+const struct cuda_file *cuda_newest_file(const cuda_file_list *files);
 bool cuda_target_serves(struct cuda_target target, unsigned capability);
 /* Such as "sm_90a" or "compute_75". */
 struct short_text cuda_target_text(struct cuda_target target);

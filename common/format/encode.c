@@ -2,44 +2,45 @@
 
 #include <string.h>
 
-struct record {
+struct open_record {
 	byte_buffer *out;
 	size_t start;
 };
 
-static void put_number(const struct record *record, uint64_t value, size_t size)
+static void put_number(const struct open_record *record, uint64_t value, size_t size)
 {
 	uint8_t bytes[8];
 	store_number(bytes, value, size);
 	byte_buffer_append(record->out, bytes, size);
 }
 
-static void put_string(const struct record *record, const char *text)
+static void put_string(const struct open_record *record, const char *text)
 {
 	byte_buffer_append(record->out, text, strlen(text) + 1);
 }
 
-static void put_digest(const struct record *record, struct digest digest)
+static void put_digest(const struct open_record *record, struct digest digest)
 {
 	byte_buffer_append(record->out, digest.bytes, sizeof digest.bytes);
 }
 
-static struct record record_begin(byte_buffer *out, enum record_tag tag)
+static struct open_record record_begin(byte_buffer *out, enum record_tag tag)
 {
-	struct record record = { .out = out };
+	struct open_record record = { .out = out };
 	put_number(&record, tag, 2);
 	put_number(&record, 0, 4);
 	record.start = out->count;
 	return record;
 }
 
-static void record_end(const struct record *record)
+static void record_end(const struct open_record *record)
 {
 	store_number(record->out->items + record->start - 4, record->out->count - record->start, 4);
 }
 
 /* Declares `record`, whose length is filled in when its block ends. */
-#define RECORD(out, tag) cleanup(record_end) const struct record record = record_begin(out, tag)
+#define RECORD(out, tag) \
+	cleanup(record_end) const struct open_record record = record_begin(out, tag)
 
 static void encode_strings(byte_buffer *out, enum record_tag tag, const string_list *strings)
 {

@@ -1,6 +1,6 @@
 #include "runtime/cache/locks.h"
 
-#include "common/base/memory.h"
+#include "common/base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +19,7 @@ enum lock_result lock_try(const char *path, int open_flags, int *fd)
 
 	/* The last holder may have removed the file between our open and our lock. */
 	struct stat held, named;
-	if (fstat(own, &held) < 0 || stat(path, &named) < 0 || held.st_ino != named.st_ino)
+	if (fstat(own, &held) < 0 || stat(path, &named) < 0 || !is_same_file(&held, &named))
 		return LOCK_BUSY;
 	*fd = steal_fd(&own);
 	return LOCK_TAKEN;

@@ -22,7 +22,7 @@ enum { ROOM_FOR_TREE = 64 };
 
 #define SYSTEM_CACHES "/var/cache"
 
-enum origin {
+enum place_origin {
 	CHOSEN, /* HOLDALL_CACHE */
 	PERSONAL, /* under the user's home */
 	SYSTEM, /* root's, outside its home */
@@ -32,7 +32,7 @@ enum origin {
 struct candidate {
 	const char *path;
 	const char *must_exist; /* what holdall will not create */
-	enum origin origin;
+	enum place_origin origin;
 };
 typedef VECTOR(struct candidate) candidate_list;
 
@@ -42,7 +42,7 @@ static const char *absolute_variable(const char *name)
 	return value && value[0] == '/' ? value : NULL;
 }
 
-static void add_candidate(candidate_list *list, enum origin origin, const char *must_exist,
+static void add_candidate(candidate_list *list, enum place_origin origin, const char *must_exist,
 			  const char *path)
 {
 	vector_push(list,

@@ -48,27 +48,25 @@ static int open_root(const struct site *site)
 	return open(site->root, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-/* Fails with ENOENT if the tree is not there. */
+/* Returns 0, or the number of the error: ENOENT if the tree is not there. */
 static int hold(const struct site *site, struct held_tree *held)
 {
 	release(held);
 	held->dir_fd = open_root(site);
 	if (held->dir_fd < 0)
-		return -1;
+		return errno;
 	held->lock_fd = open_to_read_at(held->dir_fd, TREE_LOCK);
 	if (held->lock_fd < 0)
-		return -1;
+		return errno;
 	flock(held->lock_fd, LOCK_SH);
 
 	/* gc may have withdrawn the tree while we waited for the lock. */
 	cleanup_free char *lock_path = path_join(site->root, TREE_LOCK);
 	struct stat locked, named;
 	if (fstat(held->lock_fd, &locked) < 0 || stat(lock_path, &named) < 0)
-		return -1;
-	if (locked.st_ino != named.st_ino) {
-		errno = ENOENT;
-		return -1;
-	}
+		return errno;
+	if (!is_same_file(&locked, &named))
+		return ENOENT;
 	if (time(NULL) - locked.st_mtime > TOUCH_SECONDS)
 		touch_file(held->lock_fd);
 	return 0;
@@ -130,7 +128,8 @@ static int check_and_repair(struct job *job, struct error *err)
 	/* It may have been a program's save, which must not vanish in silence. */
 	if (verdict == VERDICT_CHANGED && !job->is_examination &&
 	    has_changed_file(manifest, &damage))
-		warn("cache-changed", cure("use --holdall-extract for a tree that can be changed"),
+		warn("cache-changed",
+		     cure("to keep changes, pack it with --writable, or use --holdall-extract"),
 		     "restoring the cached tree of %s, where %s", site->bundle->launch.name,
 		     job->damage);
 	if (build_repair(site, &damage, dir_fd, err) < 0)
@@ -166,8 +165,11 @@ static int attempt_job(struct job *job, struct error *err)
 		if (published < 0)
 			return -1;
 	}
-	if (hold(site, job->held) < 0)
-		return fail_errno(err, NO_CURE, "cannot open the tree");
+	int cause = hold(site, job->held);
+	if (cause) {
+		error_set_errno(err, cause, NO_CURE, "cannot open the tree");
+		return -1;
+	}
 	if (!published)
 		return check_and_repair(job, err);
 	job->has_built = true;
@@ -221,7 +223,7 @@ static int run_job(struct job *job, struct error *err)
 	return result;
 }
 
-struct request {
+struct tree_request {
 	struct bundle *bundle;
 	enum tree_kind kind;
 	struct cached_tree *tree;
@@ -229,7 +231,7 @@ struct request {
 
 static enum place_result get_tree_in(void *context, const struct place *place, struct error *err)
 {
-	const struct request *request = context;
+	const struct tree_request *request = context;
 	cleanup(site_free) struct site site;
 	site_init(&site, request->bundle, request->kind, place->path);
 	cleanup(release) struct held_tree held = NOTHING_HELD;
@@ -257,8 +259,8 @@ static int choose_kind(struct bundle *bundle, enum tree_trust trust, enum tree_k
 {
 	if (trust == TREE_VERIFIED) {
 		*kind = TREE_FOR_SANDBOX;
-		/* This checks the id, by which it could otherwise claim another bundle's tree. */
-		return bundle_require_payload(bundle, err);
+		/* A tree is found by the id, so a forged one would run another bundle's files. */
+		return bundle_check_id(bundle, err);
 	}
 	struct stat file = { 0 };
 	if (geteuid() == 0 && fstat(bundle->fd, &file) < 0)
@@ -271,7 +273,7 @@ int cache_get_tree(struct bundle *bundle, enum tree_trust trust, struct cached_t
 		   struct error *err)
 {
 	*tree = (struct cached_tree){ .lock_fd = -1, .cleaner_lock_fd = -1 };
-	struct request request = { .bundle = bundle, .tree = tree };
+	struct tree_request request = { .bundle = bundle, .tree = tree };
 	if (choose_kind(bundle, trust, &request.kind, err) < 0)
 		return -1;
 	/* The cache's modes must not depend on the caller's umask. */

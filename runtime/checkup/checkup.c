@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
@@ -22,8 +23,9 @@ static void check_kernel(uint32_t needed, struct findings *findings)
 	char *rest = system.release;
 	for (int part = 0; part < 3; part++) {
 		unsigned long number = strtoul(rest, &rest, 10);
-		running = running << 8 | (uint32_t)(number < 255 ? number : 255);
-		rest += *rest == '.';
+		running = running << 8 | (uint32_t)MIN(number, 255);
+		if (*rest == '.')
+			rest++;
 	}
 	if (running < needed)
 		findings_add(findings, "kernel-too-old", SEVERITY_ERROR,

@@ -1,4 +1,4 @@
-/* Whether this host can give what no bundle can bring along. */
+/* Checks a program's demands on the host's kernel and processor, which a bundle cannot meet. */
 #pragma once
 
 #include "common/format/launch.h"
@@ -14,7 +14,8 @@
 	"keep its files and HOLDALL_CACHE on ext4 or tmpfs, not on large XFS, NFS or overlay " \
 	"file systems"
 
-/* Cheap enough for every start. `thorough` also mentions what is no problem just here. */
+/* Cheap enough for every start. With `thorough`, it warns of small inode numbers even if the
+ * working directory has one. */
 void checkup_demands(const struct demands *demands, bool thorough, struct findings *findings);
 void checkup_architecture(uint32_t machine, struct findings *findings);
 /* The architecture, and 32-bit support, which takes a fork. A start learns the latter from exec. */

@@ -1,4 +1,4 @@
-/* What a doctor has to say. All zeros is the empty list. */
+/* The results of `holdall doctor` and --holdall-doctor. All zeros is the empty list. */
 #pragma once
 
 #include "common/base/error.h"

@@ -153,7 +153,8 @@ int tree_settle(struct bundle *launcher, const char *folder, char **root, struct
 		debug("the tree has moved from %s to %s", before, now);
 		if (bundle_load_manifest(launcher, err) < 0)
 			return -1;
-		/* Until every file is done, the tree is right for neither place. */
+		/* If this is interrupted, the next start must redo it, wherever the tree is then.
+		 */
 		if (record_location(folder, "") < 0)
 			return fail_errno(
 				err, cure("start it once as a user who may write to %s", folder),

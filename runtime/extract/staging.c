@@ -37,7 +37,7 @@ static bool was_moved_up(struct staging *staging, const char *name)
 static void undo(struct staging *staging)
 {
 	cleanup_vector string_list names = { 0 };
-	/* The launcher is moved last, so with it the tree is whole, and the user's. */
+	/* The launcher is moved last. If it is there, the tree is finished and must stay. */
 	if (!was_moved_up(staging, TREE_LAUNCHER))
 		list_folder(staging->moves, &staging->pool, &names);
 	vector_each (name, &names)

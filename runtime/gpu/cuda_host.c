@@ -17,7 +17,7 @@
 
 #define TOOLKITS "/usr/local"
 
-static void become_probe(const char *root, const char *driver)
+static void execute_probe(const char *root, const char *driver)
 {
 	/* A profiler is meant for the program, so the probe must not load it. */
 	unsetenv("LD_PRELOAD");
@@ -32,7 +32,7 @@ static void become_probe(const char *root, const char *driver)
 
 struct prober prober_of_tree(const char *root)
 {
-	return (struct prober){ .become = become_probe, .root = root };
+	return (struct prober){ .probe = execute_probe, .root = root };
 }
 
 static void ask(const struct prober *prober, const struct library *driver,
@@ -43,7 +43,7 @@ static void ask(const struct prober *prober, const struct library *driver,
 	pid_t child = pipe2(ends, O_CLOEXEC) < 0 ? -1 : fork();
 	if (child == 0) {
 		dup2(ends[1], STDOUT_FILENO);
-		prober->become(prober->root, driver->path);
+		prober->probe(prober->root, driver->path);
 		_exit(1);
 	}
 	close_indirect(&ends[1]);

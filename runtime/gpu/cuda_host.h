@@ -5,9 +5,9 @@
 #include "runtime/libraries/finder.h"
 #include "runtime/probe/report.h"
 
-/* Runs in a child: becomes something that writes a report on that driver to standard output. */
+/* `probe` runs in a child process, and writes a report on the driver to standard output. */
 struct prober {
-	void (*become)(const char *root, const char *driver);
+	void (*probe)(const char *root, const char *driver);
 	const char *root;
 };
 

@@ -49,7 +49,8 @@ static bool serves(const struct cuda_file *file, int capability, bool as_ptx)
 	return false;
 }
 
-/* But no driver compiles PTX that is newer than itself. */
+/* The oldest driver that runs the file on these devices. No driver compiles PTX that is newer than
+ * itself, so the rule for SASS does not hold where only PTX serves. */
 static uint32_t least_driver(const struct cuda_file *file, const struct cuda_report *report)
 {
 	for (int i = 0; i < report->device_count; i++)
@@ -61,7 +62,8 @@ static uint32_t least_driver(const struct cuda_file *file, const struct cuda_rep
 	return least_for_sass(file->version);
 }
 
-/* Plug-ins count only where nothing else says which CUDA it is. */
+/* The file that needs the newest driver. A plug-in may never be loaded, so it counts only if no
+ * vital file has a CUDA version. */
 static const struct cuda_file *most_demanding(const cuda_file_list *files,
 					      const struct cuda_report *report)
 {
@@ -84,44 +86,44 @@ bool cuda_driver_is_too_old(const cuda_file_list *files, const struct cuda_repor
 	       (uint32_t)report->version < least_driver(file, report);
 }
 
-struct verdict {
+struct cuda_check {
 	const cuda_file_list *files;
 	const struct cuda_host *host;
 	enum severity severity;
 	struct findings *findings;
 };
 
-static void add(const struct verdict *verdict, const char *code, const char *message,
+static void add(const struct cuda_check *check, const char *code, const char *message,
 		const char *cure)
 {
-	findings_add(verdict->findings, code, verdict->severity, message, cure);
+	findings_add(check->findings, code, check->severity, message, cure);
 }
 
-static void explain_no_device(const struct verdict *verdict)
+static void explain_no_device(const struct cuda_check *check)
 {
-	struct findings *findings = verdict->findings;
-	int result = verdict->host->report.init_result;
+	struct findings *findings = check->findings;
+	int result = check->host->report.init_result;
 	const char *visible = getenv("CUDA_VISIBLE_DEVICES");
 	static const char *const nodes[] = { "/dev/nvidiactl", "/dev/nvidia0", "/dev/nvidia-uvm",
 					     "/dev/dxg" };
 	for (size_t i = 0; i < COUNT(nodes); i++)
 		if (access(nodes[i], R_OK | W_OK) < 0 && errno != ENOENT) {
-			add(verdict, "no-device",
+			add(check, "no-device",
 			    findings_format(findings, "you have no permission to use %s", nodes[i]),
 			    "join the group that owns it, often video or render, and log in again");
 			return;
 		}
 	if (visible)
-		add(verdict, "no-device",
+		add(check, "no-device",
 		    findings_format(findings,
 				    "no CUDA device is visible with CUDA_VISIBLE_DEVICES='%s'",
 				    visible),
 		    "unset it, or name a device that nvidia-smi -L lists");
 	else if (result == CUDA_SYSTEM_NOT_READY)
-		add(verdict, "no-device", "the CUDA devices are not ready",
+		add(check, "no-device", "the CUDA devices are not ready",
 		    "start nvidia-fabricmanager");
 	else
-		add(verdict, "no-device",
+		add(check, "no-device",
 		    findings_format(findings,
 				    "NVIDIA's driver finds no CUDA device (cuInit gives %d)",
 				    result),
@@ -130,32 +132,32 @@ static void explain_no_device(const struct verdict *verdict)
 }
 
 /* Returns false if it found a problem. */
-static bool check_driver(const struct verdict *verdict)
+static bool check_driver(const struct cuda_check *check)
 {
-	struct findings *findings = verdict->findings;
-	const struct library *driver = verdict->host->driver;
-	const struct cuda_report *report = &verdict->host->report;
-	const struct cuda_file *file = most_demanding(verdict->files, report);
+	struct findings *findings = check->findings;
+	const struct library *driver = check->host->driver;
+	const struct cuda_report *report = &check->host->report;
+	const struct cuda_file *file = most_demanding(check->files, report);
 	const char *install =
 		findings_format(findings, "install %s",
 				driver_for(file ? least_driver(file, report) : 0, findings));
 	if (!driver)
-		add(verdict, "no-driver", "this host has no NVIDIA driver (libcuda.so.1)",
+		add(check, "no-driver", "this host has no NVIDIA driver (libcuda.so.1)",
 		    findings_format(findings, "%s, or give a container --gpus all", install));
-	else if (!verdict->host->was_asked)
+	else if (!check->host->was_asked)
 		return false;
 	else if (*report->failure)
-		add(verdict, "no-driver",
+		add(check, "no-driver",
 		    findings_format(findings, "the driver %s cannot be used: %s", driver->path,
 				    report->failure),
 		    install);
 	else if (report->init_result == CUDA_STUB_LIBRARY)
-		add(verdict, "no-driver",
+		add(check, "no-driver",
 		    findings_format(findings, "%s is the toolkit's stub for linking, and no driver",
 				    driver->path),
 		    findings_format(findings, "remove it, and %s", install));
-	else if (file && cuda_driver_is_too_old(verdict->files, report))
-		add(verdict, "driver-too-old",
+	else if (file && cuda_driver_is_too_old(check->files, report))
+		add(check, "driver-too-old",
 		    findings_format(
 			    findings,
 			    "%s was built with CUDA %s, and this host's driver is for CUDA %s",
@@ -165,7 +167,7 @@ static bool check_driver(const struct verdict *verdict)
 				    install));
 	else if (report->init_result == CUDA_DRIVER_MISMATCH ||
 		 report->init_result == CUDA_COMPAT_UNSUPPORTED)
-		add(verdict, "no-driver",
+		add(check, "no-driver",
 		    findings_format(
 			    findings,
 			    "%s does not match the kernel's NVIDIA module (cuInit gives %d)",
@@ -173,16 +175,16 @@ static bool check_driver(const struct verdict *verdict)
 		    "reboot if the driver was upgraded, or take a compat folder off the library "
 		    "path");
 	else if (report->device_count == 0)
-		explain_no_device(verdict);
+		explain_no_device(check);
 	else
 		return true;
 	return false;
 }
 
-static void check_code(const struct verdict *verdict, const struct cuda_file *file)
+static void check_code(const struct cuda_check *check, const struct cuda_file *file)
 {
-	struct findings *findings = verdict->findings;
-	const struct cuda_report *report = &verdict->host->report;
+	struct findings *findings = check->findings;
+	const struct cuda_report *report = &check->host->report;
 	const struct cuda_device *unserved = NULL;
 	bool serves_any = false;
 	for (const struct cuda_device *device = report->devices;
@@ -196,7 +198,7 @@ static void check_code(const struct verdict *verdict, const struct cuda_file *fi
 	if (!unserved || file->targets.count == 0)
 		return;
 	cleanup_free char *targets = cuda_targets_text(file);
-	enum severity severity = verdict->severity;
+	enum severity severity = check->severity;
 	if (!file->is_vital || serves_any)
 		severity = MIN(severity, SEVERITY_WARNING);
 	findings_add(
@@ -214,10 +216,10 @@ static void check_code(const struct verdict *verdict, const struct cuda_file *fi
 void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enum severity severity,
 		  struct findings *findings)
 {
-	const struct verdict verdict = {
+	const struct cuda_check check = {
 		.files = files, .host = host, .severity = severity, .findings = findings
 	};
-	if (!check_driver(&verdict))
+	if (!check_driver(&check))
 		return;
 	findings_add(
 		findings, "gpu", SEVERITY_INFO,
@@ -230,5 +232,5 @@ void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enu
 				host->report.devices[0].capability),
 		"");
 	vector_each (file, files)
-		check_code(&verdict, file);
+		check_code(&check, file);
 }

@@ -5,6 +5,6 @@
 #include "runtime/gpu/cuda_host.h"
 
 bool cuda_driver_is_too_old(const cuda_file_list *files, const struct cuda_report *report);
-/* What keeps the program from its GPU gets `severity`. */
+/* A finding that keeps the program from using the GPU gets `severity`. */
 void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enum severity severity,
 		  struct findings *findings);

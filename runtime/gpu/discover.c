@@ -127,8 +127,7 @@ static void visit_under(const struct discovery *discovery, const string_list *ba
 	if (*list)
 		pool_split(pool, list, ":", &folders);
 	vector_each (base, bases) {
-		/* Most do not exist, and watching one is cheaper than all that could lie under it.
-		 */
+		/* Most bases are missing, and then this one watch covers all their folders. */
 		stamp_watch(discovery->finder->stamp, *base);
 		if (folders.count == 0 || access(*base, F_OK) < 0)
 			continue;
@@ -189,7 +188,7 @@ void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *f
 	static const char *const cuda_entries[] = { CUDA_DRIVER, "libnvidia-ml.so.1",
 						    "libnvidia-ptxjitcompiler.so.1",
 						    "libnvidia-nvvm.so.4", NULL };
-	/* Its parts must be of one version, so those beside libcuda go before any others. */
+	/* NVIDIA's libraries must be of one version, so those beside libcuda go first. */
 	const struct library *cuda = finder_find(finder, CUDA_DRIVER, NULL);
 	if (cuda)
 		drivers_list_neighbours(finder, cuda, files);

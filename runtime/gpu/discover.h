@@ -1,4 +1,4 @@
-/* Finds the libraries through which a program enters the host's drivers. */
+/* Finds the libraries of the host's drivers. */
 #pragma once
 
 #include "runtime/libraries/finder.h"
@@ -6,7 +6,7 @@
 struct driver_file {
 	const char *name; /* that it is opened by; null if by its path */
 	const struct library *library;
-	bool is_entry; /* what it needs must be there too */
+	bool is_entry; /* a program or an API loader opens it, so its needs must be met */
 	bool wants_own_path; /* it finds its compiler and headers from there, as PoCL does */
 };
 

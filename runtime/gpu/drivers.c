@@ -19,7 +19,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* One for each way of calling, so that callers with different variables do not undo each other. */
+/* Each user and each set of driver variables has its own stamp, so that starts do not overwrite
+ * each other's. */
 static char *stamp_path(const char *folder, enum gpu_check check)
 {
 	cleanup_vector byte_buffer call = { 0 };
@@ -91,7 +92,7 @@ static int take_compatible_driver(struct driver_needs *needs, const struct libra
 static int check_cuda(struct driver_needs *needs, const char *folder, struct error *err)
 {
 	const struct launch *launch = needs->launch;
-	/* A reboot, a new module or other permissions all show here. */
+	/* These change with a reboot, a new kernel module or new permissions. */
 	stamp_watch(needs->finder->stamp, "/dev/nvidiactl");
 	stamp_watch(needs->finder->stamp, "/dev/nvidia0");
 	stamp_watch(needs->finder->stamp, "/dev/dxg");

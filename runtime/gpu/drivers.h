@@ -9,7 +9,7 @@
 
 enum gpu_check {
 	GPU_CHECK, /* fail if the bundle requires a GPU and cannot use this host's */
-	GPU_NO_CHECK, /* and run nothing from the tree */
+	GPU_NO_CHECK, /* skip that check, which runs the probe in the tree */
 };
 
 /* `stamp` must be empty, and is told which of the host's files the drivers are. */

@@ -68,6 +68,7 @@ static bool has_all_versions_of(const struct library *hosts, const struct librar
 	return true;
 }
 
+/* Uses the host's glibc and its loader in place of the bundle's, if the host's is no older. */
 static void take_glibc(struct driver_needs *needs, const struct library *user)
 {
 	struct finder *finder = needs->finder;
@@ -112,8 +113,9 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 		return 0;
 	const struct library *own = open_own(needs, name);
 	if (is_loader(name) || path_matches_any(name, glibc_parts)) {
-		if (!is_overridden(needs, OVERRIDES_LOADER) &&
-		    (own ? lacks_version(own, name, user) : !is_loader(name)))
+		/* The bundle's loader is there under any name. */
+		bool is_unmet = own ? lacks_version(own, name, user) : !is_loader(name);
+		if (is_unmet && !is_overridden(needs, OVERRIDES_LOADER))
 			take_glibc(needs, user);
 		return 0;
 	}

@@ -72,9 +72,7 @@ struct library *finder_open(struct finder *finder, const char *path)
 
 static char *expand_folder(const char *given, const char *origin)
 {
-	const char *rest = text_after(given, "$ORIGIN");
-	if (!rest)
-		rest = text_after(given, "${ORIGIN}");
+	const char *rest = after_origin(given);
 	if (rest)
 		return xformat("%s%s", origin, rest);
 	return xstrdup(*given ? given : ".");

@@ -46,8 +46,10 @@ static int link_library(struct linking *linking, const char *name, const struct 
 			bool needed, struct error *err)
 {
 	uint32_t machine = linking->finder.machine;
-	if (strchr(name, '/') || (requester && launch_find_own_library(linking->launch, name)) ||
-	    (!string_list_add_once(&linking->linked, name) && !needed))
+	if (strchr(name, '/') || (requester && launch_find_own_library(linking->launch, name)))
+		return 0;
+	bool is_new = string_list_add_once(&linking->linked, name);
+	if (!is_new && !needed)
 		return 0;
 	const struct library *library = finder_find(&linking->finder, name, requester);
 	debug("host library %s: %s", name, library ? library->path : "not found");
@@ -61,8 +63,7 @@ static int link_library(struct linking *linking, const char *name, const struct 
 		return 0;
 	if (linking->stamp)
 		stamp_use(linking->stamp, library->path);
-	/* The loader has more ways to find what a host library needs, and reports it if it fails.
-	 */
+	/* A missing one is left to the loader, which has more places to look and reports it. */
 	vector_each (next, &library->dynamic.needs)
 		if (link_library(linking, *next, library, false, err) < 0)
 			return -1;

@@ -12,9 +12,10 @@
 #include <unistd.h>
 
 /* Whether a path was named by read= or write=, or follows from the bundle or another grant. */
-enum origin { IMPLIED, GRANTED };
+enum path_origin { IMPLIED, GRANTED };
 
-static void add_path(struct view *view, const char *given, enum access access, enum origin origin);
+static void add_path(struct view *view, const char *given, enum access access,
+		     enum path_origin origin);
 
 /* A grant of "/" stands for each of its entries but /proc and /dev, which stay the sandbox's. */
 static void add_whole_host(struct view *view, enum access access)
@@ -41,7 +42,8 @@ static enum access access_for_type(enum access asked, mode_t mode)
 }
 
 /* A path that the host lacks is left out. */
-static void add_path(struct view *view, const char *given, enum access access, enum origin origin)
+static void add_path(struct view *view, const char *given, enum access access,
+		     enum path_origin origin)
 {
 	struct stat status;
 	if (stat(given, &status) < 0)

@@ -82,7 +82,7 @@ static enum entry_damage compare_status(const struct comparison *comparison,
 }
 
 /* A part of a file: as the bundle has it, and as the tree has it. */
-struct part {
+struct file_part {
 	uint64_t offset;
 	size_t size;
 	const uint8_t *packed;
@@ -91,7 +91,7 @@ struct part {
 
 /* Checks what the slot has written, and takes those bytes out of the part's comparison. */
 static bool slot_matches(const struct comparison *comparison, const struct slot *slot, int fd,
-			 const struct part *part)
+			 const struct file_part *part)
 {
 	struct slot_patches patches;
 	if (!slot_patches_make(&comparison->bundle->manifest, slot, comparison->root, &patches))
@@ -117,7 +117,7 @@ static void compare_part(const struct comparison *comparison, const struct entry
 	const struct slot *slot = comparison->slots[index_of(comparison, entry)];
 	cleanup_fd int fd = open_to_read_at(comparison->dir_fd, entry->path);
 	cleanup_free uint8_t *found = xmalloc(size + 1);
-	const struct part part = {
+	const struct file_part part = {
 		.offset = offset, .size = size, .packed = packed, .found = found
 	};
 	if (read_exactly(fd, found, size, offset) < 0 ||

@@ -33,7 +33,7 @@ TEST(targets_and_versions_are_named_as_nvcc_names_them)
 	CHECK_TEXT(cuda_version_text(12040).text, "12.4");
 }
 
-TEST(the_newest_file_may_be_sought_among_the_vital_ones)
+TEST(the_newest_file_has_the_highest_version_that_is_known)
 {
 	struct cuda_file items[] = {
 		{ .is_vital = true },
@@ -41,8 +41,7 @@ TEST(the_newest_file_may_be_sought_among_the_vital_ones)
 		{ .version = 12040 },
 	};
 	cuda_file_list files = { .items = items, .count = COUNT(items) };
-	CHECK(cuda_newest_file(&files, false) == &items[2]);
-	CHECK(cuda_newest_file(&files, true) == &items[1]);
+	CHECK(cuda_newest_file(&files) == &items[2]);
 	files.count = 1;
-	CHECK(!cuda_newest_file(&files, false));
+	CHECK(!cuda_newest_file(&files));
 }
