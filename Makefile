@@ -74,7 +74,7 @@ $(BUILD)/glibc/%.o: % | build-packages
 $(BUILD)/glibc/bundler/embedded/files.S.o: $(EMBEDDED)
 $(BUILD)/glibc/bundler/embedded/files.S.o: private CPPFLAGS += $(MACHINES:%=-DWITH_%)
 
-include $(patsubst %,make/%.mk,stub filter shim redirect probe install checks)
+include $(patsubst %,make/%.mk,stub filter shim redirect probe install checks jobs)
 
 clean:
 	rm -rf $(BUILD)
