@@ -15,7 +15,7 @@ struct serving {
 	/* The request's path, absolute and normal: the program's own string, or the buffer's. */
 	const char *path;
 	struct buffer buffer;
-	bool has_hidden_name; /* some part starts with a dot */
+	bool may_have_dot_name; /* as all keys of KEY_IN_HOME have */
 	/* Of the folder that a relative path starts from; 0 for an absolute path. */
 	size_t start_length;
 };
@@ -127,7 +127,7 @@ static struct match find_entry(const struct serving *serving)
 			return match;
 	}
 	struct match match = lookup_path(KEY_PATH, serving->path);
-	if (match.candidates || !serving->has_hidden_name || !lookup_key(KEY_IN_HOME, "", 0))
+	if (match.candidates || !serving->may_have_dot_name || !lookup_key(KEY_IN_HOME, "", 0))
 		return match;
 
 	const char *home = environment_value("HOME");
@@ -270,25 +270,33 @@ static bool relative_path_matters(struct serving *serving)
 	return !request->has_fallback && !path_exists_at(request->dir_fd, request->path);
 }
 
+/* Looks for "//" and "/.". Every stat passes here, and strstr would take several times as long. */
+static bool is_plain(const char *path)
+{
+	for (const char *slash = path; slash; slash = strchr(slash + 1, '/'))
+		if (slash[1] == '/' || slash[1] == '.')
+			return false;
+	return true;
+}
+
 /* Sets the serving's path; false if there is nothing to look up. */
 static bool find_absolute_path(struct serving *serving)
 {
 	const char *path = serving->request->path;
 	if (path[0] == '/') {
-		serving->has_hidden_name = strstr(path, "/.") != NULL;
 		serving->path = path;
-		if (!serving->has_hidden_name && !strstr(path, "//"))
+		if (is_plain(path))
 			return true;
 	} else {
 		if (!relative_path_matters(serving) ||
 		    !buffer_set_to_fd(&serving->buffer, serving->request->dir_fd))
 			return false;
 		serving->start_length = serving->buffer.length;
-		serving->has_hidden_name = true;
 		buffer_add(&serving->buffer, "/");
 	}
 	buffer_add(&serving->buffer, path);
 	buffer_normalise(&serving->buffer);
+	serving->may_have_dot_name = true;
 	serving->path = serving->buffer.text;
 	return !serving->buffer.is_full;
 }
