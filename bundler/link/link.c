@@ -1,6 +1,7 @@
 #include "bundler/link/link.h"
 
 #include "bundler/link/bytecode.h"
+#include "bundler/link/compiled_files.h"
 #include "bundler/link/launch_record.h"
 #include "bundler/link/provenance.h"
 #include "bundler/link/redirect_table.h"
@@ -55,6 +56,7 @@ int link_gathering(const struct gathering *gathering, struct linked *linked, str
 		return -1;
 	warn_of_outward_links(tree);
 	bytecode_keep_valid(tree);
+	compiled_files_keep_order(tree);
 	vector_each (directive, &gathering->facts.directives)
 		if (directive->kind == DIRECTIVE_LINK_ADDED_LIBRARIES &&
 		    link_added_libraries(tree, directive, err) < 0)

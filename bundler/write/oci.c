@@ -2,6 +2,7 @@
 
 #include "bundler/base/scratch.h"
 #include "bundler/describe/json.h"
+#include "bundler/write/tar.h"
 #include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -55,7 +56,8 @@ static int add_member(struct archive *tar, const char *folder, const char *name,
 	archive_entry_set_symlink(header, target);
 	archive_entry_set_mode(header, (status.st_mode & S_IFMT) | mode);
 	archive_entry_set_size(header, S_ISREG(status.st_mode) ? status.st_size : 0);
-	archive_entry_set_mtime(header, listed ? listed->time : 0, 0);
+	archive_entry_set_mtime(
+		header, listed && (listed->flags & ENTRY_TIMED) ? listed->time : TAR_TIME, 0);
 	int written = archive_write_header(tar, header);
 	archive_entry_free(header);
 	if (written < ARCHIVE_WARN)

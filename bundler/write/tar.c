@@ -4,9 +4,6 @@
 #include <archive_entry.h>
 #include <string.h>
 
-/* 2000-01-01: tar complains about 0. */
-enum { TAR_TIME = 946684800 };
-
 static const uint8_t zeros[2 * TAR_BLOCK];
 
 struct sink {

@@ -4,6 +4,8 @@
 #include "common/format/manifest.h"
 
 enum { TAR_BLOCK = 512 };
+/* 2000-01-01: tar complains about 0. */
+enum { TAR_TIME = 946684800 };
 
 int tar_append_header(byte_buffer *stream, const struct entry *entries, uint32_t index,
 		      struct error *err);
