@@ -1,6 +1,7 @@
 #include "bundler/link/launch_record.h"
 
 #include "bundler/base/version.h"
+#include "bundler/link/argv0.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/shims.h"
 #include "bundler/link/writable_paths.h"
@@ -14,8 +15,9 @@
 
 #include <string.h>
 
-static void add_commands(const struct gathering *gathering, struct launch *launch)
+static void add_commands(const struct tree *tree, struct launch *launch)
 {
+	const struct gathering *gathering = tree->gathering;
 	cleanup(table_free) struct table arguments_by_rule = { 0 };
 	vector_each (directive, &gathering->facts.directives)
 		if (directive->kind == DIRECTIVE_ARGUMENTS &&
@@ -33,8 +35,7 @@ static void add_commands(const struct gathering *gathering, struct launch *launc
 				table_get(&arguments_by_rule, gathered->program->key) ?: arguments;
 		vector_each (argument, arguments)
 			vector_push(&command.arguments, *argument);
-		if (command.arguments.count)
-			command.flags |= COMMAND_OWN_ARGV0;
+		argv0_choose(tree, gathered, &command);
 		vector_push(&launch->commands, command);
 	}
 }
@@ -201,7 +202,7 @@ void launch_record_make(struct tree *tree, const struct search_changes *changes,
 		     launch->name);
 	vector_each (word, &gathering->request->grants)
 		string_list_add_once(&launch->grants, *word);
-	add_commands(gathering, launch);
+	add_commands(tree, launch);
 	add_variables(tree, launch);
 	add_writable_paths(tree, launch);
 	add_gpu(tree, launch);

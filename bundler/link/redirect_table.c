@@ -1,5 +1,6 @@
 #include "bundler/link/redirect_table.h"
 
+#include "bundler/link/argv0.h"
 #include "bundler/link/redirect_entries.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/redirect_translations.h"
@@ -197,6 +198,10 @@ static void offer_a_shell(struct redirects *redirects)
 static int put_commands(struct redirects *redirects, struct error *err)
 {
 	const struct facts *facts = &redirects->tree->gathering->facts;
+	const struct gathered_command *main = facts->commands.items;
+	if (argv0_is_searched_for(redirects->tree, main) &&
+	    put_program_name(redirects, main->name, main->path, err) < 0)
+		return -1;
 	if (facts->processes.count == 1 && facts->commands.count == 1)
 		return 0;
 	vector_each (command, &facts->commands) {

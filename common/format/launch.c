@@ -119,6 +119,12 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 			vector_push(&vector_last(&launch->commands)->arguments,
 				    cursor_string(fields));
 		return true;
+	case RECORD_OTHER_NAME:
+		fields->failed |= launch->commands.count == 0;
+		if (!fields->failed)
+			vector_push(&vector_last(&launch->commands)->other_names,
+				    read_name(fields));
+		return true;
 	case RECORD_VARIABLE:
 	case RECORD_FILE_VARIABLE:
 		read_variable(tag == RECORD_VARIABLE ? &launch->variables : &launch->file_variables,
@@ -146,8 +152,10 @@ int launch_parse(struct cursor records, struct launch *launch, struct error *err
 
 void launch_free(struct launch *launch)
 {
-	vector_each (command, &launch->commands)
+	vector_each (command, &launch->commands) {
 		free(command->arguments.items);
+		free(command->other_names.items);
+	}
 	free(launch->commands.items);
 	free(launch->variables.items);
 	free(launch->file_variables.items);

@@ -9,6 +9,9 @@
 enum command_flag {
 	/* argv[0] is the program's own path, not the name that the bundle was called by. */
 	COMMAND_OWN_ARGV0 = 1,
+	/* The last part of argv[0] is a name that the program knows, or that of the caller's link.
+	 */
+	COMMAND_NAMED_ARGV0 = 2,
 };
 
 /* One way to start the bundle. The first is the default. */
@@ -17,6 +20,7 @@ struct command {
 	const char *program;
 	uint32_t flags;
 	string_list arguments; /* templates: see common/format/template.h */
+	string_list other_names; /* that the program was installed under */
 };
 
 struct host_library {

@@ -72,8 +72,9 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 			     err) < 0) ||
 	    host_libraries_link(launch, root, call->is_distrusted ? NULL : &files, err) < 0)
 		return EXIT_BUNDLE_FAILED;
-	/* The link must be made now, since the cache is read-only inside. */
+	/* The links must be made now, since the cache is read-only inside. */
 	free(call_name_link(call, root));
+	free(call_argv0(call, root));
 	struct start start = { .call = call, .root = root };
 	const struct sandboxed program = { .policy = &policy,
 					   .root = root,

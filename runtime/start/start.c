@@ -4,7 +4,6 @@
 #include "common/base/log.h"
 #include "common/base/path.h"
 #include "common/base/warnings.h"
-#include "common/format/layout.h"
 #include "common/format/template.h"
 #include "runtime/cache/tree.h"
 #include "runtime/checkup/checkup.h"
@@ -12,7 +11,6 @@
 #include "runtime/gpu/drivers.h"
 #include "runtime/libraries/host_libraries.h"
 #include "runtime/start/user_copies.h"
-#include "runtime/state/host.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -33,41 +31,6 @@ void reserve_standard_streams(void)
 		fd = open("/", O_PATH | O_CLOEXEC);
 	while (fd >= 0 && fd <= STDERR_FILENO);
 	close_indirect(&fd);
-}
-
-/* A bundle called "jq.holdall" is jq. */
-static char *name_called_by(const char *path)
-{
-	char *name = xstrdup(path_name(path));
-	if (text_ends_with(name, BUNDLE_SUFFIX) && strlen(name) > strlen(BUNDLE_SUFFIX))
-		name[strlen(name) - strlen(BUNDLE_SUFFIX)] = '\0';
-	return name;
-}
-
-void call_choose_command(struct call *call, const char *executed)
-{
-	cleanup_free char *name = name_called_by(call->argv0);
-	call->command = launch_find_command(&call->bundle.launch, name);
-	if (!call->command)
-		call->command = &call->bundle.launch.commands.items[0];
-	call->kernel_name = name_called_by(executed);
-}
-
-int call_choose_entry(struct call *call, const char *name, struct error *err)
-{
-	const struct launch *launch = &call->bundle.launch;
-	call->command = launch_find_command(launch, name);
-	if (call->command) {
-		call->argv0 = call->command->name;
-		free(call->kernel_name);
-		call->kernel_name = xstrdup(call->argv0);
-		return 0;
-	}
-	cleanup_vector string_list names = { 0 };
-	vector_each (command, &launch->commands)
-		vector_push(&names, command->name);
-	cleanup_free char *known = string_list_join(&names, ", ");
-	return fail(err, cure("choose from %s", known), "it has no entry named '%s'", name);
 }
 
 void call_free(struct call *call)
@@ -127,26 +90,6 @@ static void set_file_variables(const struct launch *launch, struct pool *pool)
 	}
 }
 
-/* The kernel names a process after the path that exec is given, so a link with the caller's name
- * keeps it. Without such a link the program still runs, under its own name. */
-char *call_name_link(const struct call *call, const char *root)
-{
-	bool is_launcher = bundle_is_launcher(&call->bundle);
-	if (text_equal(call->kernel_name, path_name(call->command->program)) ||
-	    (is_launcher && text_equal(call->kernel_name, TREE_LAUNCHER)))
-		return NULL;
-	cleanup_free char *folder = path_join("names", call->command->name);
-	cleanup_free char *link =
-		xformat("%s/" TREE_HOSTS "/%s/%s", root, folder, call->kernel_name);
-	if (access(link, F_OK) == 0)
-		return steal(link);
-	/* An extracted tree takes its links along when it moves. */
-	cleanup_free char *target =
-		path_join(is_launcher ? "../../../.." : root, call->command->program);
-	cleanup_free char *created = host_folder_create(root, folder);
-	return created && replace_link(target, link) == 0 ? steal(link) : NULL;
-}
-
 static int explain_exec_failure(const struct call *call, struct error *err)
 {
 	const char *path = call->command->program;
@@ -189,7 +132,7 @@ int call_become_program(const struct call *call, const char *root, struct error 
 	const struct command *command = call->command;
 	const char *program = pool_keep(&pool, path_join(root, command->program));
 	cleanup_vector string_list arguments = { 0 };
-	vector_push(&arguments, (command->flags & COMMAND_OWN_ARGV0) ? program : call->argv0);
+	vector_push(&arguments, pool_keep(&pool, call_argv0(call, root)));
 	vector_each (argument, &command->arguments)
 		vector_push(&arguments,
 			    pool_keep(&pool, template_expand(*argument, root, call->self)));

@@ -31,6 +31,8 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 /* The link by which the program gets the name that it was called by; null if it needs none or
  * none can be made. */
 char *call_name_link(const struct call *call, const char *root);
+/* What the program gets as argv[0]. It may make a link for that, as above. */
+NEVER_NULL char *call_argv0(const struct call *call, const char *root);
 /* Sets what follows from the name that the bundle was called by. */
 void call_choose_command(struct call *call, const char *executed);
 int call_choose_entry(struct call *call, const char *name, struct error *err);
