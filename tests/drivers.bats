@@ -102,3 +102,27 @@ who_wins() {
 		'VK_DRIVER_FILES=$PWD/two/icd.json ./bundle exit 0; "$PROGRAM" dlopen "$PWD/one/libvulkan_mock.so" greet'
 	expect_in "$output" one
 }
+
+@test "a driver gets what it opens by name, and what that needs and opens" {
+	needs_namespaces
+	library host/libdeep.so.1 deep deep
+	library host/libclang.so.1 help compiled -DNEXT=deep host/libdeep.so.1
+	compile host/libigc.so.1 opener.c -shared -fPIC -Dgreet=help '-DOPENS="libclang.so.1"'
+	compile host/libmockcl.so opener.c -shared -fPIC '-DOPENS="libigc.so.1"'
+	mkdir -p etc/OpenCL/vendors
+	echo /usr/lib64/libmockcl.so >etc/OpenCL/vendors/mock.icd
+	pack_user libOpenCL.so.1
+	expect "$(on_host host=/usr/lib64 etc=/etc -- bundle dlopen /usr/lib64/libmockcl.so greet)" 'compiled deep'
+}
+
+@test "ALSA gets the host's plug-ins and what they need, wherever the host keeps them" {
+	needs_namespaces
+	library host/libpulse.so.0 call calls
+	library host/libavcodec.so.1 encode encodes
+	library host/alsa-lib/libasound_module_pcm_pulse.so greet pulse -DNEXT=call host/libpulse.so.0
+	library host/alsa-lib/libasound_module_pcm_a52.so greet a52 -DNEXT=encode host/libavcodec.so.1
+	pack_user libasound.so.2
+	plugin=/usr/lib/x86_64-linux-gnu/alsa-lib/libasound_module_pcm_pulse.so
+	expect "$(on_host host=/usr/lib64 -- bundle dlopen $plugin greet)" 'pulse calls'
+	run -1 on_host host=/usr/lib64 -- bundle dlopen libavcodec.so.1 encode
+}

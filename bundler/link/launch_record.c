@@ -137,18 +137,18 @@ static void add_own_libraries_of(struct own_libraries *own, const struct process
 					is_found_by_rpath(own, lookup));
 }
 
-/* The packed libraries that those of the host have to share. */
+/* The packed libraries that those of the host have to share, if only a preload. */
 static void add_own_libraries(const struct tree *tree, const struct search_changes *changes,
 			      struct launch *launch)
 {
 	const struct gathering *gathering = tree->gathering;
 	struct own_libraries own = { .tree = tree, .changes = changes, .launch = launch };
+	const struct process *main = gathering_main_process(gathering);
 	vector_each (process, &gathering->facts.processes)
 		if (process_loads_drivers(gathering, *process))
 			add_own_libraries_of(&own, *process);
-	const struct process *host =
-		gathering_plugin_host(gathering, gathering_main_process(gathering)->program->elf);
-	if (host && gathering_takes_from_host(gathering))
+	const struct process *host = gathering_plugin_host(gathering, main->program->elf);
+	if (host)
 		add_own_libraries_of(&own, host);
 	table_free(&own.numbers);
 }

@@ -356,8 +356,36 @@ static int put_certificates(struct redirects *redirects, struct error *err)
 	return 0;
 }
 
+/* ALSA opens its plug-ins in the folder that it was built for, and each distribution has its own.
+ */
+static void put_sound_plugins(struct redirects *redirects, const struct loaded_object *alsa)
+{
+	cleanup_free char *multiarch =
+		xformat("/usr/lib/%s-linux-gnu/alsa-lib", machine_name(alsa->object->elf->machine));
+	const char *folders[] = { multiarch,
+				  alsa->object->elf->word_size == 8 ? "/usr/lib64/alsa-lib" :
+								      "/usr/lib32/alsa-lib",
+				  "/usr/lib/alsa-lib" };
+	cleanup_free char *beside = path_join(alsa->object->real->folder->text, "alsa-lib");
+	const char *built_for[] = { beside, folders[0], folders[1], folders[2] };
+	for (size_t i = 0; i < COUNT(built_for); i++) {
+		if (tree_at(redirects->tree, built_for[i]))
+			continue;
+		struct redirect *entry = redirect_get(&redirects->entries, KEY_PATH, built_for[i]);
+		entry->flags = REDIRECT_COVERS;
+		entry->candidates.count = 0;
+		for (size_t j = 0; j < COUNT(folders); j++)
+			redirect_add_candidate(&redirects->entries, entry, folders[j]);
+		redirect_add_candidate(&redirects->entries, entry, built_for[i]);
+	}
+	redirects->jobs |= JOB_PATHS;
+}
+
 static int put_host_alternatives(struct redirects *redirects, struct error *err)
 {
+	vector_each (loaded, &redirects->tree->gathering->facts.objects)
+		if (text_after(loaded->object->real->name, "libasound.so.2"))
+			put_sound_plugins(redirects, loaded);
 	vector_each (directive, &redirects->tree->gathering->facts.directives) {
 		if (directive->kind == DIRECTIVE_CERTIFICATES && !directive->text &&
 		    put_certificates(redirects, err) < 0)

@@ -118,7 +118,7 @@ static json_t *configuration(const struct launch *launch, const json_t *layer)
 {
 	/* An image may be read-only, so the folders where engines put the driver are named here. */
 	json_t *variables = json_array();
-	if (launch->drivers.kinds)
+	if (launch->drivers.kinds & DRIVER_GPU_KINDS)
 		json_array_append_new(
 			variables, json_sprintf("LD_LIBRARY_PATH=/.singularity.d/libs:/usr/local/"
 						"nvidia/lib64:/usr/lib/%s-linux-gnu:/usr/lib64",

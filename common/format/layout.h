@@ -15,6 +15,11 @@
 #define HOST_DRIVERS "drivers"
 #define HOST_OVERRIDES "first"
 #define OVERRIDES_LOADER "loader"
+/* In a set: the libraries that are searched only after the bundle's. */
+#define OVERRIDES_LAST "last"
+/* In a host's folder, with a machine's name after it: the sets for the callers' preloads, and for
+ * each preload a link to its set. */
+#define HOST_PRELOADS "preloads-"
 /* The licence texts of the packages that files came from, a folder for each. */
 #define TREE_LICENCES TREE_PRIVATE "/licenses"
 /* Asks the CUDA driver what it can do. */

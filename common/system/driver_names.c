@@ -100,6 +100,22 @@ bool is_driver_entry_point(const char *symbol)
 	return false;
 }
 
+bool is_sound_module(const char *path)
+{
+	static const char *const modules[] = {
+		"libasound_module_*.so",
+		/* What PipeWire's plug-in has its library load, by client.conf. */
+		"libpipewire-module-adapter.so", "libpipewire-module-client-*.so",
+		"libpipewire-module-metadata.so", "libpipewire-module-protocol-native.so",
+		"libpipewire-module-rt*.so", "libpipewire-module-session-manager.so",
+		"libspa-audioconvert.so", "libspa-dbus.so", "libspa-journal.so",
+		"libspa-support.so", NULL
+	};
+	/* These two would bring all of FFmpeg. */
+	static const char *const encoders[] = { "*_a52.so", "*_lavrate*.so", NULL };
+	return path_matches_any(path_name(path), modules) && !path_matches_any(path, encoders);
+}
+
 bool is_link_stub(const char *path)
 {
 	static const char *const stubs[] = { "*/stubs/libcu*.so*", "*/stubs/libn[vp]*.so*", NULL };
@@ -108,6 +124,8 @@ bool is_link_stub(const char *path)
 
 const char *driver_kind_name(uint32_t kind)
 {
-	static const char *const names[] = { "cuda", "opengl", "vulkan", "opencl", "video" };
+	static const char *const names[] = {
+		"cuda", "opengl", "vulkan", "opencl", "video", "sound"
+	};
 	return names[__builtin_ctz(kind)];
 }

@@ -12,7 +12,9 @@ enum driver_kind {
 	DRIVER_VULKAN = 4,
 	DRIVER_OPENCL = 8,
 	DRIVER_VIDEO = 16,
-	DRIVER_ALL = 31,
+	DRIVER_SOUND = 32,
+	DRIVER_GPU_KINDS = 31,
+	DRIVER_ALL = 63,
 };
 
 /* Such as "cuda", for one `enum driver_kind`. */
@@ -26,6 +28,9 @@ bool driver_name_is_certain(const char *path);
 bool is_driver_entry_point(const char *symbol);
 /* NVIDIA's driver is dozens of libraries of one version that open each other by name. */
 bool is_nvidia_driver(const char *name);
+/* A plug-in of ALSA, or a module that one loads. Unlike a driver, it is packed if it is asked for.
+ */
+bool is_sound_module(const char *path);
 /* The CUDA toolkit's libraries for linking against. They carry the real sonames and do nothing. */
 bool is_link_stub(const char *path);
 /* The libraries of glibc, without its loader. The list ends with a null. */

@@ -23,6 +23,7 @@ const char *const driver_variables[] = { "LD_LIBRARY_PATH",
 					 "OCL_ICD_FILENAMES",
 					 "LIBGL_DRIVERS_PATH",
 					 "LIBVA_DRIVERS_PATH",
+					 "ALSA_PLUGIN_DIR",
 					 NULL };
 
 /* How each neutral loader, such as libvulkan, learns of its drivers. Lists have colons. */
@@ -51,6 +52,10 @@ static const struct api {
 	  .manifests = "",
 	  .modules = "dri:vdpau",
 	  .variables = "LIBVA_DRIVERS_PATH" },
+	{ .kind = DRIVER_SOUND,
+	  .manifests = "",
+	  .modules = "alsa-lib:pipewire-0.3:spa-0.2/support:spa-0.2/audioconvert",
+	  .variables = "ALSA_PLUGIN_DIR" },
 };
 
 struct discovery {
@@ -104,7 +109,8 @@ static void visit_file(const struct discovery *discovery, const char *path)
 {
 	if (text_ends_with(path, ".json") || text_ends_with(path, ".icd"))
 		read_manifest(discovery, path);
-	else if (driver_kind_of(path) == discovery->api->kind)
+	else if ((is_sound_module(path) ? DRIVER_SOUND : driver_kind_of(path)) ==
+		 discovery->api->kind)
 		add_entry(discovery, path);
 }
 
@@ -183,7 +189,7 @@ static bool is_found_by_name(const char *name)
 	return is_nvidia_driver(name) || text_after(name, "libGLX_");
 }
 
-void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *files)
+static void discover_by_name(struct finder *finder, uint32_t kinds, driver_file_list *files)
 {
 	static const char *const cuda_entries[] = { CUDA_DRIVER, "libnvidia-ml.so.1",
 						    "libnvidia-ptxjitcompiler.so.1",
@@ -205,6 +211,12 @@ void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *f
 						       .library = finder_find(finder, *name, NULL),
 						       .is_entry = is_entry });
 	}
+}
+
+void drivers_discover(struct finder *finder, uint32_t kinds, driver_file_list *files)
+{
+	if (kinds & DRIVER_GPU_KINDS)
+		discover_by_name(finder, kinds, files);
 	for (size_t i = 0; i < COUNT(apis); i++)
 		if (kinds & apis[i].kind)
 			discover_api(&(struct discovery){

@@ -59,7 +59,7 @@ static int link_drivers(struct driver_needs *needs, struct error *err)
 		    (file->is_entry && driver_needs_meet(needs, file->library, err) < 0))
 			return -1;
 	}
-	return 0;
+	return driver_needs_offer_named(needs, err);
 }
 
 static int use_overrides(struct driver_needs *needs, const char *folder, struct error *err)

@@ -4,6 +4,7 @@
 #include "common/base/path.h"
 #include "common/format/layout.h"
 #include "common/system/driver_names.h"
+#include "runtime/gpu/named_libraries.h"
 #include "runtime/libraries/host_libraries.h"
 
 #include <stdlib.h>
@@ -41,14 +42,18 @@ static bool lacks_version(const struct library *own, const char *name, const str
 	return false;
 }
 
+/* That shows in the first pages, which hold the build id and the hashes of the symbols. */
+static bool is_same_build(const struct library *a, const struct library *b)
+{
+	return a->file.size == b->file.size &&
+	       memcmp(a->file.data, b->file.data, MIN(a->file.size, 16384)) == 0;
+}
+
 /* For libraries that grow without symbol versions, such as libwayland and libdrm. */
 static bool lacks_symbol(const struct library *own, const struct library *hosts,
 			 const struct library *user)
 {
-	/* Mostly they are the same build. That shows in the first pages, which hold the build id
-	 * and the hashes of the symbols. */
-	if (own->file.size == hosts->file.size &&
-	    memcmp(own->file.data, hosts->file.data, MIN(own->file.size, 16384)) == 0)
+	if (is_same_build(own, hosts))
 		return false;
 	cleanup_vector string_list imports = { 0 };
 	dynamic_list_imports(&user->dynamic, &imports);
@@ -105,6 +110,24 @@ static void take_glibc(struct driver_needs *needs, const struct library *user)
 	}
 }
 
+static int follow(struct driver_needs *needs, const struct library *library, struct error *err);
+
+/* For a library that the bundle does not have. */
+static int add_missing(struct driver_needs *needs, const char *name, const struct library *hosts,
+		       struct error *err)
+{
+	vector_push(&needs->settled, name);
+	const struct override item = { .name = name,
+				       .library = hosts,
+				       .is_last = needs->shares_no_links };
+	/* Starts with other variables share the links, and may want another file there. */
+	if (needs->shares_no_links || (hosts->depends_on_caller && !hosts->is_callers))
+		vector_push(&needs->overrides, item);
+	else if (host_library_link(needs->root, needs->finder->machine, name, hosts, err) < 0)
+		return -1;
+	return follow(needs, hosts, err);
+}
+
 static int meet_need(struct driver_needs *needs, const char *name, const struct library *user,
 		     struct error *err)
 {
@@ -115,25 +138,16 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 	if (is_loader(name) || path_matches_any(name, glibc_parts)) {
 		/* The bundle's loader is there under any name. */
 		bool is_unmet = own ? lacks_version(own, name, user) : !is_loader(name);
-		if (is_unmet && !is_overridden(needs, OVERRIDES_LOADER))
+		if (is_unmet && !needs->replaces_nothing && !is_overridden(needs, OVERRIDES_LOADER))
 			take_glibc(needs, user);
 		return 0;
 	}
 	const struct library *hosts = finder_find(needs->finder, name, user);
 	if (!hosts)
 		return 0;
-	if (!own) {
-		vector_push(&needs->settled, name);
-		/* Starts with other variables share the links, and may want another file there. */
-		if (hosts->depends_on_caller && !hosts->is_callers)
-			vector_push(&needs->overrides,
-				    (struct override){ .name = name, .library = hosts });
-		else if (host_library_link(needs->root, needs->finder->machine, name, hosts, err) <
-			 0)
-			return -1;
-		return driver_needs_meet(needs, hosts, err);
-	}
-	if (!has_all_versions_of(hosts, own) ||
+	if (!own)
+		return add_missing(needs, name, hosts, err);
+	if (needs->replaces_nothing || !has_all_versions_of(hosts, own) ||
 	    !(lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
 		return 0;
 	debug("%s needs a newer %s: taking %s", user->path, name, hosts->path);
@@ -141,24 +155,84 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 	vector_push(&needs->overrides, (struct override){ .name = name,
 							  .library = hosts,
 							  .is_preloaded = packed->found_by_rpath });
-	return driver_needs_meet(needs, hosts, err);
+	return follow(needs, hosts, err);
+}
+
+/* Several names may lead to one large file, as in Mesa's folder of drivers. */
+static void add_opener(struct driver_needs *needs, const struct library *library)
+{
+	vector_each (known, &needs->openers)
+		if (is_same_build(*known, library))
+			return;
+	vector_push(&needs->openers, library);
+}
+
+static int follow(struct driver_needs *needs, const struct library *library, struct error *err)
+{
+	if (!string_list_add_once(&needs->followed, library->path))
+		return 0;
+	stamp_watch(needs->finder->stamp, library->path);
+	stamp_use(needs->finder->stamp, library->path);
+	if (driver_kind_of(library->path))
+		add_opener(needs, library);
+	vector_each (name, &library->dynamic.needs)
+		if (meet_need(needs, *name, library, err) < 0)
+			return -1;
+	return 0;
 }
 
 int driver_needs_meet(struct driver_needs *needs, const struct library *driver, struct error *err)
 {
-	if (!string_list_add_once(&needs->followed, driver->path))
+	add_opener(needs, driver);
+	return follow(needs, driver, err);
+}
+
+int driver_needs_offer(struct driver_needs *needs, const char *name, const struct library *opener,
+		       struct error *err)
+{
+	if (launch_find_own_library(needs->launch, name) || is_loader(name) ||
+	    path_matches_any(name, glibc_parts) || string_list_has(&needs->settled, name) ||
+	    is_overridden(needs, name))
 		return 0;
-	stamp_watch(needs->finder->stamp, driver->path);
-	stamp_use(needs->finder->stamp, driver->path);
-	vector_each (name, &driver->dynamic.needs)
-		if (meet_need(needs, *name, driver, err) < 0)
+	const struct library *hosts = finder_find(needs->finder, name, opener);
+	if (!hosts)
+		return 0;
+	add_opener(needs, hosts);
+	return add_missing(needs, name, hosts, err);
+}
+
+static int offer_named_by(struct driver_needs *needs, const struct library *opener,
+			  struct error *err)
+{
+	cleanup_vector string_list names = { 0 };
+	library_list_named(opener, &names);
+	vector_each (name, &names)
+		if (!is_nvidia_driver(*name) && driver_needs_offer(needs, *name, opener, err) < 0)
 			return -1;
 	return 0;
+}
+
+int driver_needs_offer_named(struct driver_needs *needs, struct error *err)
+{
+	/* The list grows meanwhile. */
+	for (size_t i = 0; i < needs->openers.count; i++)
+		if (!is_nvidia_driver(path_name(needs->openers.items[i]->path)) &&
+		    offer_named_by(needs, needs->openers.items[i], err) < 0)
+			return -1;
+	/* NVIDIA's driver is built for old systems, and does without what it cannot load. */
+	needs->replaces_nothing = true;
+	int result = 0;
+	for (size_t i = 0; result == 0 && i < needs->openers.count; i++)
+		if (is_nvidia_driver(path_name(needs->openers.items[i]->path)))
+			result = offer_named_by(needs, needs->openers.items[i], err);
+	needs->replaces_nothing = false;
+	return result;
 }
 
 void driver_needs_free(struct driver_needs *needs)
 {
 	free(needs->followed.items);
+	free(needs->openers.items);
 	free(needs->settled.items);
 	free(needs->overrides.items);
 }

@@ -23,7 +23,7 @@ static char *name_of_set(const override_list *overrides)
 	vector_each (item, overrides) {
 		const struct mapping *file = &item->library->file;
 		cleanup_free char *line =
-			xformat("%s %s %" PRIx64, item->name, item->library->path,
+			xformat("%s %d %s %" PRIx64, item->name, item->is_last, item->library->path,
 				item->is_copied ? checksum(file->data, file->size) : 0);
 		byte_buffer_append(&identity, line, strlen(line) + 1);
 	}
@@ -51,11 +51,13 @@ static int copy_library(const struct override *item, const char *path)
 
 static int fill(const char *folder, const override_list *overrides)
 {
-	if (mkdir(folder, 0755) < 0 || chmod(folder, 0755) < 0)
+	cleanup_free char *last = path_join(folder, OVERRIDES_LAST);
+	if (mkdir(folder, 0755) < 0 || chmod(folder, 0755) < 0 || mkdir(last, 0755) < 0 ||
+	    chmod(last, 0755) < 0)
 		return -1;
 	unsigned preloaded = 0;
 	vector_each (item, overrides) {
-		cleanup_free char *path = path_join(folder, item->name);
+		cleanup_free char *path = path_join(item->is_last ? last : folder, item->name);
 		cleanup_free char *number = xformat("%s/%u", folder, preloaded);
 		cleanup_free char *target = path_absolute(item->library->path);
 		if (!target ||

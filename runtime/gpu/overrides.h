@@ -9,6 +9,7 @@ struct override {
 	const char *name;
 	const struct library *library;
 	bool is_preloaded;
+	bool is_last; /* it takes the place of none of the bundle's */
 	/* The parts of glibc must stay in step even if the host upgrades them under a running
 	 * program. */
 	bool is_copied;

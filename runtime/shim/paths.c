@@ -96,9 +96,14 @@ static void add_callers_folders_in_tree(const char *list)
 	}
 }
 
-/* This host's folder beside the tree, and the folder of libraries that take the place of the
- * bundle's. Either may be null. */
-static const char *host_folder, *overrides;
+enum { MAX_SETS = 16, MAX_FORCED = 10 };
+
+/* This host's folder beside the tree; null if nothing comes from the host. */
+static const char *host_folder;
+/* The sets of the host's libraries: that of the drivers, and one for each of the caller's preloads.
+ */
+static const char *sets[MAX_SETS];
+static size_t set_count;
 
 static const char *join(const char *folder, const char *name)
 {
@@ -130,9 +135,39 @@ static const char *find_override_set(const char *drivers)
 	return after_prefix(name, HOST_OVERRIDES) ? join(drivers, name) : NULL;
 }
 
-void paths_find_host_folders(void)
+static bool exists(const char *path)
 {
-	if (!(shim_settings.flags & SHIM_HOST_LIBRARIES))
+	return SYSTEM_CALL(faccessat, AT_FDCWD, path, 0) == 0;
+}
+
+static void add_set(const char *path)
+{
+	if (path && set_count < MAX_SETS)
+		sets[set_count++] = path;
+}
+
+static void find_preload_sets(const char *list)
+{
+	const char *folder = join(host_folder, HOST_PRELOADS MACHINE_NAME);
+	for (; *list; list += *list != '\0') {
+		size_t start = arena_used;
+		while (*list && *list != ':' && *list != ' ')
+			add_character(*list++);
+		add_character('\0');
+		char key[HOST_KEY_SIZE];
+		preload_key_make(key, arena + start);
+		arena_used = start;
+		const char *set = join(folder, key);
+		if (exists(set))
+			add_set(set);
+		else
+			arena_used = start;
+	}
+}
+
+void paths_find_host_folders(const char *callers_preloads)
+{
+	if (!(shim_settings.flags & SHIM_HOST_LIBRARIES) && !callers_preloads)
 		return;
 	static struct new_utsname system;
 #ifdef __NR_fstatat64
@@ -147,18 +182,25 @@ void paths_find_host_folders(void)
 	host_key_make(key, system.nodename, (uint32_t)root.st_dev, (uint32_t)root.st_ino);
 	host_folder = join(path_in_tree("/" TREE_HOSTS), key);
 	if (shim_settings.flags & SHIM_DRIVERS)
-		overrides = find_override_set(join(host_folder, HOST_DRIVERS));
+		add_set(find_override_set(join(host_folder, HOST_DRIVERS)));
+	if (callers_preloads)
+		find_preload_sets(callers_preloads);
 }
 
-static const char *find_override(const char *name)
+static const char *find_in_set(const char *set, const char *name)
 {
-	const char *path = overrides ? join(overrides, name) : NULL;
-	return path && SYSTEM_CALL(faccessat, AT_FDCWD, path, 0) == 0 ? path : NULL;
+	const char *path = join(set, name);
+	return exists(path) ? path : NULL;
 }
 
 const char *loader_path(void)
 {
-	return find_override(OVERRIDES_LOADER) ?: path_in_tree(setting(SETTING_LOADER));
+	for (size_t i = 0; i < set_count; i++) {
+		const char *hosts = find_in_set(sets[i], OVERRIDES_LOADER);
+		if (hosts)
+			return hosts;
+	}
+	return path_in_tree(setting(SETTING_LOADER));
 }
 
 static void add_list(const char *list)
@@ -189,14 +231,19 @@ static void add_callers_folders_but_stubs(const char *list)
 const char *library_path_variable(const char *callers)
 {
 	const char *variable = begin("LD_LIBRARY_PATH=");
-	add_list(overrides);
+	for (size_t i = 0; i < set_count; i++)
+		add_list(sets[i]);
 	add_callers_folders_in_tree(callers ? callers : "");
 	add_tree_list(setting(SETTING_LIBRARY_FOLDERS));
 	if (shim_settings.flags & SHIM_DRIVERS)
 		add_callers_folders_but_stubs(callers ? callers : "");
 	else
 		add_list(callers);
-	if (host_folder) {
+	for (size_t i = 0; i < set_count; i++) {
+		add_until(sets[i], '\0');
+		add_until("/" OVERRIDES_LAST ":", '\0');
+	}
+	if (shim_settings.flags & SHIM_HOST_LIBRARIES) {
 		add_until(host_folder, '\0');
 		add_until("/" MACHINE_NAME ":", '\0');
 	}
@@ -205,14 +252,15 @@ const char *library_path_variable(const char *callers)
 
 const char *preload_variable(const char *callers)
 {
-	const char *forced[10];
+	const char *forced[MAX_SETS * MAX_FORCED];
 	size_t count = 0;
-	for (char name[] = "0"; name[0] <= '9'; name[0]++) {
-		forced[count] = find_override(name);
-		if (!forced[count])
-			break;
-		count++;
-	}
+	for (size_t i = 0; i < set_count; i++)
+		for (char name[] = "0"; name[0] < '0' + MAX_FORCED; name[0]++) {
+			forced[count] = find_in_set(sets[i], name);
+			if (!forced[count])
+				break;
+			count++;
+		}
 	const char *own = setting(SETTING_PRELOADS);
 	if ((shim_settings.flags & SHIM_PRELOAD_ONLY_FOR_ROOT) && SYSTEM_CALL(geteuid, 0) != 0)
 		own = "";

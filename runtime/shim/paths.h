@@ -10,8 +10,8 @@ extern const struct shim_settings shim_settings;
 const char *after_prefix(const char *text, const char *prefix);
 
 const char *path_in_tree(const char *relative);
-/* Call it once, before the rest. */
-void paths_find_host_folders(void);
+/* Call it once, before the rest, with the caller's LD_PRELOAD or null. */
+void paths_find_host_folders(const char *callers_preloads);
 const char *loader_path(void);
 /* "LD_LIBRARY_PATH=...". `callers` is the caller's value, or null. */
 const char *library_path_variable(const char *callers);

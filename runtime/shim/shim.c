@@ -68,15 +68,27 @@ static void mark_tree_in_use(void)
 	SYSTEM_CALL(close, fd);
 }
 
+/* Gives the environment's end if there is none. */
+static const char **find_variable(const char **environment, const char *prefix)
+{
+	while (environment < (const char **)state.gap && !after_prefix(*environment, prefix))
+		environment++;
+	return environment;
+}
+
+static const char *callers_value(const char **environment, const char *prefix)
+{
+	const char **slot = find_variable(environment, prefix);
+	return slot < (const char **)state.gap ? after_prefix(*slot, prefix) : NULL;
+}
+
 /* Of two variables with one name, musl reads the first and glibc the last: so the lent value goes
  * both over the caller's first and into the gap at the end. */
 static void lend(int index, const char **environment, const char *prefix,
 		 const char *(*make_variable)(const char *callers))
 {
-	const char **slot = environment, **end = (const char **)state.gap;
-	while (slot < end && !after_prefix(*slot, prefix))
-		slot++;
-	const char *variable = make_variable(slot < end ? after_prefix(*slot, prefix) : NULL);
+	const char **slot = find_variable(environment, prefix), **end = (const char **)state.gap;
+	const char *variable = make_variable(callers_value(environment, prefix));
 	if (!variable)
 		return;
 	end[index] = variable;
@@ -142,7 +154,7 @@ word shim_start(word *stack)
 	state.gap = to;
 
 	mark_tree_in_use();
-	paths_find_host_folders();
+	paths_find_host_folders(callers_value(environment, "LD_PRELOAD="));
 	state.loader_path = loader_path();
 	loader_map(state.loader_path, *find_auxiliary(auxiliary, AT_PAGESZ), &state.loader);
 	if (shim_settings.flags & SHIM_GLIBC)

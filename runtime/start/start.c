@@ -10,6 +10,7 @@
 #include "runtime/extract/extract.h"
 #include "runtime/gpu/drivers.h"
 #include "runtime/libraries/host_libraries.h"
+#include "runtime/start/preloads.h"
 #include "runtime/start/user_copies.h"
 
 #include <elf.h>
@@ -170,6 +171,7 @@ int call_start(struct call *call, struct error *err)
 	if (drivers_prepare(launch, root, GPU_CHECK, &stamp, err) < 0 ||
 	    host_libraries_link(launch, root, NULL, err) < 0)
 		return EXIT_BUNDLE_FAILED;
+	preloads_prepare(launch, root);
 	/* A folder cannot be mapped, so its lock lasts only if the program inherits it. */
 	if (call->has_cleaner_lock)
 		fcntl(call->cleaner_lock_fd, F_DUPFD, LOWEST_INHERITED_FD);

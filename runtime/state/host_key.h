@@ -19,3 +19,9 @@ static inline void host_key_make(char key[HOST_KEY_SIZE], const char *node_name,
 		key[i] = "0123456789abcdef"[hash & 15];
 	key[HOST_KEY_SIZE - 1] = '\0';
 }
+
+/* The name of the link in HOST_PRELOADS, for one element of LD_PRELOAD. */
+static inline void preload_key_make(char key[HOST_KEY_SIZE], const char *preload)
+{
+	host_key_make(key, preload, 0, 0);
+}
