@@ -129,6 +129,8 @@ injecting() {
 	expect_in "$(with_bad_places env -i "XDG_CACHE_HOME=$PWD/noexec" "HOME=$PWD/tiny" "TMPDIR=$PWD/good" ./bundle exe)" "$PWD/good/"
 	refuses 125 'mounted noexec' with_bad_places env HOLDALL_CACHE=noexec ./bundle
 	refuses 125 'not enough space' with_bad_places env HOLDALL_CACHE=tiny ./bundle
+	refuses 125 'Read-only file system' with_bad_places env HOLDALL_CACHE=tiny \
+		sh -ec 'mkdir -p tiny/v2/trees tiny/v2/work; mount -o remount,ro tiny; exec ./bundle'
 	refuses 125 '/tmp/holdall-' in_empty_root --remount-ro /tmp --remount-ro /dev -- bundle
 	expect_in "$stderr" 'Read-only file system'
 }

@@ -50,6 +50,9 @@ static int find_space(const struct site *site, const struct unpack_target *targe
 static int unpack_into(const struct site *site, const char *work, const bool *wanted,
 		       struct error *err)
 {
+	/* Otherwise a full one would be refused for its lack of space, which is not the cause. */
+	if (access(site->place, W_OK) < 0)
+		return fail_to_write(err);
 	cleanup_fd int store_fd = open_store(site);
 	struct unpack_target target = { .root = site->root,
 					.store_fd = store_fd,

@@ -17,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,7 +27,7 @@ enum {
 	TOUCH_SECONDS = 60 * 60,
 	/* An unpacker that was stopped must not hold up the others for ever. */
 	LONGEST_WAIT_MS = 120 * 1000,
-	POLL_MS = 10,
+	SHORTEST_PAUSE_MS = 10,
 	ATTEMPTS = 4,
 };
 
@@ -192,6 +193,13 @@ static int attempt_until_done(struct job *job, struct error *err)
 	return 0;
 }
 
+/* A tenth of the wait so far: many starts that wait long must not use up the processor. */
+static void pause_after(int64_t waited_ms)
+{
+	int64_t ms = MAX(waited_ms / 10, SHORTEST_PAUSE_MS);
+	nanosleep(&(struct timespec){ .tv_sec = ms / 1000, .tv_nsec = ms % 1000 * 1000000 }, NULL);
+}
+
 /* Only one process at a time unpacks, checks or repairs a tree. The others wait for it, and mostly
  * find the tree ready then. */
 static int run_job(struct job *job, struct error *err)
@@ -200,13 +208,14 @@ static int run_job(struct job *job, struct error *err)
 	make_areas(site->place, err);
 	cleanup_free char *lock_path = work_lock_path(site->place, site->name.text);
 	cleanup_fd int lock = -1;
-	int64_t deadline = milliseconds_now() + LONGEST_WAIT_MS;
+	int64_t start = milliseconds_now();
 	bool is_ready = false, must_wait = true;
 	while (must_wait && !is_ready) {
+		int64_t waited = milliseconds_now() - start;
 		must_wait = lock_try(lock_path, O_CREAT, &lock) == LOCK_BUSY &&
-			    milliseconds_now() < deadline;
+			    waited < LONGEST_WAIT_MS;
 		if (must_wait)
-			nanosleep(&(struct timespec){ .tv_nsec = POLL_MS * 1000000L }, NULL);
+			pause_after(waited);
 		is_ready = !job->is_examination && hold_if_ready(site, job->held);
 	}
 
