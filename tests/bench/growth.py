@@ -1,14 +1,12 @@
-"""Measures how costs grow with the size of the input. Each step has ten times the one before."""
+"""Measures how processor time and memory grow with the size of the input."""
 
 import os
-import resource
-import statistics
 import sys
 import uuid
 from collections.abc import Callable
 from pathlib import Path
 
-from timing import Case, compare, peak_memory, remove, run
+from timing import Case, compare, peak_memory, processor_time, remove, run
 
 TESTS = Path(__file__).resolve().parent.parent
 MOST_FOLDERS = 10_000
@@ -38,10 +36,10 @@ def make_files(folder: str, count: int) -> None:
 
 
 def make_chain(folder: str, depth: int) -> None:
-    """Folders inside each other, each with ten files."""
+    """Folders inside each other, over which 14,000 files are spread."""
     for _ in range(depth):
         os.mkdir(folder)
-        for number in range(10):
+        for number in range(14_000 // depth):
             os.mknod(f"{folder}/{number}")
         folder += "/d"
 
@@ -52,7 +50,7 @@ def time_packing(holdall: Path, make: Callable[[str, int], None], sizes: list[in
         make(f"data-{size}", size)
         command = [holdall, "pack", "/usr/bin/true", "--add", f"data-{size}", "-o", "bundle"]
         cases[f"{size:,}"] = Case(command, prepare=lambda: remove("bundle"))
-    times = compare(cases, 3)
+    times = compare(cases, 3, processor_time)
     remove(*(f"data-{size}" for size in sizes))
     return times
 
@@ -62,7 +60,7 @@ def measure_packing(holdall: Path) -> dict:
         "Library folders": time_packing(holdall, make_plugins, [100, 1000, MOST_FOLDERS]),
         "Entries": time_packing(holdall, make_files, [2000, 20_000, 200_000]),
         # A path has at most 3,071 bytes.
-        "Depth": time_packing(holdall, make_chain, [14, 140, 1400]),
+        "Depth, with 14,000 files": time_packing(holdall, make_chain, [14, 140, 1400]),
     }
 
 
@@ -75,7 +73,8 @@ def measure_dlopen(holdall: Path) -> dict:
     run(["./bundle", *arguments], expected)
     os.sync()
     programs = {"holdall": "./bundle", "native": "./app"}
-    return compare({name: Case([path, *arguments], expected) for name, path in programs.items()}, 7)
+    cases = {name: Case([path, *arguments], expected) for name, path in programs.items()}
+    return compare(cases, 7, processor_time)
 
 
 def measure_memory(holdall: Path) -> dict:
@@ -92,26 +91,22 @@ def measure_memory(holdall: Path) -> dict:
     return results
 
 
-def processor_time_of_starts(count: int) -> float:
-    """Starts ./bundle that many times at once, under a new boot id. In milliseconds."""
-    Path("boot").write_text(f"{uuid.uuid4()}\n")
-    in_new_boot = "bwrap --dev-bind / / --ro-bind boot /proc/sys/kernel/random/boot_id".split()
-    starts = f"for _ in $(seq {count}); do ./bundle || echo failed & done; wait"
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run([*in_new_boot, "sh", "-c", starts], b"")
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1000
-
-
 def measure_reboot(holdall: Path) -> dict:
-    """With 200 MB in 400 files, each half random and half zeros."""
+    """32 starts at once, of a bundle with 200 MB in 400 files that are half random."""
     os.mkdir("data")
     for number in range(400):
         Path(f"data/{number}").write_bytes(os.urandom(250_000) + bytes(250_000))
     run([holdall, "pack", "/usr/bin/true", "--add", "data", "-o", "bundle"])
-    first, rebooted = [], []
-    for _ in range(5):
-        remove("cache")
-        first.append(processor_time_of_starts(32))
-        rebooted.append(processor_time_of_starts(32))
-    return {"unpacking": statistics.median(first), "rebooted": statistics.median(rebooted)}
+    Path("boot").write_text(f"{uuid.uuid4()}\n")
+    bubblewrap = ["bwrap", "--dev-bind", "/", "/"]
+    other_boot = ["--ro-bind", "boot", "/proc/sys/kernel/random/boot_id"]
+    starts = ["sh", "-c", "for _ in $(seq 32); do ./bundle || echo failed & done; wait"]
+    cases = {
+        "rebooted": Case(
+            bubblewrap + other_boot + starts,
+            b"",
+            lambda: (remove("cache"), run(["./bundle"]), os.sync()),
+        ),
+        "unpacking": Case(bubblewrap + starts, b"", lambda: remove("cache")),
+    }
+    return compare(cases, 5, processor_time)

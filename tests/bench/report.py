@@ -104,7 +104,7 @@ def growth_tables(results: dict) -> str:
     text = ""
     if "growth" in results:
         text += table(
-            ["What grows", "Steps", "Pack, ms", "Ratio to the step before"],
+            ["What grows", "Steps", "Processor time of `pack`, ms", "Ratio to the step before"],
             [growth_row(label, times) for label, times in results["growth"].items()],
         )
     if "memory" in results:
@@ -115,18 +115,17 @@ def growth_tables(results: dict) -> str:
                 for count, peaks in results["memory"].items()
             ],
         )
-    pairs = {}
-    if "dlopen" in results:
-        times = [results["dlopen"][name]["median"] for name in ("holdall", "native")]
-        pairs["`dlopen` of 10,000 plug-ins, each in its own folder / native"] = times
-    if "reboot" in results:
-        times = [results["reboot"][name] for name in ("rebooted", "unpacking")]
-        pairs["Processor time of 32 starts at once after a reboot / of 32 first starts"] = times
-    if pairs:
-        text += table(
-            ["Comparison", "ms", "Ratio"],
-            [[label, f"{a:.0f} / {b:.0f}", f"{a / b:.2f}"] for label, (a, b) in pairs.items()],
-        )
+    comparisons = {
+        "dlopen": "`dlopen` of 10,000 plug-ins, each in its own folder / native",
+        "reboot": "32 starts at once after a reboot / 32 first starts at once",
+    }
+    rows = []
+    for part, label in comparisons.items():
+        if part in results:
+            measured, base = (result["median"] for result in results[part].values())
+            rows.append([label, f"{measured:.0f} / {base:.0f}", f"{measured / base:.2f}"])
+    if rows:
+        text += table(["Comparison", "Processor time, ms", "Ratio"], rows)
     return text
 
 

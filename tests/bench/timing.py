@@ -1,6 +1,7 @@
 """Times commands that take turns, and checks what each run prints."""
 
 import os
+import resource
 import signal
 import statistics
 import subprocess
@@ -39,6 +40,18 @@ def run(command: Sequence[object], expected: bytes | None = None) -> tuple[float
     return elapsed, output
 
 
+def elapsed_time(command: Sequence[object], expected: bytes | None) -> float:
+    return run(command, expected)[0]
+
+
+def processor_time(command: Sequence[object], expected: bytes | None) -> float:
+    """Of the command and its children, in milliseconds. Waits for the disk do not count."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(command, expected)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1000
+
+
 @dataclass
 class Case:
     command: Sequence[object]
@@ -55,7 +68,9 @@ class Case:
         return {"median": median, "low": low, "high": high}
 
 
-def compare(cases: dict[str, Case], rounds: int) -> dict[str, dict[str, float] | str]:
+def compare(
+    cases: dict[str, Case], rounds: int, measure: Callable = elapsed_time
+) -> dict[str, dict[str, float] | str]:
     """A slow moment of the machine hits all cases, and none always runs after the same one."""
     order = list(cases.values())
     for number in range(rounds):
@@ -63,7 +78,7 @@ def compare(cases: dict[str, Case], rounds: int) -> dict[str, dict[str, float] |
             if not case.failure:
                 case.prepare()
                 try:
-                    case.times.append(run(case.command, case.expected)[0])
+                    case.times.append(measure(case.command, case.expected))
                 except Failure as failure:
                     case.failure = str(failure)
     return {name: case.summary() for name, case in cases.items()}
