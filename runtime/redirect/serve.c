@@ -309,11 +309,9 @@ static void redirect(struct serving *serving)
 	const char *path = serving->path;
 	if (path_after(path, tree->root, tree->root_length))
 		serve_path_in_tree(serving);
-	else if (!tree->copies)
-		serve_by_table(serving);
-	else if (path_after(path, tree->copies, tree->copies_length))
+	else if (tree->copies && path_after(path, tree->copies, tree->copies_length))
 		serve_twin_in_tree(serving, tree->copies_length); /* ".." may lead out of a copy */
-	else if (tree_has_copy(path))
+	else if (tree->copies && tree_has_copy(path))
 		serve_twin_in_tree(serving, 0);
 	else
 		serve_by_table(serving);

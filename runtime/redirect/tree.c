@@ -57,10 +57,11 @@ __attribute__((constructor)) static void load_tree(void)
 	/* Two threads that get here together write the same bytes. */
 	const char *own = own_path();
 	size_t length = (size_t)(strrchr(own, '/') - own) - strlen("/" TREE_PRIVATE);
+	// NOLINTNEXTLINE(bugprone-not-null-terminated-result): the array starts as zeros
 	tree.root = memmove(root, own, length);
 	tree.root_length = length;
-	memmove(table_path, root, length);
-	memmove(table_path + length, "/" REDIRECT_TABLE, strlen("/" REDIRECT_TABLE));
+	memmove(table_path, root, tree.root_length);
+	memmove(table_path + length, "/" REDIRECT_TABLE, sizeof("/" REDIRECT_TABLE));
 	lookup_load(table_path);
 	find_copies();
 	__atomic_store_n(&is_loaded, true, __ATOMIC_RELEASE);
