@@ -39,10 +39,13 @@ load support/sandbox
 	unset HOLDALL_SANDBOX
 	pack_probe --sandbox
 	./bundle exit 0
-	for refusal in clone:error=EPERM:when=1 mount:error=EACCES; do
-		run -0 env HOLDALL_DEBUG=1 strace -fo /dev/null -e "inject=$refusal" ./bundle exit 0
+	takes_landlock() {
+		run -0 env HOLDALL_DEBUG=1 strace -o /dev/null "$@" ./bundle exit 0
 		expect_in "$output" 'confined without namespaces'
-	done
+	}
+	# Only the supervisor is traced: under glibc, init's first fork is a clone too.
+	takes_landlock -e inject=clone:error=EPERM:when=1
+	takes_landlock -f -e inject=mount:error=EACCES
 	refuses 125 'cannot make the sandbox' \
 		strace -fo /dev/null -e inject=mount:error=EACCES -e inject=landlock_create_ruleset:error=ENOSYS ./bundle exit 0
 }
