@@ -86,7 +86,8 @@ def compare(
 
 def peak_memory(command: Sequence[object]) -> float:
     """In MiB."""
-    run(["/usr/bin/time", "-f", "%M", "-o", "memory", *command])
+    timed = ["/usr/bin/time", "-f", "%M", "-o", "memory", *command]
+    subprocess.run(timed, stdout=subprocess.DEVNULL, check=True)
     with open("memory") as file:
         return int(file.read()) / 1024
 
