@@ -29,8 +29,9 @@ TOOL_SOURCES := $(SHARED_SOURCES) $(BUILD)/filter-x86_64.c runtime/probe/ask.c \
 	$(sort $(wildcard bundler/*.c bundler/*/*.[cS] bundler/*/*/*.c))
 TOOL_OBJECTS := $(TOOL_SOURCES:%=$(BUILD)/glibc/%.o)
 WIDE_MACHINES := $(filter-out i386,$(MACHINES))
+RULE_FILES := $(sort $(wildcard bundler/rules/built-in/*.ini))
 EMBEDDED := $(MACHINES:%=$(BUILD)/shim-%) $(MACHINES:%=$(BUILD)/redirect-%.so) \
-	$(WIDE_MACHINES:%=$(BUILD)/stub-%) $(WIDE_MACHINES:%=$(BUILD)/probe-%) bundler/rules/rules.ini
+	$(WIDE_MACHINES:%=$(BUILD)/stub-%) $(WIDE_MACHINES:%=$(BUILD)/probe-%) $(RULE_FILES)
 
 CC_x86_64 := $(CC) -m64 -idirafter /usr/include/x86_64-linux-gnu
 # The kernel's x86 headers serve both word sizes.
@@ -71,8 +72,10 @@ $(BUILD)/glibc/%.o: % | build-packages
 	@mkdir -p $(@D)
 	$(CC) $(COMMON) -MMD -MP $(CPPFLAGS) $(CFLAGS) -Wa,-I$(BUILD) -c -o $@ $<
 
-$(BUILD)/glibc/bundler/embedded/files.S.o: $(EMBEDDED)
-$(BUILD)/glibc/bundler/embedded/files.S.o: private CPPFLAGS += $(MACHINES:%=-DWITH_%)
+# The folder's own time tells that a file of rules was removed.
+$(BUILD)/glibc/bundler/embedded/files.S.o: $(EMBEDDED) bundler/rules/built-in
+$(BUILD)/glibc/bundler/embedded/files.S.o: private CPPFLAGS += $(MACHINES:%=-DWITH_%) \
+	'-DRULE_FILES=$(RULE_FILES:%="%")'
 
 include $(patsubst %,make/%.mk,stub filter shim redirect probe install checks jobs)
 

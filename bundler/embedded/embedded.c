@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* In files.S. */
-extern const struct embedded embedded_rules_file;
+extern const struct named_file embedded_rule_files[];
 extern const struct runtime embedded_runtimes[];
 
 const struct runtime *embedded_runtime(uint32_t machine)
@@ -16,9 +16,9 @@ const struct runtime *embedded_runtime(uint32_t machine)
 	return NULL;
 }
 
-struct embedded embedded_rules(void)
+const struct named_file *embedded_rules(void)
 {
-	return embedded_rules_file;
+	return embedded_rule_files;
 }
 
 uint64_t embedded_find(struct embedded file, const char *mark)

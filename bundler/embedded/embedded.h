@@ -1,4 +1,4 @@
-/* The runtime's programs, which holdall carries inside itself. */
+/* The runtime's programs and the built-in rules, which holdall carries inside itself. */
 #pragma once
 
 #include <stddef.h>
@@ -9,6 +9,11 @@ struct embedded {
 	size_t size;
 };
 
+struct named_file {
+	const char *name;
+	struct embedded text;
+};
+
 struct runtime {
 	uint64_t machine;
 	/* i386 has the stub of its family, and no probe, as CUDA has left it. */
@@ -17,7 +22,8 @@ struct runtime {
 
 /* Null for a machine that this build does not pack. */
 const struct runtime *embedded_runtime(uint32_t machine);
-struct embedded embedded_rules(void);
+/* The last one has a null name. */
+const struct named_file *embedded_rules(void);
 
 /* The offset of a mark that the build has put into the file. */
 uint64_t embedded_find(struct embedded file, const char *mark);

@@ -10,9 +10,18 @@
 
 	.section .data.rel.ro, "aw"
 	.balign 8
-	.globl embedded_rules_file, embedded_runtimes
-embedded_rules_file:
-	embed bundler/rules/rules.ini
+	.globl embedded_rule_files, embedded_runtimes
+
+/* Each is a struct named_file. The Makefile defines RULE_FILES. */
+embedded_rule_files:
+	.irp path, RULE_FILES
+	.pushsection .rodata
+3:	.asciz "\path"
+	.popsection
+	.quad 3b
+	embed \path
+	.endr
+	.quad 0
 
 /* Each is an ELF machine and a struct runtime. */
 embedded_runtimes:

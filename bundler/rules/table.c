@@ -1,97 +1,102 @@
 #include "bundler/rules/table.h"
 
-#include "bundler/base/ini.h"
 #include "bundler/embedded/embedded.h"
+#include "bundler/rules/draft.h"
 #include "common/base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static const char *const key_names[RULE_KEY_COUNT] = {
-	[RULE_FILE] = "file",
-	[RULE_ONLY] = "only",
-	[RULE_EXISTS] = "exists",
-	[RULE_IMPORTS] = "imports",
-	[RULE_CONTAINS] = "contains",
-	[RULE_LACKS] = "lacks",
-	[RULE_FOLDER] = "folder",
-	[RULE_SKIP] = "skip",
-	[RULE_LIBRARY] = "library",
-	[RULE_ADD] = "add",
-	[RULE_FALLBACK] = "fallback",
-	[RULE_HIDE] = "hide",
-	[RULE_SETTING] = "setting",
-	[RULE_CERTIFICATES] = "certificates",
-	[RULE_PREFER_HOST] = "prefer-host",
-	[RULE_LINK_ADDED_LIBRARIES] = "link-added-libraries",
-	[RULE_DRIVER] = "driver",
-	[RULE_ARG] = "arg",
-	[RULE_EXPECT] = "expect",
+/* inih cuts a section's name off after 49 bytes, so one of that length may not be whole. */
+enum { MAX_NAME = 48 };
+
+struct reading {
+	const char *file_name;
+	VECTOR(struct draft *) drafts;
+	struct pool *pool;
 };
 
-static struct rule *rule_named(struct rule_table *table, const char *name)
+static int start_draft(struct reading *reading, const char *name, struct error *err)
 {
-	if (table->rules.count && text_equal((*vector_last(&table->rules))->name, name))
-		return *vector_last(&table->rules);
-	struct rule *rule = pool_new(&table->pool, struct rule);
-	rule->name = pool_copy(&table->pool, name);
-	for (size_t key = 0; key < RULE_KEY_COUNT; key++)
-		pool_adopt(&table->pool, &rule->words[key]);
-	vector_push(&table->rules, rule);
-	return rule;
+	if (strlen(name) > MAX_NAME)
+		return fail(err, cure("shorten it"),
+			    "the name of the rule [%s...] is longer than %d bytes", name, MAX_NAME);
+	vector_each (earlier, &reading->drafts)
+		if (text_equal((*earlier)->name, name))
+			return fail(err, cure("rename one"),
+				    "the rule at line %d is named [%s] too",
+				    (*earlier)->lines.items[0].number, name);
+	struct draft *draft = pool_new(reading->pool, struct draft);
+	draft->file_name = reading->file_name;
+	draft->name = pool_copy(reading->pool, name);
+	pool_adopt(reading->pool, &draft->lines);
+	vector_push(&reading->drafts, draft);
+	return 0;
 }
 
 static int take_line(void *context, const struct ini_line *line, struct error *err)
 {
-	struct rule_table *table = context;
-	struct rule *rule = rule_named(table, line->section);
-	size_t key = 0;
-	while (key < RULE_KEY_COUNT && !text_equal(key_names[key], line->key))
-		key++;
-	if (key == RULE_KEY_COUNT)
-		return fail(err, NO_CURE, "unknown key '%s'", line->key);
-	if (key == RULE_FILE &&
-	    (rule->words[key].count || regcomp(&rule->file, line->value, REG_EXTENDED) != 0))
-		return fail(err, NO_CURE, "a rule takes one valid expression as its file");
-	pool_split(&table->pool, line->value, " ", &rule->words[key]);
+	struct reading *reading = context;
+	if (!*line->section)
+		return fail(err, cure("start a rule with its name, such as [Lua's modules]"),
+			    "'%s' is in no rule", line->key);
+	bool continues = reading->drafts.count &&
+			 text_equal((*vector_last(&reading->drafts))->name, line->section);
+	if (!continues && start_draft(reading, line->section, err) < 0)
+		return -1;
+	return draft_add_line(*vector_last(&reading->drafts), line, reading->pool, err);
+}
+
+/* Closes the file. */
+static int read_rules(struct rule_table *table, FILE *file, const char *name, struct error *err)
+{
+	struct reading *reading = pool_new(&table->pool, struct reading);
+	*reading = (struct reading){ .file_name = name, .pool = &table->pool };
+	pool_adopt(&table->pool, &reading->drafts);
+	int result = ini_read(file, name, true, take_line, reading, err);
+	fclose(file);
+	if (result < 0)
+		return -1;
+	if (reading->drafts.count == 0)
+		return fail(err,
+			    cure("write a [name], and under it one 'key = value' on each line"),
+			    "%s holds no rule", name);
+
+	vector_each (draft, &reading->drafts) {
+		struct rule *rule = pool_new(&table->pool, struct rule);
+		vector_push(&table->rules, rule);
+		if (draft_to_rule(*draft, rule, &table->pool, err) < 0)
+			return -1;
+	}
 	return 0;
 }
 
-static void interpret(struct rule_table *table, struct rule *rule)
-{
-	const string_list *only = &rule->words[RULE_ONLY];
-	rule->needs_host_libraries = string_list_has(only, "with-host-libraries");
-	if (string_list_has(only, "static-programs"))
-		rule->programs = PROGRAMS_STATIC;
-	if (string_list_has(only, "dynamic-programs"))
-		rule->programs = PROGRAMS_DYNAMIC;
-
-	string_list *expect = &rule->words[RULE_EXPECT];
-	for (size_t i = 0; i < expect->count; i++) {
-		if (!text_equal(expect->items[i], ":"))
-			continue;
-		const string_list message = { .items = expect->items + i + 1,
-					      .count = expect->count - i - 1 };
-		rule->expectation = pool_keep(&table->pool, string_list_join(&message, " "));
-		expect->count = i;
-	}
-}
-
-int rule_table_load(struct rule_table *table, struct error *err)
+int rule_table_load(struct rule_table *table, const struct request *request, struct error *err)
 {
 	*table = (struct rule_table){ 0 };
-	struct embedded text = embedded_rules();
-	FILE *file = must_exist(fmemopen((void *)text.data, text.size, "r"));
-	int result = ini_read(file, "rules.ini", true, take_line, table, err);
-	fclose(file);
-	vector_each (rule, &table->rules)
-		interpret(table, *rule);
-	return result;
+	/* Where two rules disagree the earlier one wins, so the user's come first. */
+	vector_each (path, &request->rules) {
+		FILE *file = fopen(*path, "re");
+		if (!file) {
+			error_set_errno(err, errno, cure("check its path"),
+					"cannot read the rules %s", *path);
+			return request_blame(request, *path, err);
+		}
+		if (read_rules(table, file, *path, err) < 0)
+			return -1;
+	}
+	for (const struct named_file *rules = embedded_rules(); rules->name; rules++) {
+		FILE *file = must_exist(fmemopen((void *)rules->text.data, rules->text.size, "r"));
+		if (read_rules(table, file, rules->name, err) < 0)
+			return -1;
+	}
+	return 0;
 }
 
 void rule_table_free(struct rule_table *table)
 {
 	vector_each (rule, &table->rules)
-		if ((*rule)->words[RULE_FILE].count)
+		if ((*rule)->has_file)
 			regfree(&(*rule)->file);
 	free(table->rules.items);
 	pool_free(&table->pool);

@@ -85,11 +85,11 @@ static void hide_folders(const struct action *action)
 
 static void use_drivers(const struct action *action)
 {
-	for (uint32_t kind = 1; kind < DRIVER_ALL; kind <<= 1)
-		if (string_list_has(&action->words[RULE_DRIVER], driver_kind_name(kind)))
-			vector_push(&action->wants->facts.driver_uses,
-				    (struct driver_use){ .process = action->match->process,
-							 .kinds = kind });
+	const struct match *match = action->match;
+	if (match->rule->drivers)
+		vector_push(&action->wants->facts.driver_uses,
+			    (struct driver_use){ .process = match->process,
+						 .kinds = match->rule->drivers });
 }
 
 static void find_certificates(const struct action *action)
@@ -140,13 +140,13 @@ static void add_arguments(const struct action *action)
 static void warn_if_missing(const struct action *action)
 {
 	const struct rule *rule = action->match->rule;
-	if (rule->expectation && !match_first(action->match, &action->words[RULE_EXPECT]))
-		warn("not-generated", NO_CURE, "%s", rule->expectation);
+	if (rule->warning && !match_first(action->match, &action->words[RULE_EXPECT]))
+		warn("not-generated", NO_CURE, "%s", rule->warning);
 }
 
 void match_act(const struct match *match, struct wants *wants)
 {
-	debug("%s: %s", match->path->text, match->rule->name);
+	debug("%s: %s (%s)", match->path->text, match->rule->name, match->rule->place);
 	string_list *skip = pool_new(wants->pool, string_list);
 	pool_adopt(wants->pool, skip);
 	vector_each (word, &match->rule->words[RULE_SKIP])

@@ -102,7 +102,7 @@ bool match_file(struct match *match)
 	const string_list *words = match->rule->words;
 	if (!is_of_kind(match))
 		return false;
-	if (words[RULE_FILE].count &&
+	if (match->rule->has_file &&
 	    regexec(&match->rule->file, match->path->text, MATCH_GROUPS, match->groups, 0) != 0)
 		return false;
 	if (words[RULE_EXISTS].count && !match_first(match, &words[RULE_EXISTS]))

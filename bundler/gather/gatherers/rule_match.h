@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/gather/gathering.h"
-#include "bundler/rules/table.h"
+#include "bundler/rules/rule.h"
 
 enum { MATCH_GROUPS = 10 };
 

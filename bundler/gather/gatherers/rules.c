@@ -3,6 +3,7 @@
 
 #include "bundler/gather/gatherers/rule_actions.h"
 #include "bundler/resolve/uses.h"
+#include "bundler/rules/table.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@ struct state {
 	struct rule_table table;
 	size_t next_object, next_program_name;
 	struct table seen_paths, seen_imports;
-	struct table rules_with_import; /* those whose `imports` some file has, by name */
+	struct table rules_with_import; /* those whose `imports` some file has, by place */
 	VECTOR(struct match) waiting; /* for their conditions on the whole bundle */
 };
 
@@ -23,7 +24,7 @@ static void note_imports(struct state *state, const string_list *imports)
 		vector_each (rule, &state->table.rules)
 			vector_each (pattern, &(*rule)->words[RULE_IMPORTS])
 				if (fnmatch(*pattern, *name, 0) == 0)
-					table_add(&state->rules_with_import, (*rule)->name);
+					table_add(&state->rules_with_import, (*rule)->place);
 	}
 }
 
@@ -63,7 +64,7 @@ static void try_new_files(struct state *state, const struct gathering *so_far)
 static bool holds_for_bundle(const struct state *state, const struct gathering *so_far,
 			     const struct rule *rule)
 {
-	if (rule->words[RULE_IMPORTS].count && !table_get(&state->rules_with_import, rule->name))
+	if (rule->words[RULE_IMPORTS].count && !table_get(&state->rules_with_import, rule->place))
 		return false;
 	return !rule->needs_host_libraries || gathering_takes_from_host(so_far);
 }
@@ -71,7 +72,8 @@ static bool holds_for_bundle(const struct state *state, const struct gathering *
 static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)
 {
 	struct state *state = memory;
-	if (state->table.rules.count == 0 && rule_table_load(&state->table, err) < 0)
+	if (state->table.rules.count == 0 &&
+	    rule_table_load(&state->table, so_far->request, err) < 0)
 		return -1;
 	try_new_files(state, so_far);
 
