@@ -67,3 +67,19 @@ print(sqlite3.connect(":memory:").execute("select 1").fetchone())')" "42 3 3 3 (
 	run -0 in_empty_root bundle -Xshare:on -version
 	expect "$output" "$(env -i /usr/bin/java -Xshare:on -version 2>&1)"
 }
+
+@test "Java measures text on a host without fonts" {
+	needs_namespaces
+	cat >Width.java <<-'END'
+		class Width {
+			public static void main(String[] arguments) {
+				var pen = new java.awt.image.BufferedImage(1, 1, 1).createGraphics();
+				System.out.println(pen.getFontMetrics().stringWidth("hello"));
+			}
+		}
+	END
+	javac -d classes Width.java
+	holdall pack --minimal /usr/bin/java -o bundle --level fast
+	width=$(in_empty_root --ro-bind classes /classes -- bundle -Djava.awt.headless=true -cp /classes Width)
+	[ "$width" -gt 20 ]
+}
