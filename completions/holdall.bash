@@ -10,7 +10,8 @@ _holdall() {
 	run) words='--sandbox --allow' ;;
 	export) words=--output ;;
 	cache) words=--older-than ;;
-	verify | extract | test) ;;
+	test) words='--visible --once' ;;
+	verify | extract) ;;
 	esac
 	if [[ $2 == -* ]]; then words+=' --help'; else words=; fi
 	case $3 in

@@ -29,6 +29,8 @@ __holdall_option pack -l level -xa 'fast default small' -d compression
 __holdall_option 'pack run' -l sandbox -d 'confine it'
 __holdall_option 'pack run' -l allow -xa 'read= write= net gpu display env=' -d 'open the sandbox'
 __holdall_option 'pack inspect doctor' -l json -d 'for scripts'
+__holdall_option test -l visible -r -d 'do not hide this'
+__holdall_option test -l once -d 'run it only once'
 __holdall_option inspect -l sbom -d 'as CycloneDX'
 __holdall_option cache -xa 'list gc clear'
 __holdall_option cache -l older-than -x -d 'days, for gc'

@@ -21,6 +21,7 @@ pack)
 		'--level[compression]:level:(fast default small)' ':program:{_command_names -e; _files}'
 	;;
 inspect) _arguments '(--sbom)--json[for scripts]' '(--json)--sbom[as CycloneDX]' ':bundle:_files' ;;
+test) _arguments '*--visible[do not hide this]:path:_files' '--once[run it only once]' '*:file:_files' ;;
 doctor) _arguments $search '--json[for scripts]' ':file:_files' ;;
 run) _arguments '--sandbox[confine it]' $allow '*:file:_files' ;;
 export) _arguments {-o,--output}'[where to write]:file:_files' ':bundle:_files' ;;

@@ -11,10 +11,15 @@ load support/sandbox
 }
 
 @test "packing" {
-	needs_ptrace
 	follow docs/packing.md
 	expect_in "$output" 'ffprobe version'
-	expect_in "$output" 'it leans on the host'
+}
+
+@test "testing" {
+	needs_ptrace
+	follow docs/testing.md
+	expect_in "$output" 'it is incomplete'
+	expect_in "${lines[-1]}" 'describe.holdall passes'
 }
 
 @test "a GPU tool" {

@@ -1,4 +1,4 @@
-# pack --trace and holdall test.
+# pack --trace.
 
 load support/common
 
@@ -30,20 +30,16 @@ load support/common
 	echo '-----BEGIN PRIVATE KEY-----' >tool/server.pem
 	printf '#!/bin/sh\ncd tool; echo x >log\ncat data "$1" token server.pem log ~/notes ~/.ssh/id /etc/passwd /dev/null /proc/version >/dev/null\n' >tool/main
 	chmod 755 tool/main
-	HOME=$PWD/home run -0 holdall pack tool/main --trace -o bundle -- "$PWD/tool/input"
+	LC_ALL=C HOME=$PWD/home run -0 holdall pack tool/main --trace -o bundle -- "$PWD/tool/input"
 	expect "$(files_of bundle | grep -E "^($PWD|/etc|/dev|/proc)" | xargs)" "$PWD/tool/data $PWD/tool/main"
-	section() {
-		sed -n "/trace: $1/,/trace: /p" <<<"$output"
-	}
-	expect_in "$(section added)" "$PWD/tool/data"
+	expect_in "${lines[0]}" "warning: the traced run read your own files, which stay out: $PWD/home/notes;"
+	expect_in "${lines[1]}" 'warning: the traced run read secrets'
 	for secret in token server.pem .ssh/id; do
-		expect_in "$(section 'left out secrets')" "$secret"
+		expect_in "${lines[1]}" "$secret"
 	done
-	expect_in "$(section 'left out your own')" "$PWD/home/notes"
-	expect_in "$(section 'left out your own')" "$PWD/tool/input"
-	expect_in "$(section 'left out the host')" /etc/passwd
-	expect_in "$(section 'left out devices')" /dev/null
-	expect_in "$(section 'left out files that the run wrote')" tool/log
+	expect_in "${lines[2]}" "left out the host's settings: /etc/passwd"
+	expect_in "${lines[3]}" "trace: added: $PWD/tool/data"
+	expect "${#lines[@]}" 4
 }
 
 @test "a vendor's folder with a wrapper works in an empty root, with the vendor's own library" {
@@ -73,29 +69,4 @@ load support/common
 	timeout 30 "$HOLDALL" pack ./main --trace -o bundle
 	grep -q 'State:.*S' "/proc/$(cat pid)/status"
 	kill "$(cat pid)"
-}
-
-@test "test names each host file and program with its option, and passes once they are added" {
-	needs_ptrace
-	printf '#!/bin/sh\nfile -b "$1"\n' >main
-	echo mine >input
-	holdall pack ./main -o bundle
-	run -1 holdall test bundle -- input
-	expect_in "$output" 'leans on /usr/bin/file; add it with --add /usr/bin/file'
-	expect_not_in "$output" libmagic
-	holdall pack ./main -o bundle --add /usr/bin/file
-	run -1 holdall test bundle -- input
-	expect_in "$output" '--add /usr/share/misc/magic.mgc'
-	expect_not_in "$output" input
-	holdall pack ./main -o bundle --add /usr/bin/file --add /usr/share/misc/magic.mgc
-	run -0 holdall test bundle -- input
-	expect_in "$output" 'ASCII text'
-}
-
-@test "test fails when the program does, and names a library that it looked for" {
-	needs_ptrace
-	pack_probe
-	run -1 holdall test bundle -- dlopen libz.so.1 zlibVersion
-	expect_in "$output" '--add libz.so.1'
-	expect_in "$output" 'the program exited with 1'
 }

@@ -2,6 +2,7 @@
 
 #include "bundler/resolve/uses.h"
 #include "bundler/source/enter.h"
+#include "bundler/trace/named_paths.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/driver_names.h"
@@ -11,38 +12,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *verdict_name(enum verdict verdict)
+void judge_note_arguments(struct judge *judge, const string_list *arguments)
 {
-	static const char *const names[VERDICT_COUNT] = {
-		[VERDICT_DEVICE] = "devices and kernel files",
-		[VERDICT_DRIVER] = "the host's drivers",
-		[VERDICT_HOST_SETTING] = "the host's settings",
-		[VERDICT_SECRET] = "secrets",
-		[VERDICT_USERS] = "your own files",
-		[VERDICT_WRITTEN] = "files that the run wrote",
-	};
-	return names[verdict];
-}
-
-static void note_argument(struct judge *judge, const struct source_path *folder, const char *text)
-{
-	if (!*text)
-		return;
-	const struct source_path *path =
-		text[0] == '/' ? source_named_inside(judge->resolver->source, text) :
-				 source_join(folder, text);
-	if (source_real(path))
-		vector_push(&judge->arguments, source_real(path));
-}
-
-void judge_note_arguments(struct judge *judge, const struct source_path *folder,
-			  const string_list *arguments)
-{
-	vector_each (argument, arguments) {
-		note_argument(judge, folder, *argument);
-		const char *equals = strchr(*argument, '=');
-		if (equals)
-			note_argument(judge, folder, equals + 1);
+	cleanup_vector string_list texts = { 0 };
+	arguments_list_paths(arguments, &texts);
+	vector_each (text, &texts) {
+		const struct source_path *path =
+			**text == '/' ? source_named_inside(judge->resolver->source, *text) :
+					source_join(judge->working_folder, *text);
+		if (source_real(path))
+			vector_push(&judge->arguments, source_real(path));
 	}
 }
 
@@ -61,13 +40,35 @@ uint32_t judge_driver_kind(struct resolver *resolver, const struct source_path *
 	return resolver_driver_kind(resolver, path);
 }
 
-static bool is_under_home(const struct judge *judge, const struct source_path *path)
+/* Null if there is none. */
+static const struct source_path *home_of(const struct judge *judge)
 {
 	const char *home = getenv("HOME");
-	if (!path || !home || home[0] != '/')
-		return false;
-	const struct source_path *real = source_real(source_at_hand(judge->resolver->source, home));
-	return real && real->folder && source_under(path, real);
+	if (!home || home[0] != '/')
+		return NULL;
+	return source_real(source_at_hand(judge->resolver->source, home));
+}
+
+static bool is_under_home(const struct judge *judge, const struct source_path *path)
+{
+	const struct source_path *home = home_of(judge);
+	return path && home && home->folder && source_under(path, home);
+}
+
+bool judge_is_users_base(const struct judge *judge, const struct source_path *folder)
+{
+	const struct source_path *home = home_of(judge);
+	return (home && source_under(home, folder)) || source_under(judge->working_folder, folder);
+}
+
+const struct installed_package *judge_owner(const struct judge *judge,
+					    const struct source_path *path)
+{
+	const struct source_path *real = source_real(path);
+	if (!real)
+		return NULL;
+	return packages_owner(judge->packages, real) ?:
+		       packages_owner(judge->packages, source_place(path));
 }
 
 /* A program that lies loose in a home or in /tmp has no folder of its own. */
@@ -91,9 +92,13 @@ static bool is_compiled_in(const struct judge *judge, const struct source_path *
 	       (path_depth(folder) > 2 && source_contains(judge->program_file, folder));
 }
 
-static bool looks_secret(const struct judge *judge, const struct source_path *real,
-			 const char *start)
+bool judge_is_secret(const struct judge *judge, const struct source_path *real)
 {
+	cleanup_free char *start = source_read_start(real, 256);
+	if (!start || host_path_is(real->text, HOST_SECRET))
+		return true;
+	if (text_after(start, ELFMAG))
+		return false;
 	if (text_after(start, "-----BEGIN") && strstr(start, "PRIVATE KEY"))
 		return true;
 	const mode_t readable_by_others = S_IRGRP | S_IROTH;
@@ -107,14 +112,15 @@ static enum verdict judge_data(const struct judge *judge, const struct source_pa
 	vector_each (argument, &judge->arguments)
 		if (real == *argument ||
 		    (source_under(real, *argument) && !is_in_programs_folder(judge, real)))
-			return VERDICT_USERS;
-	if (host_path_is(real->text, HOST_SOFTWARE) || is_in_programs_folder(judge, real))
+			return VERDICT_ARGUMENT;
+	if (host_path_is(real->text, HOST_SOFTWARE) || is_in_programs_folder(judge, real) ||
+	    judge_owner(judge, real))
 		return VERDICT_PART;
 	if (is_under_home(judge, real)) {
 		bool is_hidden = strstr(real->text, "/.");
-		return !is_hidden && source_contains(judge->program_file, real->text) ?
-			       VERDICT_PART :
-			       VERDICT_USERS;
+		if (!is_hidden && source_contains(judge->program_file, real->text))
+			return VERDICT_PART;
+		return VERDICT_USERS;
 	}
 	if (host_path_is(real->text, HOST_USER_FOLDER) && !is_compiled_in(judge, real))
 		return VERDICT_USERS;
@@ -122,12 +128,12 @@ static enum verdict judge_data(const struct judge *judge, const struct source_pa
 }
 
 /* By the path that the run used, or by the real one. */
-static bool is_of_kind(const struct used_file *file, enum host_path_kind kind)
+static bool is_of_kind(const struct used_file *file, unsigned kinds)
 {
-	return host_path_is(file->path->text, kind) || host_path_is(file->real->text, kind);
+	return host_path_is(file->path->text, kinds) || host_path_is(file->real->text, kinds);
 }
 
-static bool is_host_setting(const struct judge *judge, const struct used_file *file)
+static bool lies_among_settings(const struct judge *judge, const struct used_file *file)
 {
 	const char *real = file->real->text;
 	return is_of_kind(file, HOST_SETTING) ||
@@ -135,12 +141,31 @@ static bool is_host_setting(const struct judge *judge, const struct used_file *f
 		!is_in_programs_folder(judge, file->real));
 }
 
+/* A package's fonts and translations belong to the program, and so do its files in /etc and /var.
+ * What the libc reads about users, names and locales belongs to the host. */
+static enum verdict judge_setting(const struct judge *judge, const struct used_file *file)
+{
+	static const char *const of_the_host[] = {
+		"/etc/localtime",  "/etc/ld.so.*",    "*/os-release",
+		"*/locale.alias",  "/usr/lib/locale", "*/lib*/gconv",
+		"*/libnss_*.so.2", "*/glibc-hwcaps",  NULL,
+	};
+	if (path_matches_any(file->path->text, of_the_host) || is_of_kind(file, HOST_NETWORK_FILE))
+		return VERDICT_HOST_SETTING;
+	/* Install scripts make some files, which the package then reaches by a link. */
+	if (!judge_owner(judge, file->path) || file->use == USE_LOOKED)
+		return VERDICT_HOST_SETTING;
+	if (host_path_is(file->real->text, HOST_SOFTWARE) && !text_after(file->path->text, "/etc/"))
+		return VERDICT_PART;
+	return VERDICT_DEFAULT;
+}
+
 enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 			const struct used_file *file)
 {
 	if (host_path_is(file->path->text, HOST_DEVICE))
 		return file->use >= USE_READ ? VERDICT_DEVICE : VERDICT_NOISE;
-	if (file->use == USE_MISSED || !file->real || source_is_folder(file->real))
+	if (!file->real || source_is_folder(file->real))
 		return VERDICT_NOISE;
 	if (!source_is_file(file->real) || host_path_is(file->real->text, HOST_DEVICE))
 		return VERDICT_DEVICE;
@@ -149,20 +174,16 @@ enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 		return VERDICT_DRIVER;
 	if (table_get(&usage->written, file->real->key))
 		return VERDICT_WRITTEN;
-
-	cleanup_free char *start = source_read_start(file->real, 256);
-	bool is_elf = start && text_after(start, ELFMAG);
-	if (!start || is_of_kind(file, HOST_SECRET) ||
-	    (!is_elf && looks_secret(judge, file->real, start)))
+	if (is_of_kind(file, HOST_SECRET) || judge_is_secret(judge, file->real))
 		return VERDICT_SECRET;
-	if (is_host_setting(judge, file))
-		return VERDICT_HOST_SETTING;
+	if (lies_among_settings(judge, file))
+		return judge_setting(judge, file);
 	/* A search along PATH looks at programs that it never runs. */
 	bool is_program =
 		(source_status(file->real)->mode & 0111) && strstr(file->real->text, "bin/");
-	if (file->use == USE_LOOKED && (is_elf || is_program))
+	if (file->use == USE_LOOKED && (is_program || resolver_elf(judge->resolver, file->real)))
 		return VERDICT_NOISE;
-	if (file->use == USE_RUN || table_get(&usage->loaded, file->real->key))
+	if (file->use == USE_RUN || usage_loaded(usage, file))
 		return VERDICT_PART;
 	return judge_data(judge, file->real);
 }

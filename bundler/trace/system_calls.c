@@ -3,97 +3,305 @@
 #include "common/base/files.h"
 #include "common/base/path.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/audit.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <sys/uio.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
-enum { NONE = -1 };
-
-enum flags_from {
-	NO_FLAGS,
-	NEXT_ARGUMENT,
-	NEXT_POINTS_TO_THEM,
-};
-
-/* Where the path is not the first argument, the one before it is its folder. */
+/* How a call's arguments are laid out, a letter for each:
+ *
+ *   p  a path                     l  a path whose last link is not followed
+ *   d  the next path's folder     f  an open file
+ *   o  the flags of open          h  a pointer to those
+ *   a  AT_ flags                  r  RENAME_ flags
+ *   s  a socket's address, with its length after it
+ *   -  something else */
 static const struct known_call {
-	int x86_64, i386;
-	int path_at;
-	enum use use;
-	enum flags_from flags;
+	int x86_64, i386; /* -1 if there is none */
+	const char *layout;
+	enum action actions[2];
 } known_calls[] = {
-	{ 2, 5, 0, USE_READ, NEXT_ARGUMENT }, /* open */
-	{ 257, 295, 1, USE_READ, NEXT_ARGUMENT }, /* openat */
-	{ 437, 437, 1, USE_READ, NEXT_POINTS_TO_THEM }, /* openat2 */
-	{ 59, 11, 0, USE_RUN, NO_FLAGS }, /* execve */
-	{ 322, 358, 1, USE_RUN, NO_FLAGS }, /* execveat */
-	{ 4, 106, 0, USE_LOOKED, NO_FLAGS }, /* stat */
-	{ 6, 107, 0, USE_LOOKED, NO_FLAGS }, /* lstat */
-	{ NONE, 195, 0, USE_LOOKED, NO_FLAGS }, /* stat64 */
-	{ NONE, 196, 0, USE_LOOKED, NO_FLAGS }, /* lstat64 */
-	{ 262, 300, 1, USE_LOOKED, NO_FLAGS }, /* fstatat */
-	{ 332, 383, 1, USE_LOOKED, NO_FLAGS }, /* statx */
-	{ 21, 33, 0, USE_LOOKED, NO_FLAGS }, /* access */
-	{ 269, 307, 1, USE_LOOKED, NO_FLAGS }, /* faccessat */
-	{ 439, 439, 1, USE_LOOKED, NO_FLAGS }, /* faccessat2 */
-	{ 85, 8, 0, USE_WROTE, NO_FLAGS }, /* creat */
-	{ 316, 353, 3, USE_WROTE, NO_FLAGS }, /* renameat2 */
-	{ 264, 302, 3, USE_WROTE, NO_FLAGS }, /* renameat */
-	{ 82, 38, -1, USE_WROTE, NO_FLAGS }, /* rename: its second argument, with no folder */
+	{ 2, 5, "po", { ACTION_READ } }, /* open */
+	{ 257, 295, "dpo", { ACTION_READ } }, /* openat */
+	{ 437, 437, "dph", { ACTION_READ } }, /* openat2 */
+	{ 85, 8, "p", { ACTION_WRITE } }, /* creat */
+	{ 59, 11, "p", { ACTION_RUN } }, /* execve */
+	{ 322, 358, "dp--a", { ACTION_RUN } }, /* execveat */
+	{ 78, 141, "f", { ACTION_LIST } }, /* getdents */
+	{ 217, 220, "f", { ACTION_LIST } }, /* getdents64 */
+	{ 9, 192, "----f", { ACTION_MAP_CODE } }, /* mmap, mmap2 */
+	{ 42, 362, "-s", { ACTION_CONNECT } }, /* connect */
+	{ 49, 361, "-s", { ACTION_CREATE } }, /* bind */
+
+	{ 4, 106, "p", { ACTION_LOOK } }, /* stat */
+	{ 6, 107, "l", { ACTION_LOOK } }, /* lstat */
+	{ -1, 195, "p", { ACTION_LOOK } }, /* stat64 */
+	{ -1, 196, "l", { ACTION_LOOK } }, /* lstat64 */
+	{ 262, 300, "dp-a", { ACTION_LOOK } }, /* fstatat */
+	{ 332, 383, "dpa", { ACTION_LOOK } }, /* statx */
+	{ 21, 33, "p", { ACTION_LOOK } }, /* access */
+	{ 269, 307, "dp", { ACTION_LOOK } }, /* faccessat */
+	{ 439, 439, "dp-a", { ACTION_LOOK } }, /* faccessat2 */
+	{ 89, 85, "l", { ACTION_LOOK } }, /* readlink */
+	{ 267, 305, "dl", { ACTION_LOOK } }, /* readlinkat */
+	{ 80, 12, "p", { ACTION_LOOK } }, /* chdir */
+	{ 161, 61, "p", { ACTION_LOOK } }, /* chroot */
+	{ 137, 99, "p", { ACTION_LOOK } }, /* statfs */
+	{ -1, 268, "p", { ACTION_LOOK } }, /* statfs64 */
+	{ 191, 229, "p", { ACTION_LOOK } }, /* getxattr */
+	{ 192, 230, "l", { ACTION_LOOK } }, /* lgetxattr */
+	{ 194, 232, "p", { ACTION_LOOK } }, /* listxattr */
+	{ 195, 233, "l", { ACTION_LOOK } }, /* llistxattr */
+	{ 254, 292, "-p", { ACTION_LOOK } }, /* inotify_add_watch */
+	{ 303, 341, "dl", { ACTION_LOOK } }, /* name_to_handle_at */
+
+	{ 90, 15, "p", { ACTION_SET_STATUS } }, /* chmod */
+	{ 91, 94, "f", { ACTION_SET_STATUS } }, /* fchmod */
+	{ 268, 306, "dp", { ACTION_SET_STATUS } }, /* fchmodat */
+	{ 452, 452, "dp-a", { ACTION_SET_STATUS } }, /* fchmodat2 */
+	{ 92, 212, "p", { ACTION_SET_STATUS } }, /* chown */
+	{ 93, 207, "f", { ACTION_SET_STATUS } }, /* fchown */
+	{ 94, 198, "l", { ACTION_SET_STATUS } }, /* lchown */
+	{ 260, 298, "dp--a", { ACTION_SET_STATUS } }, /* fchownat */
+	{ 132, 30, "p", { ACTION_SET_STATUS } }, /* utime */
+	{ 235, 271, "p", { ACTION_SET_STATUS } }, /* utimes */
+	{ 261, 299, "dp", { ACTION_SET_STATUS } }, /* futimesat */
+	{ 280, 320, "dp-a", { ACTION_SET_STATUS } }, /* utimensat */
+	{ -1, 412, "dp-a", { ACTION_SET_STATUS } }, /* utimensat_time64 */
+	{ 188, 226, "p", { ACTION_SET_STATUS } }, /* setxattr */
+	{ 189, 227, "l", { ACTION_SET_STATUS } }, /* lsetxattr */
+	{ 190, 228, "f", { ACTION_SET_STATUS } }, /* fsetxattr */
+	{ 197, 235, "p", { ACTION_SET_STATUS } }, /* removexattr */
+	{ 198, 236, "l", { ACTION_SET_STATUS } }, /* lremovexattr */
+	{ 199, 237, "f", { ACTION_SET_STATUS } }, /* fremovexattr */
+
+	{ 76, 92, "p", { ACTION_EDIT } }, /* truncate */
+	{ -1, 193, "p", { ACTION_EDIT } }, /* truncate64 */
+	{ 87, 10, "l", { ACTION_REMOVE } }, /* unlink */
+	{ 263, 301, "dl", { ACTION_REMOVE } }, /* unlinkat */
+	{ 84, 40, "l", { ACTION_REMOVE } }, /* rmdir */
+	{ 83, 39, "l", { ACTION_MAKE_FOLDER } }, /* mkdir */
+	{ 258, 296, "dl", { ACTION_MAKE_FOLDER } }, /* mkdirat */
+	{ 133, 14, "l", { ACTION_CREATE } }, /* mknod */
+	{ 259, 297, "dl", { ACTION_CREATE } }, /* mknodat */
+	{ 88, 83, "-l", { ACTION_CREATE } }, /* symlink */
+	{ 266, 304, "-dl", { ACTION_CREATE } }, /* symlinkat */
+	{ 86, 9, "ll", { ACTION_LOOK, ACTION_CREATE } }, /* link */
+	{ 265, 303, "dldl", { ACTION_LOOK, ACTION_CREATE } }, /* linkat */
+	{ 82, 38, "ll", { ACTION_REMOVE, ACTION_REPLACE } }, /* rename */
+	{ 264, 302, "dldl", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat */
+	{ 316, 353, "dldlr", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat2 */
 };
 
-/* A read stops at the first page that is not mapped, if each page is a piece of its own. */
-static bool read_memory(pid_t thread, uint64_t address, void *to, size_t size)
+static bool is_call(const struct raw_call *raw, int x86_64, int i386)
 {
-	size_t first = 4096 - address % 4096;
-	first = first < size ? first : size;
-	const struct iovec theirs[] = { { (void *)address, first },
-					{ (void *)(address + first), size - first } };
-	return process_vm_readv(thread, &(struct iovec){ to, size }, 1, theirs, COUNT(theirs), 0) >
-	       0;
+	int number = raw->is_i386 ? i386 : x86_64;
+	return number >= 0 && raw->number == (uint64_t)number;
 }
 
-static char *read_path(pid_t thread, const struct known_call *known, const uint64_t arguments[6])
+/* Null unless it is a file with a name. */
+static char *path_of_descriptor(pid_t thread, int fd)
 {
-	char path[PATH_MAX + 1] = { 0 };
-	if (!read_memory(thread, arguments[known->path_at < 0 ? 1 : known->path_at], path,
-			 PATH_MAX) ||
-	    !*path)
-		return NULL;
-	if (path[0] == '/')
-		return xstrdup(path);
-	int fd = known->path_at > 0 ? (int)arguments[known->path_at - 1] : AT_FDCWD;
 	cleanup_free char *link = fd == AT_FDCWD ? xformat("/proc/%d/cwd", thread) :
 						   xformat("/proc/%d/fd/%d", thread, fd);
-	cleanup_free char *folder = read_link_at(AT_FDCWD, link);
-	return folder && folder[0] == '/' ? path_join(folder, path) : NULL;
+	cleanup_free char *path = read_link_at(AT_FDCWD, link);
+	return path && path[0] == '/' ? steal(path) : NULL;
 }
 
-bool file_call_decode(pid_t thread, uint32_t audit_arch, uint64_t number,
-		      const uint64_t arguments[6], struct file_call *call)
+static char *make_absolute(pid_t thread, int folder_fd, const char *text)
 {
-	enum { MMAP_X86_64 = 9, MMAP2_I386 = 192, PROTECTION_AT = 2, FD_AT = 4 };
-	if (number == (audit_arch == AUDIT_ARCH_I386 ? MMAP2_I386 : MMAP_X86_64) &&
-	    (arguments[PROTECTION_AT] & PROT_EXEC)) {
-		cleanup_free char *link = xformat("/proc/%d/fd/%d", thread, (int)arguments[FD_AT]);
-		*call = (struct file_call){ read_link_at(AT_FDCWD, link), USE_LOADED };
-		return call->path;
+	if (text[0] == '/')
+		return xstrdup(text);
+	cleanup_free char *folder = path_of_descriptor(thread, folder_fd);
+	return folder ? path_join(folder, text) : NULL;
+}
+
+static void read_descriptor(const struct raw_call *raw, int fd, struct call_path *path)
+{
+	path->text = path_of_descriptor(raw->thread, fd);
+	path->is_descriptor = true;
+}
+
+static void read_path(const struct raw_call *raw, int folder_fd, int index, struct call_path *path)
+{
+	char text[PATH_MAX + 1] = { 0 };
+	tracee_read(raw->thread, raw->arguments[index], text, PATH_MAX);
+	if (*text) {
+		path->text = make_absolute(raw->thread, folder_fd, text);
+		path->argument = index;
+	} else if (folder_fd != AT_FDCWD && path->action != ACTION_LOOK) {
+		read_descriptor(raw, folder_fd, path);
 	}
-	for (const struct known_call *known = known_calls; known < known_calls + COUNT(known_calls);
-	     known++) {
-		if ((int64_t)number !=
-		    (audit_arch == AUDIT_ARCH_I386 ? known->i386 : known->x86_64))
+}
+
+static void read_address(const struct raw_call *raw, int index, struct call_path *path)
+{
+	struct {
+		struct sockaddr_un address;
+		char end;
+	} given = { 0 };
+	size_t size = (uint32_t)raw->arguments[index + 1];
+	if (size > sizeof given.address ||
+	    !tracee_read(raw->thread, raw->arguments[index], &given, size) ||
+	    given.address.sun_family != AF_UNIX)
+		return;
+	const char *name = given.address.sun_path;
+	if (*name) {
+		path->text = make_absolute(raw->thread, AT_FDCWD, name);
+	} else if (name[1] == '/' && path->action == ACTION_CONNECT) {
+		/* X11's abstract socket is named like its file. */
+		path->text = xstrdup(name + 1);
+		path->is_descriptor = true;
+	}
+	path->follows_link = path->action == ACTION_CONNECT;
+}
+
+static enum action action_of_open(uint64_t flags)
+{
+	if ((flags & O_PATH) || (flags & O_TMPFILE) == O_TMPFILE)
+		return ACTION_LOOK;
+	if (!(flags & O_CREAT))
+		return flags & (O_WRONLY | O_RDWR | O_TRUNC) ? ACTION_EDIT : ACTION_READ;
+	if (flags & O_EXCL)
+		return ACTION_CREATE;
+	if ((flags & O_APPEND) && (flags & O_WRONLY) && !(flags & O_TRUNC))
+		return ACTION_APPEND;
+	return ACTION_WRITE;
+}
+
+static void apply_flags(const struct raw_call *raw, char letter, uint64_t flags,
+			struct file_call *call)
+{
+	struct call_path *path = &call->paths[0];
+	if (letter == 'h')
+		tracee_read(raw->thread, flags, &flags, sizeof flags);
+	if (letter == 'o' || letter == 'h') {
+		path->action = action_of_open(flags);
+		path->follows_link = !(flags & O_NOFOLLOW) && path->action != ACTION_CREATE;
+	}
+	if (letter == 'a' && (flags & AT_SYMLINK_NOFOLLOW))
+		path->follows_link = false;
+	if (letter == 'r')
+		call->exchanges = flags & RENAME_EXCHANGE;
+}
+
+static void decode(const struct raw_call *raw, const struct known_call *known,
+		   struct file_call *call)
+{
+	int folder_fd = AT_FDCWD;
+	for (int i = 0; known->layout[i]; i++) {
+		char letter = known->layout[i];
+		if (letter == 'd')
+			folder_fd = (int)raw->arguments[i];
+		if (!strchr("plfs", letter)) {
+			apply_flags(raw, letter, raw->arguments[i], call);
 			continue;
-		uint64_t flags = known->flags == NO_FLAGS ? 0 : arguments[known->path_at + 1];
-		if (known->flags == NEXT_POINTS_TO_THEM &&
-		    !read_memory(thread, flags, &flags, sizeof flags))
-			return false;
-		call->use =
-			(flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) ? USE_WROTE : known->use;
-		call->path = read_path(thread, known, arguments);
-		return call->path;
+		}
+		struct call_path *path = &call->paths[call->path_count];
+		*path = (struct call_path){ .action = known->actions[call->path_count++],
+					    .follows_link = letter == 'p',
+					    .argument = NO_ARGUMENT };
+		if (letter == 'f')
+			read_descriptor(raw, (int)raw->arguments[i], path);
+		else if (letter == 's')
+			read_address(raw, i, path);
+		else
+			read_path(raw, folder_fd, i, path);
+		if (!path->text) {
+			file_call_free(call);
+			return;
+		}
 	}
-	return false;
+}
+
+/* i386 has one call for all that sockets do, with the real arguments in memory. */
+static struct raw_call unwrap_socketcall(const struct raw_call *raw)
+{
+	enum { SOCKETCALL = 102, SYS_BIND = 2, SYS_CONNECT = 3, BIND = 361, CONNECT = 362 };
+	struct raw_call inner = *raw;
+	uint64_t which = raw->arguments[0];
+	uint32_t arguments[3];
+	if (is_call(raw, -1, SOCKETCALL) && (which == SYS_BIND || which == SYS_CONNECT) &&
+	    tracee_read(raw->thread, raw->arguments[1], arguments, sizeof arguments)) {
+		inner.number = which == SYS_BIND ? BIND : CONNECT;
+		for (size_t i = 0; i < COUNT(arguments); i++)
+			inner.arguments[i] = arguments[i];
+	}
+	return inner;
+}
+
+static void answer_if_it_hides_calls(const struct raw_call *raw, struct file_call *call)
+{
+	enum { IO_URING_SETUP = 425, PRCTL_X86_64 = 157, PRCTL_I386 = 172 };
+	/* A ring opens files without system calls. Programs do without, as on an older kernel. */
+	if (is_call(raw, IO_URING_SETUP, IO_URING_SETUP)) {
+		call->is_answered = true;
+		call->answer = ENOSYS;
+	}
+	/* Only root can read the memory of a process that may not be dumped. */
+	if (is_call(raw, PRCTL_X86_64, PRCTL_I386) && (int)raw->arguments[0] == PR_SET_DUMPABLE &&
+	    raw->arguments[1] == 0)
+		call->is_answered = true;
+}
+
+void file_call_decode(const struct raw_call *raw, struct file_call *call)
+{
+	enum { PROTECTION_AT = 2 };
+	*call = (struct file_call){ .thread = raw->thread };
+	answer_if_it_hides_calls(raw, call);
+	const struct raw_call inner = unwrap_socketcall(raw);
+	for (size_t i = 0; i < COUNT(known_calls); i++) {
+		const struct known_call *known = &known_calls[i];
+		if (!is_call(&inner, known->x86_64, known->i386))
+			continue;
+		if (known->actions[0] != ACTION_MAP_CODE ||
+		    (inner.arguments[PROTECTION_AT] & PROT_EXEC))
+			decode(&inner, known, call);
+		return;
+	}
+}
+
+void file_call_free(struct file_call *call)
+{
+	for (size_t i = 0; i < call->path_count; i++) {
+		free(call->paths[i].text);
+		free(call->paths[i].replacement);
+		free(call->paths[i].real);
+	}
+	*call = (struct file_call){ 0 };
+}
+
+void file_call_filter_listing(const struct raw_call *raw, const struct file_call *call, size_t size,
+			      name_filter *keeps, void *context)
+{
+	/* A record starts with two numbers and its length. getdents64 then has a type. */
+	enum { GETDENTS64_X86_64 = 217, GETDENTS64_I386 = 220 };
+	bool is_wide = is_call(raw, GETDENTS64_X86_64, GETDENTS64_I386);
+	size_t length_at = raw->is_i386 && !is_wide ? 8 : 16;
+	size_t name_at = length_at + (is_wide ? 3 : 2);
+
+	cleanup_free char *records = xcalloc(size + 1, 1);
+	tracee_read(raw->thread, raw->arguments[1], records, size);
+	size_t kept = 0;
+	uint16_t length;
+	for (size_t at = 0; at + name_at < size; at += length) {
+		memcpy(&length, records + at + length_at, sizeof length);
+		if (length <= name_at || at + length > size)
+			return;
+		if (keeps(context, call, records + at + name_at)) {
+			memmove(records + kept, records + at, length);
+			kept += length;
+		}
+	}
+	/* No bytes would mean the end of the folder. */
+	if (kept == 0)
+		tracee_repeat_call(raw);
+	else if (kept < size && tracee_write(raw->thread, raw->arguments[1], records, kept))
+		tracee_set_result(raw, (int64_t)kept);
 }

@@ -1,15 +1,17 @@
-/* Tells which file a system call is about. */
+/* What the system calls of x86-64 and i386 do with files. */
 #pragma once
 
-#include "bundler/trace/tracer.h"
+#include "bundler/trace/file_call.h"
+#include "bundler/trace/tracee.h"
 
-#include <sys/types.h>
+/* Fills in the paths, of which there may be none. The thread must be at the call's entry.
+ *
+ * A call that would hide later ones from the tracer gets an answer instead. */
+void file_call_decode(const struct raw_call *raw, struct file_call *call);
+void file_call_free(struct file_call *call);
 
-struct file_call {
-	char *path; /* the caller's to free */
-	enum use use;
-};
+typedef bool name_filter(void *context, const struct file_call *call, const char *name);
 
-/* Returns false if the call names no file. The thread must be stopped at the call's entry. */
-bool file_call_decode(pid_t thread, uint32_t audit_arch, uint64_t number,
-		      const uint64_t arguments[6], struct file_call *call);
+/* At the exit of an ACTION_LIST that gave `size` bytes: drops the names that `keeps` refuses. */
+void file_call_filter_listing(const struct raw_call *raw, const struct file_call *call, size_t size,
+			      name_filter *keeps, void *context);

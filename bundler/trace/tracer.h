@@ -1,32 +1,27 @@
-/* Runs a program with all its threads and children, and reports the files that they use. */
+/* Runs a program with all its threads and children under ptrace. An observer sees each system call
+ * that names a file, and may change its paths or answer it. */
 #pragma once
 
+#include "bundler/trace/file_call.h"
 #include "common/base/error.h"
 
-enum use {
-	USE_MISSED, /* it tried to open it, and failed */
-	USE_LOOKED, /* stat, access or readlink */
-	USE_READ,
-	USE_RUN,
-	USE_WROTE,
-	USE_LOADED, /* mapped as code; the path is the real one, not the one that was opened */
-};
-
-struct trace_event {
-	const char *path; /* absolute, as the process would say it */
-	enum use use;
-	const char *program; /* what the process was running; valid during the call, like `path` */
-};
-
+/* The functions are called one at a time, and any may be null. */
 struct trace_call {
 	const char *path;
 	char *const *arguments;
-	/* Runs in the child before its exec, if not null. */
+	/* Runs in the child before its exec. */
 	int (*prepare)(void *context, struct error *err);
-	void (*observe)(void *context, const struct trace_event *event);
+	void (*before)(void *context, struct file_call *call);
+	void (*after)(void *context, const struct file_call *call, bool succeeded);
+	/* Whether a name is to appear in the listing of the call's folder. */
+	bool (*lists)(void *context, const struct file_call *call, const char *name);
 	void *context;
+	/* Children that outlive the program are followed for two seconds. Then they are left
+	 * running, or with this killed. */
+	bool kills_survivors;
 };
 
-/* Gives the program's status as a shell would. Ctrl-C goes to the program alone. Children that
- * outlive it are followed for a moment, and then left running. */
+/* Gives the program's status as a shell would. */
 int tracer_run(const struct trace_call *call, int *status, struct error *err);
+/* Kills the program of the run that is under way, if any. Safe in a signal handler. */
+void tracer_kill_program(void);

@@ -1,14 +1,29 @@
 #include "bundler/trace/usage.h"
 
-#include "common/base/log.h"
-
 #include <stdlib.h>
 
-enum { PATHS_SHOWN = 30 };
-
-void usage_note(struct usage *usage, const struct source_path *path, enum use use)
+static enum use use_of(enum action action)
 {
-	if (use == USE_LOADED) {
+	switch (action) {
+	case ACTION_LOOK:
+	case ACTION_SET_STATUS:
+		return USE_LOOKED;
+	case ACTION_LIST:
+		return USE_LISTED;
+	case ACTION_READ:
+	case ACTION_CONNECT:
+		return USE_READ;
+	case ACTION_RUN:
+		return USE_RUN;
+	default:
+		return USE_WROTE;
+	}
+}
+
+void usage_note(struct usage *usage, const struct source_path *path, enum action action)
+{
+	enum use use = use_of(action);
+	if (action == ACTION_MAP_CODE) {
 		table_add(&usage->loaded, path->key);
 		return;
 	}
@@ -45,6 +60,11 @@ bool usage_opened_before(const struct usage *usage, const char *name, const stru
 	return first && first->opening < file->opening;
 }
 
+bool usage_loaded(const struct usage *usage, const struct used_file *file)
+{
+	return file->real && table_get(&usage->loaded, file->real->key);
+}
+
 void usage_free(struct usage *usage)
 {
 	table_free(&usage->by_path);
@@ -54,16 +74,4 @@ void usage_free(struct usage *usage)
 	free(usage->in_order.items);
 	free(usage->files.items);
 	pool_free(&usage->pool);
-}
-
-void trace_report(const char *what, const source_path_list *paths)
-{
-	if (paths->count == 0)
-		return;
-	report("trace: %s (%zu):", what, paths->count);
-	size_t shown = debug_is_on() || paths->count < PATHS_SHOWN ? paths->count : PATHS_SHOWN;
-	for (size_t i = 0; i < shown; i++)
-		report("  %s", paths->items[i]->text);
-	if (shown < paths->count)
-		report("  and %zu more; HOLDALL_DEBUG=1 lists them", paths->count - shown);
 }

@@ -3,7 +3,9 @@
 
 #include "bundler/base/table.h"
 #include "bundler/source/source.h"
-#include "bundler/trace/tracer.h"
+#include "bundler/trace/file_call.h"
+
+enum use { USE_LOOKED, USE_LISTED, USE_READ, USE_RUN, USE_WROTE };
 
 struct used_file {
 	const struct source_path *path;
@@ -22,12 +24,10 @@ struct usage {
 	struct pool pool;
 };
 
-void usage_note(struct usage *usage, const struct source_path *path, enum use use);
+void usage_note(struct usage *usage, const struct source_path *path, enum action action);
 /* Fills in `files` and their real paths, once the run is over. */
 void usage_resolve(struct usage *usage);
 /* Whether a file of that name was opened before this one. */
 bool usage_opened_before(const struct usage *usage, const char *name, const struct used_file *file);
+bool usage_loaded(const struct usage *usage, const struct used_file *file);
 void usage_free(struct usage *usage);
-
-/* Prints "trace: WHAT" and the first of the paths, if there are any. */
-void trace_report(const char *what, const source_path_list *paths);

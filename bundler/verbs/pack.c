@@ -1,4 +1,5 @@
 #include "bundler/pack/pack.h"
+#include "bundler/experiment/pack_command.h"
 #include "bundler/request/options.h"
 #include "bundler/request/recipe.h"
 #include "bundler/verbs/verb.h"
@@ -109,10 +110,22 @@ static int apply_call(const struct pack_call *call, struct request *request, str
 	return *request->program ? 0 : fail(err, NO_CURE, "PROGRAM is empty");
 }
 
+int pack_read_request(int argc, char **argv, struct request *request, struct error *err)
+{
+	cleanup(pack_call_free) struct pack_call call = { 0 };
+	optind = 0;
+	if (read_call(argc, argv, &call, err) != 0 ||
+	    (call.recipe && recipe_read(request, call.recipe, err) < 0))
+		return -1;
+	return apply_call(&call, request, err);
+}
+
 static int pack_and_report(const struct request *request, struct error *err)
 {
 	struct packed packed = { 0 };
 	int result = pack(request, &packed, err);
+	if (result == 0)
+		pack_command_note(packed.path, packed.id);
 	if (result == 0 && isatty(STDOUT_FILENO))
 		print_line_safely("wrote %s (%s)", packed.path, text_size(packed.size).text);
 	free(packed.path);

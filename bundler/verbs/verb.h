@@ -38,3 +38,7 @@ int expect_operands(int argc, char **argv, int count, const char *names, struct 
  * argv[optind], and otherwise sets the exit status. */
 bool read_plain_call(int argc, char **argv, const char *help, int count, const char *names,
 		     int *status, struct error *err);
+
+/* Reads a whole call of `pack`, with its recipe. It may reorder `argv`. */
+struct request;
+int pack_read_request(int argc, char **argv, struct request *request, struct error *err);

@@ -11,7 +11,7 @@ holdall - pack a Linux program into one file that runs anywhere
 *holdall inspect* _BUNDLE_ [--json|--sbom]++
 *holdall verify* _BUNDLE_++
 *holdall extract* _BUNDLE_ _DIR_++
-*holdall test* _BUNDLE_ [-- _ARG_...]++
+*holdall test* _BUNDLE_ [--visible _PATH_]... [--once] [-- _ARG_...]++
 *holdall doctor* _FILE_ [-L _DIR_] [--from _SOURCE_] [--json]++
 *holdall run* [--sandbox] [--allow _WHAT_]... _BUNDLE_ [_ARG_...]++
 *holdall export* _BUNDLE_ -o _FILE_++
@@ -22,7 +22,7 @@ holdall - pack a Linux program into one file that runs anywhere
 *pack* puts a program, its libraries and its loader into a bundle: one file that
 unpacks itself once and then behaves as the program. *inspect* shows what is
 inside, *verify* checks its hashes, and *extract* writes a tree that _DIR_/run
-starts. *test* runs a bundle and names the host files that it still leans on.
+starts. *test* runs a bundle with the host hidden, and names what it lacks.
 *doctor* says why a program or bundle will not start here. *run --sandbox*
 confines a bundle that you do not trust. *export* writes an OCI image.
 
@@ -93,6 +93,19 @@ confines a bundle that you do not trust. *export* writes an OCI image.
 
 *--level* fast|default|small
 	Compression.
+
+# OPTIONS OF TEST
+
+The bundle sees only the files that its arguments name. If it looks for something
+that the host has, its changes to files are undone and it is compared with a run
+that sees the host, so the program may run several times. A failure comes with a
+*pack* command whose bundle has been tested.
+
+*--visible* _PATH_
+	Do not hide this file or folder.
+
+*--once*
+	Run the program only once, and judge by its exit status alone.
 
 # ENVIRONMENT
 

@@ -5,11 +5,15 @@
 #include "bundler/resolve/uses.h"
 #include "bundler/source/enter.h"
 #include "bundler/trace/judge.h"
+#include "bundler/trace/path_lists.h"
+#include "bundler/trace/tracer.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
+#include "common/elf/ld_cache.h"
 #include "common/format/template.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,6 +22,7 @@ struct run {
 	const struct gathering *so_far;
 	const char *folder; /* as the process calls it */
 	string_list variables;
+	sighandler_t on_interrupt; /* the caller's */
 	struct usage usage;
 	struct pool pool;
 };
@@ -81,6 +86,7 @@ static void list_variables(struct run *run)
 static int prepare(void *context, struct error *err)
 {
 	const struct run *run = context;
+	signal(SIGINT, run->on_interrupt);
 	/* The packer's own would lead out of the root. */
 	if (!source_is_host(run->so_far->source))
 		unsetenv("LD_LIBRARY_PATH");
@@ -93,10 +99,13 @@ static int prepare(void *context, struct error *err)
 		       0;
 }
 
-static void observe(void *context, const struct trace_event *event)
+static void observe(void *context, const struct file_call *call, bool succeeded)
 {
 	struct run *run = context;
-	usage_note(&run->usage, source_named_inside(run->so_far->source, event->path), event->use);
+	for (size_t i = 0; succeeded && i < call->path_count; i++)
+		usage_note(&run->usage,
+			   source_named_inside(run->so_far->source, call->paths[i].text),
+			   call->paths[i].action);
 }
 
 /* A driver brings libraries of its own, such as LLVM: those that the run first opened after a
@@ -123,32 +132,54 @@ static void find_drivers(const struct run *run, struct table *drivers, struct wa
 	}
 }
 
+static void warn_of_left_out(const char *what, struct cure advice, const source_path_list *paths)
+{
+	cleanup_free char *text = path_list_text(paths);
+	if (paths->count)
+		warn("trace-left-out", advice, "the traced run read %s, which stay out: %s", what,
+		     text);
+}
+
+/* First what another machine may lack. The run's input and output, and devices, need no word. */
+static void report_left_out(const source_path_list by_verdict[VERDICT_COUNT])
+{
+	warn_of_left_out("your own files", cure("--add those that the program needs"),
+			 &by_verdict[VERDICT_USERS]);
+	warn_of_left_out("secrets", cure("give them to the bundle where it runs"),
+			 &by_verdict[VERDICT_SECRET]);
+	path_list_report("trace: left out the host's settings", &by_verdict[VERDICT_HOST_SETTING]);
+	path_list_report("trace: left out the host's drivers", &by_verdict[VERDICT_DRIVER]);
+}
+
 static void sort_out(struct run *run, const struct source_path *folder, struct wants *wants)
 {
 	const struct gathering *so_far = run->so_far;
 	const struct source_path *program = source_real(so_far->facts.commands.items[0].path);
 	cleanup(judge_free) struct judge judge = { .resolver = so_far->resolver,
+						   .packages = so_far->packages,
 						   .program = program,
-						   .program_file = program };
-	judge_note_arguments(&judge, folder, &so_far->request->trace_arguments);
+						   .program_file = program,
+						   .working_folder = folder };
+	judge_note_arguments(&judge, &so_far->request->trace_arguments);
 	usage_resolve(&run->usage);
 	cleanup(table_free) struct table drivers = { 0 };
 	find_drivers(run, &drivers, wants);
 
 	source_path_list by_verdict[VERDICT_COUNT] = { 0 };
-	vector_each (file, &run->usage.files) {
-		enum verdict verdict = judge_file(&judge, &run->usage, *file);
-		if (verdict == VERDICT_PART && table_get(&drivers, (*file)->real->key))
+	vector_each (item, &run->usage.files) {
+		const struct used_file *file = *item;
+		enum verdict verdict = judge_file(&judge, &run->usage, file);
+		if (verdict == VERDICT_PART && table_get(&drivers, file->real->key))
 			verdict = VERDICT_DRIVER;
-		vector_push(verdict == VERDICT_PART ? &wants->facts.traced : &by_verdict[verdict],
-			    (*file)->path);
+		if (verdict == VERDICT_PART || verdict == VERDICT_DEFAULT)
+			vector_push(&wants->facts.traced, file->path);
+		else if (file->use >= USE_READ && !gathering_find(so_far, file->real) &&
+			 !text_equal(file->path->text, LD_CACHE_PATH))
+			vector_push(&by_verdict[verdict], file->path);
 	}
-	for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-		if (verdict_name(verdict))
-			trace_report(pool_format(&run->pool, "left out %s", verdict_name(verdict)),
-				     &by_verdict[verdict]);
-		free(by_verdict[verdict].items);
-	}
+	report_left_out(by_verdict);
+	for (size_t i = 0; i < VERDICT_COUNT; i++)
+		free(by_verdict[i].items);
 }
 
 static int trace_program(struct run *run, struct wants *wants, struct error *err)
@@ -173,11 +204,15 @@ static int trace_program(struct run *run, struct wants *wants, struct error *err
 		.path = arguments.items[0],
 		.arguments = (char **)arguments.items,
 		.prepare = prepare,
-		.observe = observe,
+		.after = observe,
 		.context = run,
 	};
 	int status;
-	if (tracer_run(&call, &status, err) < 0)
+	/* Ctrl-C ends the program, and packing goes on. */
+	run->on_interrupt = signal(SIGINT, SIG_IGN);
+	int result = tracer_run(&call, &status, err);
+	signal(SIGINT, run->on_interrupt);
+	if (result < 0)
 		return -1;
 	if (status != 0)
 		warn("trace-failed", NO_CURE,

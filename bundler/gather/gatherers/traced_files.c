@@ -1,14 +1,17 @@
-/* Wants the parts of the program that a traced run used, and says which of them were new. */
+/* Wants the parts of the program that a traced run used, each with what belongs together with it,
+ * and says which of them were new. */
 #include "bundler/gather/gatherers/gatherers.h"
 
-#include "bundler/trace/usage.h"
+#include "bundler/trace/path_lists.h"
+#include "bundler/trace/units.h"
 #include "common/base/log.h"
+#include "common/system/host_paths.h"
 
 #include <stdlib.h>
 
 struct state {
 	bool has_wanted, has_reported;
-	source_path_list lacking;
+	source_path_list lacking; /* files, and folders for the files in them */
 };
 
 /* The bundle's loader finds these by itself. */
@@ -22,23 +25,67 @@ static void list_loaded_at_start(const struct gathering *so_far, struct table *l
 	}
 }
 
+/* Where a host has its own version, as in /etc, that one wins. */
+static bool is_setting(const struct source_path *path)
+{
+	return host_path_is(path->text, HOST_STATE) &&
+	       !host_path_is(path->text, HOST_SOFTWARE | HOST_USER_FOLDER);
+}
+
+/* Returns false if the file at this place stands alone. */
+static bool want_unit(struct state *state, struct units *units, struct table *wanted,
+		      const struct source_path *place, struct wants *wants)
+{
+	const struct elf_facts *elf = resolver_elf(units->judge->resolver, place);
+	const struct source_path *folder =
+		is_setting(place) ? NULL :
+				    units_folder_of(units, place, elf && elf_is_library(elf));
+	if (!folder || !table_add(wanted, folder->key))
+		return folder;
+	vector_push(&state->lacking, folder);
+	/* The run has not loaded every plug-in there, so some may lack their libraries. */
+	vector_push(&wants->files,
+		    (struct want){
+			    .path = folder,
+			    .reason = wants_reason(wants, REASON_OTHER, NULL,
+						   "used in the traced run, in part"),
+			    .need = NEED_OPTIONAL,
+			    .reach = REACH_ALWAYS,
+		    });
+	return true;
+}
+
 static void want_traced(struct state *state, const struct gathering *so_far, struct wants *wants)
 {
-	cleanup(table_free) struct table loaded = { 0 };
+	cleanup(table_free) struct table loaded = { 0 }, wanted = { 0 };
 	list_loaded_at_start(so_far, &loaded);
+	const struct source_path *program = source_real(so_far->facts.commands.items[0].path);
+	const struct judge judge = {
+		.resolver = so_far->resolver,
+		.packages = so_far->packages,
+		.program = program,
+		.program_file = program,
+		.working_folder = source_at_hand(so_far->source, "/"),
+	};
+	cleanup(units_free) struct units units = { .judge = &judge };
 	struct want want = {
 		.reason = wants_reason(wants, REASON_OTHER, NULL, "used in the traced run"),
 		.need = NEED_EXPECTED,
-		.reach = REACH_ALWAYS,
 		.by_name = true,
 	};
 	vector_each (path, &so_far->facts.traced) {
-		const struct source_path *real = source_real(*path);
+		const struct source_path *real = source_real(*path), *place = source_place(*path);
 		if (table_get(&loaded, real->key))
 			continue;
-		if (!gathering_find(so_far, real))
-			vector_push(&state->lacking, *path);
+		/* A rule that has taken it knows better what goes with it. */
+		if (!gathering_find(so_far, real)) {
+			if (place != real)
+				want_unit(state, &units, &wanted, place, wants);
+			if (!want_unit(state, &units, &wanted, real, wants))
+				vector_push(&state->lacking, *path);
+		}
 		want.path = *path;
+		want.reach = is_setting(place) ? REACH_IF_HOST_LACKS : REACH_ALWAYS;
 		vector_push(&wants->files, want);
 	}
 }
@@ -49,9 +96,9 @@ static void report_added(const struct state *state, const struct gathering *so_f
 	vector_each (path, &state->lacking)
 		if (gathering_find(so_far, source_real(*path)))
 			vector_push(&added, *path);
-	trace_report("added", &added);
+	path_list_report("trace: added", &added);
 	if (added.count == 0)
-		report("trace: the run used nothing that the bundle lacked");
+		report("trace: the run used no part of the program that the bundle lacked");
 }
 
 static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)

@@ -1,0 +1,210 @@
+#include "bundler/experiment/needs.h"
+
+#include "bundler/trace/units.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/system/host_paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* So many lone files under one folder of software are added as that folder. */
+enum { MANY_FILES = 8 };
+
+struct listing {
+	const struct run *hidden, *visible;
+	struct origin *origin;
+	struct judge judge;
+	struct units units;
+	struct table needed_libraries; /* by name: `pack` finds these by itself */
+	struct table used_counts; /* of the real paths under each folder */
+	struct table needs; /* by path */
+	struct pool *pool;
+};
+
+static size_t count_under(const struct listing *listing, const struct source_path *folder)
+{
+	const size_t *count = table_get(&listing->used_counts, folder->key);
+	return count ? *count : 0;
+}
+
+static void survey(struct listing *listing, const struct used_file *file)
+{
+	const struct elf_facts *elf = resolver_elf(&listing->origin->resolver, file->real);
+	for (size_t i = 0; elf && i < elf->needs.count; i++)
+		table_add(&listing->needed_libraries, elf->needs.items[i].name);
+	if (file->use == USE_LOOKED && source_is_folder(file->real))
+		return;
+	for (const struct source_path *at = file->real->folder; at; at = at->folder) {
+		if (!count_under(listing, at))
+			table_put(&listing->used_counts, at->key, pool_new(listing->pool, size_t));
+		++*(size_t *)table_get(&listing->used_counts, at->key);
+	}
+}
+
+static bool is_provided_for(const struct listing *listing, const struct used_file *file)
+{
+	bool was_missed = table_get(&listing->hidden->sought.by_path, file->path->key);
+	if (!was_missed && table_get(&listing->needed_libraries, file->path->name))
+		return true;
+	/* The bundle asks the host's getent about users whom its own libc does not know. */
+	if (text_equal(file->path->name, "getent"))
+		return true;
+	if (source_is_folder(file->real) && file->use != USE_LOOKED)
+		return false;
+	const struct entry *packed =
+		origin_find_packed(listing->origin, &listing->hidden->subject->bundle, file->real);
+	if (packed)
+		return !was_missed || table_get(&listing->hidden->used_in_tree, packed->path);
+	/* A folder comes with what is in it. */
+	return count_under(listing, file->real) > 0;
+}
+
+/* For a file of no package, or of one that has no folder of its own. */
+static const struct source_path *folder_for_lone_file(struct listing *listing,
+						      const struct source_path *place)
+{
+	const struct source_path *folder = place->folder;
+	if (folder_is_shared(folder))
+		return NULL;
+	cleanup_vector source_path_list children = { 0 };
+	source_list(folder, &children);
+	bool is_mostly_used = count_under(listing, folder) * 2 > children.count;
+	if (!host_path_is(folder->text, HOST_SOFTWARE)) {
+		/* Nothing of the user's that the run has not used goes along. */
+		vector_each (child, &children)
+			if (!table_get(&listing->visible->sought.by_path, (*child)->key))
+				return NULL;
+	} else if (!is_mostly_used && count_under(listing, folder) < MANY_FILES &&
+		   packages_owner(listing->judge.packages, place)) {
+		return NULL;
+	}
+	return units_may_take_whole(&listing->units, folder) ? folder : NULL;
+}
+
+static const struct source_path *unit_of(struct listing *listing, const struct used_file *file,
+					 enum verdict verdict)
+{
+	const struct source_path *place = source_place(file->path);
+	if (!place || source_is_folder(file->real))
+		return file->real;
+	/* A program is asked for by a path with links in it, such as /bin/sh. */
+	const struct source_path *alone = strstr(file->path->text, "/..") ? place : file->path;
+	if (verdict != VERDICT_PART && verdict != VERDICT_DEFAULT && verdict != VERDICT_USERS)
+		return alone;
+	bool is_plugin = usage_loaded(&listing->visible->sought, file) && file->use != USE_RUN;
+	const struct source_path *folder = units_folder_of(&listing->units, place, is_plugin);
+	if (!folder && !is_plugin && file->use != USE_RUN)
+		folder = folder_for_lone_file(listing, place);
+	/* A link on the way to the folder would not be packed with it. */
+	if (!folder)
+		return alone;
+	size_t levels = path_depth(place->text) - path_depth(folder->text);
+	const struct source_path *as_asked = alone;
+	for (size_t i = 0; i < levels && as_asked->folder; i++)
+		as_asked = as_asked->folder;
+	return source_real(as_asked) == folder ? as_asked : folder;
+}
+
+static enum obstacle obstacle_of(struct listing *listing, const struct used_file *file,
+				 enum verdict verdict)
+{
+	if (verdict == VERDICT_SECRET)
+		return OBSTACLE_SECRET;
+	if (file->use == USE_WROTE)
+		return OBSTACLE_WRITTEN;
+	if (!source_is_folder(file->real))
+		return source_is_file(file->real) ? OBSTACLE_NONE : OBSTACLE_NOT_A_FILE;
+	bool is_software = host_path_is(file->real->text, HOST_SOFTWARE);
+	if (is_software && host_path_is(file->real->text, HOST_SETTING))
+		return OBSTACLE_NONE;
+	if ((is_software || file->use != USE_LOOKED) &&
+	    units_may_take_whole(&listing->units, file->real))
+		return OBSTACLE_NONE;
+	return OBSTACLE_NOT_A_FILE;
+}
+
+static struct need *need_at(struct listing *listing, const struct source_path *path)
+{
+	struct need *need = table_get(&listing->needs, path->key);
+	if (!need) {
+		need = pool_new(listing->pool, struct need);
+		need->path = path;
+		pool_adopt(listing->pool, &need->files);
+		table_put(&listing->needs, path->key, need);
+	}
+	return need;
+}
+
+static void add_use(struct listing *listing, const struct used_file *file,
+		    const struct table *added)
+{
+	enum verdict verdict = judge_file(&listing->judge, &listing->visible->sought, file);
+	if (verdict == VERDICT_DRIVER)
+		return;
+	const struct source_path *unit = unit_of(listing, file, verdict);
+	/* The folder did not help, as when a link leads out of it. */
+	if (table_get(added, unit->key))
+		unit = file->path;
+	struct need *need = need_at(listing, unit);
+	vector_push(&need->files, file->real);
+	need->package = need->package ?: judge_owner(&listing->judge, file->path);
+	need->obstacle = obstacle_of(listing, file, verdict);
+	if (table_get(added, unit->key))
+		need->obstacle = OBSTACLE_ADDED;
+	need->is_part |= verdict == VERDICT_PART && file->use >= USE_READ && !need->obstacle;
+	need->is_users |= verdict == VERDICT_USERS;
+}
+
+/* A script's interpreter is not the program. */
+static const char *program_in_tree(const struct bundle *bundle, struct pool *pool)
+{
+	const struct command *command = bundle->launch.commands.items;
+	vector_each (argument, &command->arguments) {
+		const char *path = text_after(*argument, "${ROOT}");
+		if (path && text_equal(path_name(path), command->name))
+			return path;
+	}
+	return pool_format(pool, "/%s", command->program);
+}
+
+static void begin(struct listing *listing)
+{
+	const struct subject *subject = listing->hidden->subject;
+	struct origin *origin = listing->origin;
+	const char *program = program_in_tree(&subject->bundle, listing->pool);
+	const char *unpacked = pool_format(listing->pool, "%s%s", subject->tree.root, program);
+	const struct source_path *here = source_real(source_given(origin->source, "."));
+	listing->judge = (struct judge){
+		.resolver = &origin->resolver,
+		.packages = origin->packages,
+		.program = origin_of(origin, program),
+		.program_file = source_real(source_at_hand(origin->source, unpacked)),
+		.working_folder = here ?: source_at_hand(origin->source, "/"),
+	};
+	listing->units.judge = &listing->judge;
+}
+
+void needs_list(struct run *hidden, struct run *visible, const struct table *added,
+		struct pool *pool, need_list *needs)
+{
+	struct listing listing = { .hidden = hidden,
+				   .visible = visible,
+				   .origin = hidden->subject->setup->origin,
+				   .pool = pool };
+	source_forget(listing.origin->source);
+	usage_resolve(&visible->sought);
+	begin(&listing);
+	vector_each (file, &visible->sought.files)
+		if ((*file)->real)
+			survey(&listing, *file);
+	vector_each (file, &visible->sought.files)
+		if ((*file)->real && !is_provided_for(&listing, *file))
+			add_use(&listing, *file, added);
+	table_list(&listing.needs, needs);
+
+	units_free(&listing.units);
+	table_free(&listing.needed_libraries);
+	table_free(&listing.used_counts);
+	table_free(&listing.needs);
+}
