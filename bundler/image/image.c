@@ -14,9 +14,9 @@ struct numbering {
 
 static uint32_t index_of(const struct manifest *manifest, const struct tree_node *node)
 {
-	return node ? (uint32_t)(manifest_find(manifest, node->path + 1) -
-				 manifest->entries.items) :
-		      NO_ENTRY;
+	if (!node)
+		return NO_ENTRY;
+	return (uint32_t)(manifest_find(manifest, node->path + 1) - manifest->entries.items);
 }
 
 static uint32_t number_reason(struct numbering *numbering, const struct file_reason *reason)

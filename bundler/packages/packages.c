@@ -107,10 +107,18 @@ static struct index *make_index(struct packages *packages, struct database *data
 	return index;
 }
 
+static bool lists_name(const struct index *index, const char *name)
+{
+	for (const struct listing *at = *bucket_of(index, name); at; at = at->next)
+		if (text_equal(path_name(at->path), name))
+			return true;
+	return false;
+}
+
 static const struct installed_package *find_owner(struct index *index,
 						  const struct source_path *place)
 {
-	if (table_add(&index->resolved_names, place->name)) {
+	if (lists_name(index, place->name) && table_add(&index->resolved_names, place->name)) {
 		/* A bucket starts with the last package, so the first one to list a path wins. */
 		for (const struct listing *at = *bucket_of(index, place->name); at; at = at->next) {
 			if (!text_equal(path_name(at->path), place->name))

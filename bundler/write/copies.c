@@ -47,9 +47,9 @@ static int find_original(const struct image *image, uint32_t index, const index_
 			 struct entry *entry, struct error *err)
 {
 	vector_each (original, originals) {
-		int is_equal = may_be_equal(image, index, *original) ?
-				       compare_content(image, index, *original, err) :
-				       0;
+		if (!may_be_equal(image, index, *original))
+			continue;
+		int is_equal = compare_content(image, index, *original, err);
 		if (is_equal < 0)
 			return -1;
 		if (is_equal) {
