@@ -299,8 +299,8 @@ read_on_fedora() {
 
 @test "rule: fonts for a host that has none" {
 	setup_root
-	fonts=(/usr/share/fonts/truetype/dejavu/DejaVu{Sans,Serif,SansMono}{,-Bold}.ttf)
-	put /etc/fonts/fonts.conf "${fonts[@]}" /usr/share/fonts/truetype/other/Other.ttf
+	fonts=(/usr/share/fonts/truetype/dejavu/DejaVu{Sans,Serif,SansMono}{,-Bold,-Oblique}.ttf)
+	put /etc/fonts/fonts.conf "${fonts[@]}" /usr/share/fonts/truetype/dejavu/{DejaVuSansCondensed,Other}.ttf
 	pack_user_of "$L/libfontconfig.so.1"
 	expect_added /etc/fonts/fonts.conf "${fonts[@]}"
 }

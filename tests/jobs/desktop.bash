@@ -8,6 +8,9 @@ start_display() {
 	read -r number <"$STATE/display"
 	export DISPLAY=:$number
 	isolation+=(--ro-bind "/tmp/.X11-unix/X$number" "/tmp/.X11-unix/X$number" --setenv DISPLAY "$DISPLAY")
+	# Graphics drivers are the host's and an empty root has none, so no run draws with them.
+	isolation+=(--setenv GSK_RENDERER cairo --setenv SDL_RENDER_DRIVER software)
+	isolation+=(--setenv QT_QUICK_BACKEND software --setenv QT_XCB_GL_INTEGRATION none)
 	# Keeps the pointer from lighting up what lies in the middle of the screen.
 	xdotool mousemove 1399 899
 }
