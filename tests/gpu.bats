@@ -29,6 +29,20 @@ ASK=(dlopen libcuda.so.1 driver_text)
 	expect "$(holdall inspect bundle --json | jq -c .drivers)" '["cuda"]'
 }
 
+@test "a trace leaves out what only a driver needs, whatever its name" {
+	needs_ptrace
+	library extra/libaa.so.1 inner inner
+	library extra/libab.so.1 outer outer extra/libaa.so.1
+	library extra/libzz.so.1 last last
+	mock_driver driver extra/lib{ab,zz}.so.1
+	compile probe probe.c
+	export LD_LIBRARY_PATH=$PWD/driver:$PWD/extra
+	holdall pack ./probe -o bundle --trace -- "${ASK[@]}"
+	expect_not_in "$(files_of bundle)" /extra/
+	holdall pack ./probe -o bundle --trace -- dlopen libab.so.1 outer
+	expect_in "$(files_of bundle)" /extra/libaa.so.1
+}
+
 @test "the toolkit brings what it loads at run time" {
 	for name in cublasLt.so.13 nvrtc.so.13 nvrtc-builtins.so.13.0 cufft.so.12 nvJitLink.so.13 cudnn.so.9 \
 		cudnn_ops.so.9 cudnn_engines_precompiled.so.9 cupti.so.13 nvperf_host.so cusparse.so.12; do

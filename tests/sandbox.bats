@@ -241,3 +241,30 @@ check_without_pidfd_getfd() {
 	needs_back_end landlock-4
 	check_without_pidfd_getfd
 }
+
+check_old_landlock() {
+	pack_attempt --sandbox
+	echo content >file
+	is_stopped ./bundle read "$PWD/file"
+	./bundle --holdall-allow read=file read "$PWD/file"
+	for action in write truncate chmod; do
+		is_stopped ./bundle --holdall-allow read=file "$action" "$PWD/file"
+	done
+	expect "$(cat file)" content
+	./bundle --holdall-allow write=file write "$PWD/file"
+}
+
+@test "landlock-1: files are read and changed only as granted" {
+	needs_back_end landlock-1
+	check_old_landlock
+}
+
+@test "landlock-2: files are read and changed only as granted" {
+	needs_back_end landlock-2
+	check_old_landlock
+}
+
+@test "landlock-3: files are read and changed only as granted" {
+	needs_back_end landlock-3
+	check_old_landlock
+}
