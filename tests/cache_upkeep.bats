@@ -179,6 +179,7 @@ load support/cache
 		trap 'kill $!' EXIT
 		wait_for test -e ready
 		expect "$(find /proc/$!/fd -lname "$PWD/tmp/*" | wc -l)" "$INHERITED"
+		expect "$(env -i "TMPDIR=$PWD/tmp" ./bundle --holdall-info | grep -c 'inherits a descriptor')" "$INHERITED"
 		find tmp/holdall-0/v2/{trees,hosts} -mindepth 1 >before
 		sleep 1.5
 		systemd-tmpfiles --clean "$PWD/clean.conf"

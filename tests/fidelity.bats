@@ -165,3 +165,17 @@ same_state_as_native() {
 	expect_in "$output" ' in main (argc=2'
 	expect_not_in "$output" '?? ()'
 }
+
+@test "inspect lists each way in which the process differs, and none for a plain program" {
+	exceptions() {
+		holdall inspect bundle --json | jq -r '[.exceptions[] | "\(.kind):\(.subject)"] | join(" ")'
+	}
+	pack_probe
+	expect "$(exceptions)" ''
+	expect_not_in "$(holdall inspect bundle)" exception
+	pack_probe --env KEY=value --argv0 program --paths mount --host-lib libcuda.so.1
+	expect "$(exceptions)" 'variable:KEY argv0:probe mount: lock-limit:'
+	run -0 holdall inspect bundle
+	expect "$(grep -c '^exception' <<<"$output")" 4
+	expect_in "$output" "argv[0] of probe is the program's path"
+}

@@ -3,6 +3,7 @@
 #include "bundler/base/table.h"
 #include "bundler/describe/json_stream.h"
 #include "common/base/text.h"
+#include "common/format/exceptions.h"
 #include "common/system/machines.h"
 
 #include <stdio.h>
@@ -63,6 +64,22 @@ static void put_commands(struct json_stream *out, const struct launch *launch)
 		json_stream_put(out, "name", json_text(command->name));
 		json_stream_put(out, "program", json_path(command->program));
 		put_texts(out, "arguments", &command->arguments);
+		json_stream_end_object(out);
+	}
+	json_stream_end_array(out);
+}
+
+static void put_exceptions(struct json_stream *out, const struct launch *launch)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector exception_list exceptions = { 0 };
+	launch_list_exceptions(launch, &pool, &exceptions);
+	json_stream_begin_array(out, "exceptions");
+	vector_each (exception, &exceptions) {
+		json_stream_begin_object(out, NULL);
+		json_stream_put(out, "kind", json_text(exception->kind));
+		json_stream_put(out, "subject", json_text(exception->subject));
+		json_stream_put(out, "text", json_text(exception->text));
 		json_stream_end_object(out);
 	}
 	json_stream_end_array(out);
@@ -221,6 +238,7 @@ void json_print_bundle(const struct bundle *bundle)
 	put_writable_paths(&out, launch);
 	put_texts(&out, "environment", &launch->variables);
 	put_texts(&out, "host_file_variables", &launch->file_variables);
+	put_exceptions(&out, launch);
 	put_host_libraries(&out, launch);
 	put_drivers(&out, launch);
 	put_cuda(&out, launch);

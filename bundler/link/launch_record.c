@@ -196,6 +196,8 @@ void launch_record_make(struct tree *tree, const struct search_changes *changes,
 		.machine = gathering_machine(gathering),
 		.demands = demands_of(gathering_main_process(gathering)),
 		.is_sandboxed = gathering->request->sandbox,
+		.has_mount_namespace = gathering->request->paths == PATHS_MOUNT,
+		.mounts = launch->mounts,
 	};
 	if (launch->demands.flags & DEMAND_SMALL_INODES)
 		warn("small-inodes", cure(SMALL_INODES_CURE), "%s " SMALL_INODES_MESSAGE,

@@ -7,6 +7,7 @@
 #include "bundler/link/redirect_table.h"
 #include "bundler/link/repairs.h"
 #include "bundler/link/shims.h"
+#include "bundler/link/unserved_code.h"
 #include "common/base/path.h"
 #include "common/base/warnings.h"
 
@@ -52,6 +53,9 @@ int link_gathering(const struct gathering *gathering, struct linked *linked, str
 {
 	*linked = (struct linked){ 0 };
 	struct tree *tree = &linked->tree;
+	if (gathering->request->paths == PATHS_MOUNT && gathering->request->sandbox)
+		return fail(err, cure("drop one of the two"),
+			    "--paths mount does not work in the --sandbox");
 	if (tree_init(tree, gathering, err) < 0)
 		return -1;
 	warn_of_outward_links(tree);
@@ -63,9 +67,10 @@ int link_gathering(const struct gathering *gathering, struct linked *linked, str
 			return -1;
 
 	cleanup(search_changes_free) struct search_changes changes = { 0 };
-	if (redirect_table_add(tree, err) < 0 || make_programs_loadable(tree, &changes, err) < 0 ||
-	    provenance_add(tree, err) < 0)
+	if (redirect_table_add(tree, &linked->launch.mounts, err) < 0 ||
+	    make_programs_loadable(tree, &changes, err) < 0 || provenance_add(tree, err) < 0)
 		return -1;
+	unserved_code_warn(tree);
 	launch_record_make(tree, &changes, &linked->launch);
 	return 0;
 }

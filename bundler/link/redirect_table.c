@@ -1,6 +1,7 @@
 #include "bundler/link/redirect_table.h"
 
 #include "bundler/link/argv0.h"
+#include "bundler/link/mounts.h"
 #include "bundler/link/redirect_entries.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/redirect_translations.h"
@@ -449,10 +450,12 @@ static int add_table(struct redirects *redirects, struct error *err)
 	return 0;
 }
 
-int redirect_table_add(struct tree *tree, struct error *err)
+int redirect_table_add(struct tree *tree, mount_list *mounts, struct error *err)
 {
 	struct redirects redirects = { .tree = tree, .jobs = JOB_GUARD_TREE };
 	int result = put_entries(&redirects, err);
+	if (result == 0 && tree->gathering->request->paths == PATHS_MOUNT)
+		mounts_list(tree, &redirects.entries, mounts);
 	if (result == 0)
 		result = add_table(&redirects, err);
 	if (result == 0)

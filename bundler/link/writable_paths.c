@@ -27,8 +27,9 @@ static int check(const struct tree *tree, const char *given, struct error *err)
 	if (!path.node->path[1])
 		return fail(err, cure("name the folder that the program writes to"),
 			    "--writable %s: the whole tree cannot be writable", given);
-	if (!gathering_main_process(tree->gathering)->interpreter)
-		return fail(err, cure("run it from a tree that `holdall extract` has made"),
+	if (!gathering_main_process(tree->gathering)->interpreter &&
+	    tree->gathering->request->paths != PATHS_MOUNT)
+		return fail(err, cure("pack it with --paths mount"),
 			    "--writable %s: a static program cannot be led to the user's copy",
 			    given);
 	return 0;

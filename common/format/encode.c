@@ -97,6 +97,19 @@ static void encode_cuda_file(byte_buffer *out, const struct cuda_file *file)
 	}
 }
 
+static void encode_mounts(byte_buffer *out, const struct launch *launch)
+{
+	if (launch->has_mount_namespace) {
+		RECORD(out, RECORD_MOUNT_NAMESPACE);
+	}
+	vector_each (mount, &launch->mounts) {
+		RECORD(out, RECORD_MOUNT);
+		put_number(&record, mount->yields_to_host, 1);
+		put_string(&record, mount->place);
+		put_string(&record, mount->path);
+	}
+}
+
 void encode_launch(byte_buffer *out, const struct launch *launch)
 {
 	encode_identity(out, launch);
@@ -125,6 +138,7 @@ void encode_launch(byte_buffer *out, const struct launch *launch)
 	}
 	encode_strings(out, RECORD_GRANT, &launch->grants);
 	encode_strings(out, RECORD_WRITABLE_PATH, &launch->writable_paths);
+	encode_mounts(out, launch);
 	if (launch->drivers.kinds)
 		encode_drivers(out, &launch->drivers);
 	vector_each (file, &launch->cuda_files)

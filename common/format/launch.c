@@ -85,6 +85,16 @@ static bool read_host_record(struct launch *launch, enum record_tag tag, struct 
 	case RECORD_WRITABLE_PATH:
 		vector_push(&launch->writable_paths, read_path(fields));
 		return true;
+	case RECORD_MOUNT_NAMESPACE:
+		launch->has_mount_namespace = true;
+		return true;
+	case RECORD_MOUNT: {
+		struct mount mount = { .yields_to_host = cursor_number(fields, 1) };
+		mount.place = read_path(fields);
+		mount.path = read_path(fields);
+		vector_push(&launch->mounts, mount);
+		return true;
+	}
 	case RECORD_GRANT:
 		vector_push(&launch->grants, cursor_string(fields));
 		return true;
@@ -163,6 +173,7 @@ void launch_free(struct launch *launch)
 	free(launch->own_libraries.items);
 	free(launch->vital_files.items);
 	free(launch->grants.items);
+	free(launch->mounts.items);
 	free(launch->writable_paths.items);
 	cuda_files_free(&launch->cuda_files);
 	*launch = (struct launch){ 0 };

@@ -63,6 +63,14 @@ struct drivers {
 	bool requires_gpu;
 };
 
+/* A packed path that --paths mount shows at its original place. */
+struct mount {
+	const char *place; /* relative to "/" */
+	const char *path;
+	bool yields_to_host; /* the host's own stays, if it has one */
+};
+typedef VECTOR(struct mount) mount_list;
+
 struct launch {
 	const char *name;
 	const char *packer_version;
@@ -78,6 +86,8 @@ struct launch {
 	bool is_sandboxed;
 	string_list grants; /* words of --allow, as templates */
 	string_list writable_paths; /* of which each user gets a copy */
+	bool has_mount_namespace;
+	mount_list mounts;
 	VECTOR(struct vital_file) vital_files;
 };
 

@@ -1,6 +1,7 @@
 #include "common/format/summary.h"
 
 #include "common/base/text.h"
+#include "common/format/exceptions.h"
 #include "common/system/machines.h"
 
 #include <inttypes.h>
@@ -54,6 +55,15 @@ static void print_host_needs(const struct launch *launch)
 	}
 }
 
+static void print_exceptions(const struct launch *launch)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector exception_list exceptions = { 0 };
+	launch_list_exceptions(launch, &pool, &exceptions);
+	vector_each (exception, &exceptions)
+		summary_line("exception", "%s", exception->text);
+}
+
 void bundle_print_summary(const struct bundle *bundle)
 {
 	const struct launch *launch = &bundle->launch;
@@ -72,6 +82,7 @@ void bundle_print_summary(const struct bundle *bundle)
 		summary_line("payload", "tar in zstd, %" PRIu64 " bytes at offset %" PRIu64,
 			     trailer->payload_size, trailer->stub_size);
 	print_host_needs(launch);
+	print_exceptions(launch);
 	vector_each (path, &launch->writable_paths)
 		summary_line("writable", "/%s, as a copy for each user", *path);
 	cleanup_free char *grants = string_list_join(&launch->grants, ", ");

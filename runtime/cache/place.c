@@ -205,6 +205,27 @@ static int make_layout_folder(const char *path, struct error *err)
 	return fail_errno(err, NO_CURE, "cannot write there");
 }
 
+/* On a strictatime mount, every read undoes ACCESS_TIME_AGAINST_CLEANERS. */
+static bool needs_cleaner_lock(const struct candidate *candidate, const struct statvfs *mount)
+{
+	return candidate->origin == PUBLIC &&
+	       !(mount->f_flag & (ST_RELATIME | ST_NOATIME | ST_RDONLY));
+}
+
+bool place_needs_cleaner_lock(const char *place)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector candidate_list candidates = { 0 };
+	list_candidates(geteuid() == 0, &pool, &candidates);
+	vector_each (candidate, &candidates) {
+		cleanup_free char *cache = realpath(candidate->path, NULL);
+		struct statvfs mount;
+		if (cache && path_under(place, cache) && statvfs(cache, &mount) == 0)
+			return needs_cleaner_lock(candidate, &mount);
+	}
+	return false;
+}
+
 static enum place_result try_candidate(const struct candidate *candidate, place_user *use,
 				       void *context, struct error *err)
 {
@@ -219,11 +240,8 @@ static enum place_result try_candidate(const struct candidate *candidate, place_
 		error_set(err, NO_CURE, "its file system is mounted noexec");
 		return PLACE_UNFIT;
 	}
-	/* There, every read undoes ACCESS_TIME_AGAINST_CLEANERS. */
-	bool is_strictatime = !(mount.f_flag & (ST_RELATIME | ST_NOATIME | ST_RDONLY));
 	const struct place place = { .path = path,
-				     .needs_cleaner_lock =
-					     candidate->origin == PUBLIC && is_strictatime };
+				     .needs_cleaner_lock = needs_cleaner_lock(candidate, &mount) };
 	return use(context, &place, err);
 }
 

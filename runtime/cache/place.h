@@ -40,6 +40,8 @@ void place_list_layouts(const char *place, struct pool *pool, string_list *place
 mode_t place_folder_mode(void);
 /* Whether it lies under a folder like /tmp, from which cleaners take old files. */
 bool place_is_temporary(const char *place);
+/* Whether a program from that layout folder inherits the lock below. */
+bool place_needs_cleaner_lock(const char *place);
 /* Returns -1 if the place needs no such lock. */
 int place_lock_against_cleaners(const struct place *place);
 

@@ -10,6 +10,7 @@
 #include "runtime/extract/extract.h"
 #include "runtime/gpu/drivers.h"
 #include "runtime/libraries/host_libraries.h"
+#include "runtime/start/mounts.h"
 #include "runtime/start/preloads.h"
 #include "runtime/start/user_copies.h"
 
@@ -145,8 +146,11 @@ int call_become_program(const struct call *call, const char *root, struct error 
 	set_file_variables(&call->bundle.launch, &pool);
 	if (user_copies_prepare(&call->bundle, root, err) < 0)
 		return EXIT_BUNDLE_FAILED;
-	debug("starting %s", program);
 	cleanup_free char *link = call_name_link(call, root);
+	if (call->bundle.launch.has_mount_namespace &&
+	    mounts_enter(&call->bundle.launch, root, err) < 0)
+		return EXIT_BUNDLE_FAILED;
+	debug("starting %s", program);
 	if (link)
 		execv(link, (char **)arguments.items);
 	execv(program, (char **)arguments.items);
@@ -160,6 +164,11 @@ int call_start(struct call *call, struct error *err)
 	if (call->grants.count && !is_confined) {
 		error_set(err, cure("drop the option, or start it with 'holdall run --sandbox'"),
 			  "it has no sandbox, so there is nothing to allow");
+		return EXIT_BUNDLE_FAILED;
+	}
+	if (launch->has_mount_namespace && is_confined) {
+		error_set(err, cure("run it without --sandbox, or pack it with --paths library"),
+			  "it was packed with --paths mount, and the sandbox allows no mounts");
 		return EXIT_BUNDLE_FAILED;
 	}
 	cleanup_free char *root = NULL;

@@ -218,6 +218,14 @@ int user_copies_prepare(const struct bundle *bundle, const char *root, struct er
 	return copy_all(bundle, root, folder, id.text, err);
 }
 
+char *user_copies_folder(const struct launch *launch)
+{
+	struct user_data data = user_data_choose(getenv);
+	if (launch->writable_paths.count == 0 || !data.folder)
+		return NULL;
+	return xformat("%s%s/%s/" USER_COPIES_FILES, data.folder, data.rest, launch->name);
+}
+
 int user_copies_allow(const struct launch *launch, struct pool *pool, struct policy *policy,
 		      struct error *err)
 {

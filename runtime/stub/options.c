@@ -4,6 +4,7 @@
 #include "common/format/summary.h"
 #include "common/format/verify.h"
 #include "runtime/cache/collect.h"
+#include "runtime/cache/place.h"
 #include "runtime/cache/tree.h"
 #include "runtime/checkup/checkup.h"
 #include "runtime/extract/extract.h"
@@ -78,6 +79,9 @@ static enum option_outcome show_info(struct call *call, const char *value, struc
 	vector_each (tree, &trees) {
 		summary_line("tree", "%s", tree->root);
 		summary_line("program", "%s/%s", tree->root, call->command->program);
+		if (place_needs_cleaner_lock(tree->place))
+			summary_line("exception", "from that tree it inherits a descriptor that "
+						  "keeps tmp cleaners away");
 	}
 	return OPTIONS_DONE;
 }

@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import mounts
 from peers import PEERS
 
 LABELS = {"SquashFS": "SquashFS by FUSE (AppImage's mechanism)", "small": "holdall --level small"}
@@ -152,6 +153,11 @@ def tables(results: dict) -> str:
                 for label, times in results["stat"].items()
                 for native, packed in [(times["native"], times["holdall"])]
             ],
+        )
+    if "mount" in results:
+        text += table(
+            ["`--paths mount` of", "Adds, ms", "Of processor time, ms"],
+            mounts.rows(results["mount"]),
         )
     if "scale" in results:
         text += table(

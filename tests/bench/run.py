@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import growth
+import mounts
 import report
 from peers import PEERS, Workload, make_root
 from timing import Case, Failure, compare, peak_memory, remove, run
@@ -210,6 +211,7 @@ PARTS = {
     "Java": lambda: measure_repeats(Workload("Java", "/usr/bin/java", ["--version"], repeats=200)),
     "sandbox": measure_sandbox,
     "stat": measure_stat,
+    "mount": lambda: mounts.measure(HOLDALL),
     "scale": measure_scale,
     "growth": lambda: growth.measure_packing(HOLDALL),
     "dlopen": lambda: growth.measure_dlopen(HOLDALL),

@@ -1,0 +1,49 @@
+#include "common/format/exceptions.h"
+
+#include <string.h>
+
+static void add_variables(const string_list *variables, const char *how, struct pool *pool,
+			  exception_list *list)
+{
+	vector_each (variable, variables) {
+		const char *name = pool_keep(pool, xstrndup(*variable, strcspn(*variable, "=")));
+		vector_push(list, (struct exception){
+					  .kind = "variable",
+					  .subject = name,
+					  .text = pool_format(pool, "%s is set%s", name, how) });
+	}
+}
+
+static void add_argv0(const struct command *command, struct pool *pool, exception_list *list)
+{
+	if (!(command->flags & (COMMAND_OWN_ARGV0 | COMMAND_NAMED_ARGV0)))
+		return;
+	const char *value = "the program's name, unless a link gives another";
+	if (command->flags & COMMAND_OWN_ARGV0)
+		value = "the program's path in the tree";
+	vector_push(list, (struct exception){ .kind = "argv0",
+					      .subject = command->name,
+					      .text = pool_format(pool, "argv[0] of %s is %s",
+								  command->name, value) });
+}
+
+void launch_list_exceptions(const struct launch *launch, struct pool *pool, exception_list *list)
+{
+	add_variables(&launch->variables, "", pool, list);
+	add_variables(&launch->file_variables, ", unless the caller has set it", pool, list);
+	vector_each (command, &launch->commands)
+		add_argv0(command, pool, list);
+	if (launch->has_mount_namespace)
+		vector_push(list, (struct exception){
+					  .kind = "mount",
+					  .subject = "",
+					  .text = "--paths mount: it runs in a mount namespace, "
+						  "and without root in a user namespace too" });
+	if (launch->drivers.kinds)
+		vector_push(list,
+			    (struct exception){
+				    .kind = "lock-limit",
+				    .subject = "",
+				    .text = "the soft RLIMIT_LOCKS changes on a host whose driver "
+					    "needs other libraries than the bundle's" });
+}
