@@ -53,28 +53,33 @@ screenshot_when_still() {
 	convert "$STATE/before.ppm" "$shot"
 }
 
-# open_window TITLE-PATTERN PROGRAM ARG...: starts the program and waits until its window is drawn.
-open_window() {
-	start_display
-	start "${@:2}"
-	for _ in {1..100}; do
-		if "$JOBS/windows.py" find "$1"; then
-			screenshot_when_still
-			[ "$MODE" != native ] || text_in "$LOGS/window.png" >"$LOGS/window.txt"
-			return
-		fi
+# wait_for_window TITLE-PATTERN: until the started program has drawn it.
+wait_for_window() {
+	until "$JOBS/windows.py" find "$1"; do
 		is_running || return 1
+		# So that a dialog in its place can be seen afterwards.
+		[ "$MODE" != bundle ] || import -silent -window root "$LOGS/window.png"
 		sleep 1
 	done
-	import -silent -window root "$LOGS/window.png"
-	echo "no window named $1 appeared" >&2
-	"$JOBS/windows.py" close ""
-	return 1
+	screenshot_when_still
 }
 
-# window TITLE-PATTERN PROGRAM ARG...: the same, and closes it. The program must exit with 0.
+# window TITLE-PATTERN PROGRAM ARG...: takes a screenshot of the program's window, and closes it. The
+# program must exit with 0.
 window() {
-	open_window "$@" || return
-	"$JOBS/windows.py" close "$1"
-	wait "$started_pid"
+	start_display
+	run_in_background "${@:2}"
+	if [ "$MODE" = test ]; then
+		# `holdall test` may run the program several times.
+		while wait_for_window "$1"; do
+			"$JOBS/windows.py" close "$1"
+		done
+	elif wait_for_window "$1"; then
+		"$JOBS/windows.py" close "$1"
+	else
+		echo "no window named $1 appeared" >&2
+		return 1
+	fi
+	wait "$started_pid" || return
+	[ "$MODE" != native ] || text_in "$LOGS/window.png" >"$LOGS/window.txt"
 }

@@ -52,6 +52,10 @@ report_set() {
 	print_figure "refused by pack" "$set/REFUSED"
 	print_figure "failures that were silent" "$set/FAILS/warned-no" "$(count "$set/FAILS")"
 	print_figure "working bundles that pack warned of" "$set/works/warned-yes" "$working"
+	if [ "$(count "$set"/{FAILS,works}/test-killed)" != 0 ]; then
+		print_figure "broken bundles whose test ran out of time" "$set/FAILS/test-killed"
+		print_figure "sound bundles whose test ran out of time" "$set/works/test-killed"
+	fi
 	if [ $((broken_tested + sound_tested)) -gt 0 ]; then
 		print_figure "broken bundles that test passed" "$set/FAILS/test-passed" "$broken_tested"
 		print_figure "sound bundles that test failed" "$set/works/test-failed" "$sound_tested"

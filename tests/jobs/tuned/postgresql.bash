@@ -7,7 +7,7 @@ job() {
 	run initdb --no-sync --auth trust --username user data >&2
 	start postgres -D data -k /tmp -h ''
 	wait_until grep -qs '^ready' data/postmaster.pid
-	run psql -h /tmp -U user -d postgres -At -c "do 'begin create table notes (note text); end'" \
+	run psql -h /tmp -U user -d postgres -At -c "do 'begin create temporary table notes (note text); end'" \
 		-c "insert into notes values ('running bundles')" \
 		-c "select to_tsvector('english', note), to_timestamp(0) at time zone 'Asia/Tokyo' from notes"
 	stop INT
