@@ -311,6 +311,12 @@ read_on_fedora() {
 	expect_added_if_imported XOpenIM "$L/libX11.so.6" /usr/share/X11/locale/locale.dir
 }
 
+@test "rule: X11 themes the pointer with it" {
+	setup_root
+	put_libraries "$SYSTEM_LIB/libXcursor.so.1"
+	expect_added_if_imported XCreateFontCursor "$L/libX11.so.6" "$SYSTEM_LIB/libXcursor.so.1"
+}
+
 @test "rule: keyboard layouts" {
 	setup_root
 	put /usr/share/X11/xkb/rules/evdev
@@ -319,7 +325,7 @@ read_on_fedora() {
 
 @test "rule: Qt's plug-ins for windows" {
 	setup_root
-	put_libraries "$L"/qt6/plugins/{platforms/libq{xcb,vnc},imageformats/libqsvg}.so
+	put_libraries "$L"/qt6/plugins/{platforms/libqxcb,imageformats/libqsvg,designer/libwidgets}.so
 	pack_user_of "$L/libQt6Gui.so.6"
 	expect_added "$L"/qt6/plugins/{platforms/libqxcb,imageformats/libqsvg}.so
 	expect_hidden "$L/qt6/plugins"
