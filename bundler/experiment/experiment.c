@@ -91,6 +91,16 @@ static void list_needs(struct session *session, need_list *others)
 		vector_push((*need)->is_part ? &experiment->needs : others, *need);
 }
 
+static void list_needs_of_hidden_run(struct session *session)
+{
+	cleanup_vector need_list others = { 0 };
+	session->hidden = session->visible = session->runs.items[0];
+	list_needs(session, &others);
+	if (session->hidden->outcome->status != 0)
+		vector_each (need, &others)
+			vector_push(&session->experiment->needs, *need);
+}
+
 static int explain_difference(struct session *session, struct error *err)
 {
 	struct experiment *experiment = session->experiment;
@@ -197,9 +207,7 @@ static int judge(struct session *session, struct error *err)
 
 	if (experiment->hidden_status != 0)
 		experiment->conclusion = CONCLUSION_FAILS_ANYWAY;
-	cleanup_vector need_list others = { 0 };
-	session->visible = hidden;
-	list_needs(session, &others);
+	list_needs_of_hidden_run(session);
 	return 0;
 }
 
@@ -228,6 +236,9 @@ int experiment_make(struct experiment *experiment, const struct subject *subject
 		.experiment = experiment, .subject = subject, .kind = kind, .added = added
 	};
 	int result = judge(&session, err);
+	/* The program may have hung for want of a file. */
+	if (result < 0 && runs_interruption() && session.runs.count == 1)
+		list_needs_of_hidden_run(&session);
 	bool keeps_changes = result == 0 && experiment->conclusion == CONCLUSION_PASSES &&
 			     kind != EXPERIMENT_TRIAL;
 	if (keeps_changes)

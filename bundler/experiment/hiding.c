@@ -323,7 +323,7 @@ static void note_descriptor(struct run *run, struct file_call *call, struct call
 	} else if (path->action == ACTION_SET_STATUS) {
 		record_change(&(struct access){ .run = run, .call = call, .path = path },
 			      path->text);
-	} else if (run->sight.sees_host && !is_in_view(run, path->text)) {
+	} else if (path->action != ACTION_LOOK && run->sight.sees_host && !is_in_view(run, path->text)) {
 		usage_note(&run->sought, on_host(run, path->text), path->action);
 	}
 }
@@ -346,10 +346,13 @@ void hiding_after(void *context, const struct file_call *call, bool succeeded)
 {
 	struct run *run = context;
 	const struct call_path *from = &call->paths[0], *to = &call->paths[1];
-	if (succeeded && call->path_count == 2 && from->real && to->real) {
+	if (!succeeded || call->path_count != 2 || !to->real)
+		return;
+	remember(run, &run->created, to->real);
+	if (from->real)
 		journal_note_move(&run->journal, from->real, to->real, call->exchanges);
-		remember(run, &run->created, to->real);
-	}
+	else
+		journal_note_link(&run->journal, to->real);
 }
 
 bool hiding_lists(void *context, const struct file_call *call, const char *name)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -66,6 +67,16 @@ static int copy_file(const char *from, const char *to, uint64_t size)
 	return close_written(&to_fd);
 }
 
+/* A copy must not fill the disk under the run. */
+static bool has_room(const char *folder, uint64_t size)
+{
+	struct statvfs disk;
+	if (statvfs(folder, &disk) < 0 || size <= disk.f_bavail * disk.f_frsize / 2)
+		return true;
+	errno = ENOSPC;
+	return false;
+}
+
 int journal_save(struct journal *journal, const char *path, struct error *err)
 {
 	if (table_get(&journal->saved, path))
@@ -76,7 +87,8 @@ int journal_save(struct journal *journal, const char *path, struct error *err)
 	if (S_ISREG(status.st_mode)) {
 		copy = pool_format(&journal->pool, "%s/saved-%zu", journal->folder,
 				   journal->changes.count);
-		if (copy_file(path, copy, (uint64_t)status.st_size) < 0)
+		uint64_t size = (uint64_t)status.st_size;
+		if (!has_room(journal->folder, size) || copy_file(path, copy, size) < 0)
 			return fail_errno(err, cure("test with a smaller file, or set TMPDIR"),
 					  "cannot keep a copy of %s, which the run would change",
 					  path);
@@ -116,6 +128,11 @@ void journal_note_move(struct journal *journal, const char *from, const char *to
 	table_put(&journal->saved, change->target, NULL);
 }
 
+void journal_note_link(struct journal *journal, const char *path)
+{
+	table_put(&journal->saved, pool_copy(&journal->pool, path), NULL);
+}
+
 void journal_list(const struct journal *journal, string_list *paths)
 {
 	vector_each (change, &journal->changes) {
@@ -136,7 +153,11 @@ const char *journal_original(const struct journal *journal, const char *path)
 static void restore_status(const struct change *change)
 {
 	const struct stat *status = &change->status;
-	bool has_owner = lchown(change->path, status->st_uid, status->st_gid) == 0;
+	struct stat now;
+	if (lstat(change->path, &now) < 0)
+		return;
+	bool has_owner = (now.st_uid == status->st_uid && now.st_gid == status->st_gid) ||
+			 lchown(change->path, status->st_uid, status->st_gid) == 0;
 	vector_each (attribute, &change->attributes)
 		lsetxattr(change->path, attribute->name, attribute->value, attribute->size, 0);
 	if (!S_ISLNK(status->st_mode))

@@ -19,6 +19,9 @@ void journal_save_status(struct journal *journal, const char *path);
 /* Call this after a rename, whose target has been saved unless the two were exchanged. */
 void journal_note_move(struct journal *journal, const char *from, const char *to, bool exchanged);
 
+/* Call this after a hard link is made: a write to the new name changes an old file. */
+void journal_note_link(struct journal *journal, const char *path);
+
 /* Appends each path whose content may have changed. */
 void journal_list(const struct journal *journal, string_list *paths);
 /* Where a copy is of the regular file that was at a path before the run, or null. */

@@ -54,6 +54,9 @@ static bool is_provided_for(const struct listing *listing, const struct used_fil
 		return false;
 	const struct entry *packed =
 		origin_find_packed(listing->origin, &listing->hidden->subject->bundle, file->real);
+	/* The loader's use of a library does not show that the program can open it by its path. */
+	if (packed && was_missed && resolver_elf(&listing->origin->resolver, file->real))
+		return false;
 	if (packed)
 		return !was_missed || table_get(&listing->hidden->used_in_tree, packed->path);
 	/* A folder comes with what is in it. */
@@ -86,8 +89,10 @@ static const struct source_path *unit_of(struct listing *listing, const struct u
 					 enum verdict verdict)
 {
 	const struct source_path *place = source_place(file->path);
-	if (!place || source_is_folder(file->real))
+	if (!place)
 		return file->real;
+	if (source_is_folder(file->real))
+		return units_folder_of(&listing->units, file->real, false) ?: file->real;
 	/* A program is asked for by a path with links in it, such as /bin/sh. */
 	const struct source_path *alone = strstr(file->path->text, "/..") ? place : file->path;
 	if (verdict != VERDICT_PART && verdict != VERDICT_DEFAULT && verdict != VERDICT_USERS)
@@ -136,6 +141,17 @@ static struct need *need_at(struct listing *listing, const struct source_path *p
 	return need;
 }
 
+static bool was_really_used(const struct listing *listing, const struct used_file *file)
+{
+	const struct bundle *bundle = &listing->hidden->subject->bundle;
+	const struct entry *packed = origin_find_packed(listing->origin, bundle, file->real);
+	if (packed && table_get(&listing->hidden->used_in_tree, packed->path))
+		return false;
+	/* A run that found nothing there had no chance to do more than look. */
+	return file->use >= USE_READ || !listing->visible->sight.sees_host ||
+	       bundle->launch.is_sandboxed;
+}
+
 static void add_use(struct listing *listing, const struct used_file *file,
 		    const struct table *added)
 {
@@ -149,10 +165,11 @@ static void add_use(struct listing *listing, const struct used_file *file,
 	struct need *need = need_at(listing, unit);
 	vector_push(&need->files, file->real);
 	need->package = need->package ?: judge_owner(&listing->judge, file->path);
-	need->obstacle = obstacle_of(listing, file, verdict);
+	if (unit == file->real || !source_is_folder(unit))
+		need->obstacle = obstacle_of(listing, file, verdict);
 	if (table_get(added, unit->key))
 		need->obstacle = OBSTACLE_ADDED;
-	need->is_part |= verdict == VERDICT_PART && file->use >= USE_READ && !need->obstacle;
+	need->is_part |= verdict == VERDICT_PART && !need->obstacle && was_really_used(listing, file);
 	need->is_users |= verdict == VERDICT_USERS;
 }
 

@@ -128,6 +128,7 @@ static void read_descriptor(const struct raw_call *raw, int fd, struct call_path
 	path->is_descriptor = true;
 }
 
+/* An empty path means the descriptor itself. */
 static void read_path(const struct raw_call *raw, int folder_fd, int index, struct call_path *path)
 {
 	char text[PATH_MAX + 1] = { 0 };
@@ -135,7 +136,7 @@ static void read_path(const struct raw_call *raw, int folder_fd, int index, stru
 	if (*text) {
 		path->text = make_absolute(raw->thread, folder_fd, text);
 		path->argument = index;
-	} else if (folder_fd != AT_FDCWD && path->action != ACTION_LOOK) {
+	} else if (folder_fd != AT_FDCWD) {
 		read_descriptor(raw, folder_fd, path);
 	}
 }

@@ -102,10 +102,11 @@ static int prepare(void *context, struct error *err)
 static void observe(void *context, const struct file_call *call, bool succeeded)
 {
 	struct run *run = context;
-	for (size_t i = 0; succeeded && i < call->path_count; i++)
-		usage_note(&run->usage,
-			   source_named_inside(run->so_far->source, call->paths[i].text),
-			   call->paths[i].action);
+	for (size_t i = 0; succeeded && i < call->path_count; i++) {
+		const struct call_path *path = &call->paths[i];
+		if (!path->is_descriptor || path->action == ACTION_MAP_CODE)
+			usage_note(&run->usage, source_named_inside(run->so_far->source, path->text), path->action);
+	}
 }
 
 /* A driver brings libraries of its own, such as LLVM: those that the run first opened after a
