@@ -3,6 +3,7 @@
 
 load support/common
 load support/experiment
+load support/gpu
 
 @test "the corrected command works in an empty root, though the first miss hides a second" {
 	needs_ptrace
@@ -250,4 +251,26 @@ load support/experiment
 	run -1 holdall test bundle
 	follow_advice
 	expect "$(./bundle)" real
+}
+
+@test "a setting that the host overrides does not fail a bundle that has its own" {
+	needs_namespaces
+	echo packed >packed
+	echo changed >changed
+	with_hostname() {
+		bwrap --dev-bind / / --ro-bind "$1" /etc/hostname "$HOLDALL" "${@:2}"
+	}
+	[ -f /etc/hostname ] || skip "this machine has no /etc/hostname"
+	with_hostname packed pack sh --minimal --add /etc/hostname -o bundle
+	run -0 with_hostname changed test bundle -- -c 'read -r name </etc/hostname; echo "$name"'
+	expect "${lines[0]}" packed
+}
+
+@test "the host's GPU driver is visible" {
+	needs_ptrace
+	mock_driver driver
+	cuda_program app
+	holdall pack ./app --minimal -o bundle
+	LD_LIBRARY_PATH=$PWD/driver run -0 holdall test bundle -- dlopen libnvidia-ptxjitcompiler.so.1 greet
+	expect "${lines[0]}" 'compiler of driver'
 }

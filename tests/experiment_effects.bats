@@ -18,7 +18,7 @@ state() {
 		echo line >>unnamed-log; mv "$1" "$1.done"; rm "$2"' log input doomed
 	expect_in "$output" '(2 runs)'
 	expect "$(cat log unnamed unnamed-log input.done | xargs)" 'first more new line old'
-	expect "$(ls -A | xargs)" 'bundle cache input.done log unnamed unnamed-log'
+	expect "$(shopt -s dotglob && echo *)" 'bundle cache input.done log unnamed unnamed-log'
 }
 
 @test "after a failure, the files are as they were" {
@@ -47,7 +47,7 @@ state() {
 	run -0 holdall test ../bundle --once -- -ec 'mkdir folder; echo one >folder/file; : <>file
 		read -r line <file || echo empty; echo two >file; read -r line <file; echo "$line"'
 	expect "${lines[0]} ${lines[1]}" 'empty two'
-	cd ..
+	cd "$BATS_TEST_TMPDIR"
 	expect "$(state)" "$before"
 }
 

@@ -70,3 +70,29 @@ load support/common
 	grep -q 'State:.*S' "/proc/$(cat pid)/status"
 	kill "$(cat pid)"
 }
+
+@test "a trace takes a folder of plug-ins whole, unless it holds anything else" {
+	needs_ptrace
+	compile tool/bin/seeker seeker.c -pthread
+	library tool/plugins/png.so plugin png
+	library tool/plugins/tiff.so plugin tiff
+	export SEEK=plugin TARGET=png
+	holdall pack tool/bin/seeker --minimal --trace -o bundle
+	expect_in "$(files_of bundle)" tiff.so
+	echo mine >tool/plugins/notes
+	holdall pack tool/bin/seeker --minimal --trace -o careful
+	expect_not_in "$(files_of careful)" notes
+	mv tool away
+	expect "$(TARGET=tiff ./bundle)" tiff
+}
+
+@test "a trace takes a package's folder whole, and its settings for a host that lacks them" {
+	needs_ptrace
+	needs_namespaces
+	pack=(holdall pack sh --minimal --trace -o bundle -- -c)
+	"${pack[@]}" 'read -r _ </usr/share/common-licenses/GPL-2; read -r _ </etc/debian_version'
+	expect_in "$(files_of bundle)" /usr/share/common-licenses/Apache-2.0
+	in_empty_root bundle -c 'read -r _ </etc/debian_version'
+	echo other >version
+	expect "$(in_empty_root --ro-bind version /etc/debian_version -- bundle -c 'read -r v </etc/debian_version; echo $v')" other
+}

@@ -46,7 +46,7 @@ static bool take_needs(struct search *search, const need_list *needs)
 	struct correction *correction = search->correction;
 	size_t before = correction->additions.count;
 	vector_each (need, needs) {
-		if (!(*need)->obstacle && lies_in_another(*need, needs))
+		if (lies_in_another(*need, needs))
 			continue;
 		vector_push(&correction->needs, *need);
 		if (!(*need)->obstacle && table_add(&search->added, (*need)->path->key))

@@ -1,6 +1,11 @@
 #include "bundler/experiment/experiment.h"
 
+#include "common/base/progress.h"
+
 #include <stdlib.h>
+
+/* How long to spend on finding out which parts of the program a result can do without. */
+enum { SEARCH_MS = 5000 };
 
 struct session {
 	struct experiment *experiment;
@@ -9,6 +14,7 @@ struct session {
 	const struct table *added;
 	VECTOR(struct run *) runs; /* all but the last are undone */
 	struct run *hidden, *visible; /* whose needs are listed */
+	need_list needs;
 };
 
 static int undo_last_run(struct session *session, struct error *err)
@@ -54,15 +60,26 @@ static void set_withheld(struct table *withheld, struct need *const *needs, size
 			table_put(withheld, (*file)->key, is_withheld ? *file : NULL);
 }
 
-/* Finds, by halving, the needs without which the result changes. The others stay withheld. */
-static int find_causes(struct session *session, struct table *withheld, struct need *const *needs,
+struct search {
+	struct table withheld; /* the files that the result does not depend on */
+	int64_t deadline; /* or 0 */
+};
+
+/* Finds, by halving, the needs without which the result changes. After the deadline it takes the
+ * parts of the program on trust, and leaves the others to the next round. */
+static int find_causes(struct session *session, struct search *search, struct need *const *needs,
 		       size_t count, struct error *err)
 {
-	if (count == 0)
+	need_list *causes = &session->experiment->needs;
+	if (count == 0 || (search->deadline && milliseconds_now() > search->deadline)) {
+		for (size_t i = 0; i < count; i++)
+			if (needs[i]->rank == RANK_PART)
+				vector_push(causes, needs[i]);
 		return 0;
-	set_withheld(withheld, needs, count, true);
+	}
+	set_withheld(&search->withheld, needs, count, true);
 	struct sight sight = session->visible->sight;
-	sight.withheld = withheld;
+	sight.withheld = &search->withheld;
 	const struct run *without = run_next(session, sight, err);
 	enum likeness likeness;
 	const char *culprit;
@@ -70,52 +87,70 @@ static int find_causes(struct session *session, struct table *withheld, struct n
 		return -1;
 	if (likeness != LIKENESS_DIFFERENT)
 		return 0;
-	set_withheld(withheld, needs, count, false);
+	set_withheld(&search->withheld, needs, count, false);
 	if (count == 1) {
-		vector_push(&session->experiment->needs, needs[0]);
+		vector_push(causes, needs[0]);
 		return 0;
 	}
 	size_t half = count / 2;
-	if (find_causes(session, withheld, needs, half, err) < 0)
+	if (find_causes(session, search, needs, half, err) < 0)
 		return -1;
-	return find_causes(session, withheld, needs + half, count - half, err);
+	return find_causes(session, search, needs + half, count - half, err);
 }
 
-/* The parts of the program go to the experiment, and all else to `others`. */
-static void list_needs(struct session *session, need_list *others)
+/* Appends those from one rank to another. */
+static void list_needs(struct session *session, enum need_rank lowest, enum need_rank highest,
+		       need_list *needs)
 {
-	struct experiment *experiment = session->experiment;
-	cleanup_vector need_list all = { 0 };
-	needs_list(session->hidden, session->visible, session->added, &experiment->pool, &all);
-	vector_each (need, &all)
-		vector_push((*need)->is_part ? &experiment->needs : others, *need);
+	if (session->needs.count == 0)
+		needs_list(session->hidden, session->visible, session->added,
+			   &session->experiment->pool, &session->needs);
+	vector_each (need, &session->needs)
+		if ((*need)->rank >= lowest && (*need)->rank <= highest)
+			vector_push(needs, *need);
+}
+
+static void list_parts(struct session *session)
+{
+	list_needs(session, RANK_PART, RANK_PART, &session->experiment->needs);
 }
 
 static void list_needs_of_hidden_run(struct session *session)
 {
-	cleanup_vector need_list others = { 0 };
 	session->hidden = session->visible = session->runs.items[0];
-	list_needs(session, &others);
-	if (session->hidden->outcome->status != 0)
-		vector_each (need, &others)
-			vector_push(&session->experiment->needs, *need);
+	list_needs(session, session->hidden->outcome->status ? RANK_OTHER : RANK_PART, RANK_PART,
+		   &session->experiment->needs);
+}
+
+static bool has_addition(const need_list *needs)
+{
+	vector_each (need, needs)
+		if (!(*need)->obstacle)
+			return true;
+	return false;
 }
 
 static int explain_difference(struct session *session, struct error *err)
 {
-	struct experiment *experiment = session->experiment;
-	cleanup_vector need_list others = { 0 };
+	need_list *causes = &session->experiment->needs;
 	if (undo_last_run(session, err) < 0)
 		return -1;
-	list_needs(session, &others);
-	cleanup(table_free) struct table withheld = { 0 };
-	if (experiment->needs.count == 0 &&
-	    find_causes(session, &withheld, others.items, others.count, err) < 0)
-		return -1;
-	/* With no cause, the host only has its own version of something that the bundle has too. */
-	if (experiment->needs.count || experiment->hidden_status != 0)
-		experiment->conclusion = CONCLUSION_DIFFERS;
-	return 0;
+	cleanup_vector need_list likely = { 0 }, unlikely = { 0 };
+	list_needs(session, RANK_OTHER, RANK_PART, &likely);
+	list_needs(session, RANK_PROVIDED, RANK_PROVIDED, &unlikely);
+
+	struct search search = { .deadline = milliseconds_now() + SEARCH_MS };
+	int result = find_causes(session, &search, likely.items, likely.count, err);
+	bool was_late = milliseconds_now() > search.deadline;
+	search.deadline = 0;
+	if (result == 0 && was_late && !has_addition(causes)) {
+		causes->count = 0;
+		result = find_causes(session, &search, likely.items, likely.count, err);
+	}
+	if (result == 0 && causes->count == 0)
+		result = find_causes(session, &search, unlikely.items, unlikely.count, err);
+	table_free(&search.withheld);
+	return result;
 }
 
 /* A run that sees the host may still be unable to use it: a sandbox keeps it out, and another
@@ -132,11 +167,10 @@ static void judge_failures(struct session *session)
 	vector_push(&hidden, session->hidden->outcome);
 	vector_push(&visible, session->visible->outcome);
 	const char *culprit;
-	cleanup_vector need_list others = { 0 };
 	session->experiment->conclusion = CONCLUSION_FAILS_ANYWAY;
 	if (outcomes_compare(&hidden, &visible, &culprit) != LIKENESS_SAME ||
 	    is_kept_from_host(session->subject))
-		list_needs(session, &others);
+		list_parts(session);
 }
 
 static int compare_with_visible(struct session *session, struct sight sight,
@@ -175,8 +209,16 @@ static int judge_by_comparing(struct session *session, struct error *err)
 		if (compare_with_visible(session, sight, &likeness, err) < 0)
 			return -1;
 	}
-	if (likeness == LIKENESS_DIFFERENT)
-		return explain_difference(session, err);
+	if (likeness == LIKENESS_DIFFERENT) {
+		if (explain_difference(session, err) < 0)
+			return -1;
+		if (experiment->needs.count || experiment->hidden_status != 0) {
+			experiment->conclusion = CONCLUSION_DIFFERS;
+			return 0;
+		}
+		/* The host only has its own version of something that the bundle has too. */
+		likeness = LIKENESS_SAME;
+	}
 
 	if (session->hidden->used_display)
 		experiment->culprit = "what it shows on the display";
@@ -184,8 +226,7 @@ static int judge_by_comparing(struct session *session, struct error *err)
 		experiment->culprit = "what it would do outside its sandbox";
 	else if (likeness == LIKENESS_SAME)
 		return 0;
-	cleanup_vector need_list others = { 0 };
-	list_needs(session, &others);
+	list_parts(session);
 	if (experiment->needs.count)
 		experiment->conclusion = CONCLUSION_UNPROVEN;
 	return 0;
@@ -252,6 +293,7 @@ int experiment_make(struct experiment *experiment, const struct subject *subject
 		free(*run);
 	}
 	free(session.runs.items);
+	free(session.needs.items);
 	return result;
 }
 

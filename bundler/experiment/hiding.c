@@ -323,7 +323,8 @@ static void note_descriptor(struct run *run, struct file_call *call, struct call
 	} else if (path->action == ACTION_SET_STATUS) {
 		record_change(&(struct access){ .run = run, .call = call, .path = path },
 			      path->text);
-	} else if (path->action != ACTION_LOOK && run->sight.sees_host && !is_in_view(run, path->text)) {
+	} else if (path->action != ACTION_LOOK && run->sight.sees_host &&
+		   !is_in_view(run, path->text)) {
 		usage_note(&run->sought, on_host(run, path->text), path->action);
 	}
 }

@@ -42,25 +42,41 @@ static void survey(struct listing *listing, const struct used_file *file)
 	}
 }
 
-static bool is_provided_for(const struct listing *listing, const struct used_file *file)
+static bool was_missed(const struct listing *listing, const struct used_file *file)
 {
-	bool was_missed = table_get(&listing->hidden->sought.by_path, file->path->key);
-	if (!was_missed && table_get(&listing->needed_libraries, file->path->name))
-		return true;
-	/* The bundle asks the host's getent about users whom its own libc does not know. */
+	return table_get(&listing->hidden->sought.by_path, file->path->key);
+}
+
+static const struct entry *find_packed(const struct listing *listing, const struct used_file *file)
+{
+	return origin_find_packed(listing->origin, &listing->hidden->subject->bundle, file->real);
+}
+
+static bool was_used_in_tree(const struct listing *listing, const struct used_file *file)
+{
+	const struct entry *packed = find_packed(listing, file);
+	return packed && table_get(&listing->hidden->used_in_tree, packed->path);
+}
+
+/* Whether the bundle takes the host's on purpose, and does without on a host that has none. */
+static bool is_optional(const struct listing *listing, const struct used_file *file)
+{
+	/* It is asked about users whom the bundle's libc does not know. */
 	if (text_equal(file->path->name, "getent"))
 		return true;
-	if (source_is_folder(file->real) && file->use != USE_LOOKED)
-		return false;
-	const struct entry *packed =
-		origin_find_packed(listing->origin, &listing->hidden->subject->bundle, file->real);
 	/* The loader's use of a library does not show that the program can open it by its path. */
-	if (packed && was_missed && resolver_elf(&listing->origin->resolver, file->real))
-		return false;
-	if (packed)
-		return !was_missed || table_get(&listing->hidden->used_in_tree, packed->path);
-	/* A folder comes with what is in it. */
-	return count_under(listing, file->real) > 0;
+	return was_missed(listing, file) && was_used_in_tree(listing, file) &&
+	       source_is_file(file->real) && !resolver_elf(&listing->origin->resolver, file->real);
+}
+
+static bool seems_provided(const struct listing *listing, const struct used_file *file)
+{
+	if (source_is_folder(file->real))
+		return file->use == USE_LOOKED &&
+		       (count_under(listing, file->real) || was_used_in_tree(listing, file));
+	return !was_missed(listing, file) &&
+	       (find_packed(listing, file) ||
+		table_get(&listing->needed_libraries, file->path->name));
 }
 
 /* For a file of no package, or of one that has no folder of its own. */
@@ -141,15 +157,17 @@ static struct need *need_at(struct listing *listing, const struct source_path *p
 	return need;
 }
 
-static bool was_really_used(const struct listing *listing, const struct used_file *file)
+static enum need_rank rank_of(const struct listing *listing, const struct used_file *file,
+			      enum verdict verdict)
 {
-	const struct bundle *bundle = &listing->hidden->subject->bundle;
-	const struct entry *packed = origin_find_packed(listing->origin, bundle, file->real);
-	if (packed && table_get(&listing->hidden->used_in_tree, packed->path))
-		return false;
+	if (seems_provided(listing, file))
+		return RANK_PROVIDED;
+	if (verdict != VERDICT_PART || was_used_in_tree(listing, file))
+		return RANK_OTHER;
 	/* A run that found nothing there had no chance to do more than look. */
-	return file->use >= USE_READ || !listing->visible->sight.sees_host ||
-	       bundle->launch.is_sandboxed;
+	bool found_nothing = !listing->visible->sight.sees_host ||
+			     listing->hidden->subject->bundle.launch.is_sandboxed;
+	return file->use >= USE_READ || found_nothing ? RANK_PART : RANK_OTHER;
 }
 
 static void add_use(struct listing *listing, const struct used_file *file,
@@ -158,7 +176,9 @@ static void add_use(struct listing *listing, const struct used_file *file,
 	enum verdict verdict = judge_file(&listing->judge, &listing->visible->sought, file);
 	if (verdict == VERDICT_DRIVER)
 		return;
-	const struct source_path *unit = unit_of(listing, file, verdict);
+	enum need_rank rank = rank_of(listing, file, verdict);
+	const struct source_path *unit =
+		rank == RANK_PROVIDED ? file->path : unit_of(listing, file, verdict);
 	/* The folder did not help, as when a link leads out of it. */
 	if (table_get(added, unit->key))
 		unit = file->path;
@@ -169,7 +189,10 @@ static void add_use(struct listing *listing, const struct used_file *file,
 		need->obstacle = obstacle_of(listing, file, verdict);
 	if (table_get(added, unit->key))
 		need->obstacle = OBSTACLE_ADDED;
-	need->is_part |= verdict == VERDICT_PART && !need->obstacle && was_really_used(listing, file);
+	if (rank == RANK_PART && need->obstacle)
+		rank = RANK_OTHER;
+	if (rank > need->rank)
+		need->rank = rank;
 	need->is_users |= verdict == VERDICT_USERS;
 }
 
@@ -216,7 +239,7 @@ void needs_list(struct run *hidden, struct run *visible, const struct table *add
 		if ((*file)->real)
 			survey(&listing, *file);
 	vector_each (file, &visible->sought.files)
-		if ((*file)->real && !is_provided_for(&listing, *file))
+		if ((*file)->real && !is_optional(&listing, *file))
 			add_use(&listing, *file, added);
 	table_list(&listing.needs, needs);
 

@@ -13,13 +13,18 @@ enum obstacle {
 	OBSTACLE_ADDED, /* it is added already, and the program does not get the bundle's copy */
 };
 
+/* How likely it is that the result depends on it. */
+enum need_rank {
+	RANK_PROVIDED, /* it would come with another need, or the bundle seems to have it */
+	RANK_OTHER,
+	RANK_PART, /* the run has read, loaded or run a part of the program there */
+};
+
 struct need {
 	const struct source_path *path; /* what to add */
 	source_path_list files; /* the real paths of what the run used there */
 	const struct installed_package *package; /* may be null */
-	/* The run has read, loaded or run something there that is part of the program. Anything
-	 * else counts only if the result depends on it. */
-	bool is_part;
+	enum need_rank rank;
 	bool is_users;
 	enum obstacle obstacle;
 };

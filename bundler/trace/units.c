@@ -26,8 +26,8 @@ bool folder_is_shared(const struct source_path *folder)
 		"fonts",	 "icons",	  "pixmaps",	 "applications", "perl5",
 		"site-packages", "dist-packages", "vendor_perl", "vendor_ruby",	 NULL,
 	};
-	static const char *const trees[] = { "*/share/locale",	   "*/terminfo",
-					     "/etc/alternatives", "/etc/default",     NULL };
+	static const char *const trees[] = { "*/share/locale", "*/terminfo", "/etc/alternatives",
+					     "/etc/default", NULL };
 	return path_depth(folder->text) < 2 || path_matches_any(folder->name, names) ||
 	       path_matches_any(folder->text, trees);
 }

@@ -236,7 +236,8 @@ static int test_bundle(struct test *test, struct error *err)
 		return -1;
 	runs_catch_signals();
 	const struct table nothing_added = { 0 };
-	if (experiment_make(&test->experiment, &test->subject, test->kind, &nothing_added, err) < 0) {
+	if (experiment_make(&test->experiment, &test->subject, test->kind, &nothing_added, err) <
+	    0) {
 		report_needs("it looked in vain for", &test->experiment.needs);
 		return fail_in(err, "%s", test->path);
 	}

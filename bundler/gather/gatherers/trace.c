@@ -105,7 +105,9 @@ static void observe(void *context, const struct file_call *call, bool succeeded)
 	for (size_t i = 0; succeeded && i < call->path_count; i++) {
 		const struct call_path *path = &call->paths[i];
 		if (!path->is_descriptor || path->action == ACTION_MAP_CODE)
-			usage_note(&run->usage, source_named_inside(run->so_far->source, path->text), path->action);
+			usage_note(&run->usage,
+				   source_named_inside(run->so_far->source, path->text),
+				   path->action);
 	}
 }
 
