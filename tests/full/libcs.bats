@@ -10,7 +10,7 @@ conda_prefix() {
 
 check_conda_glibc() {
 	needs_namespaces
-	conda_prefix --no-deps "sysroot_linux-64=$1"
+	conda_prefix "sysroot_linux-64=$1"
 	ln -s prefix/*/sysroot .
 	wrappers_are_complete x86_64 sysroot/lib64/libc.so.6
 	CC="cc --sysroot=sysroot -Bsysroot/usr/lib64 -Lsysroot/usr/lib64 -Lsysroot/lib64"
