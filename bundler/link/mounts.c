@@ -44,7 +44,8 @@ static void put_entry(struct tree *tree, const struct redirect_entries *entries,
 	if ((entry->flags & (REDIRECT_ABOVE | REDIRECT_SKIPS_EMPTY)) || last[0] != REDIRECT_IN_TREE)
 		return;
 	const struct tree_node *node = tree_behind(tree, last + 1);
-	if (!node)
+	/* A program's name in /usr/bin is enough for a search, and leaves this folder writable. */
+	if (!node || (path_under(place, "/usr/local/bin") && !tree_at(tree, place)))
 		return;
 	bool beats_host =
 		entry->candidates.count == 1 || (redirect_find(entries, KEY_TO_RUN, place) &&

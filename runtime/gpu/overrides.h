@@ -1,6 +1,7 @@
 /* The host's libraries that take the place of the bundle's: those that a driver needs in a newer
  * build, and a forward-compatible CUDA driver. What a driver needs from a folder that only one
- * caller's variables lead to is kept with them. The shim puts their folder first. */
+ * caller's variables lead to is kept with them. The shim puts their folder first. A caller's
+ * preload has such a set too. */
 #pragma once
 
 #include "runtime/libraries/finder.h"

@@ -100,15 +100,31 @@ static void plan_bind(struct plan *plan, const char *source, const char *path, u
 	vector_push(&plan->binds, bind);
 }
 
+/* A link on the host needs no mount if it leads to the right one, so links are planned last. */
+static void plan_packed_paths(const struct launch *launch, const char *root, struct plan *plan)
+{
+	cleanup_vector VECTOR(struct mount) on_links = { 0 };
+	vector_each (mount, &launch->mounts) {
+		const struct mount absolute = {
+			.place = pool_format(&plan->pool, "/%s", mount->place),
+			.path = pool_keep(&plan->pool, path_join(root, mount->path)),
+		};
+		struct stat status;
+		if (mount->yields_to_host && access(absolute.place, F_OK) == 0)
+			continue;
+		if (lstat(absolute.place, &status) == 0 && S_ISLNK(status.st_mode))
+			vector_push(&on_links, absolute);
+		else
+			plan_bind(plan, absolute.path, absolute.place, MS_RDONLY);
+	}
+	vector_each (mount, &on_links)
+		plan_bind(plan, mount->path, mount->place, MS_RDONLY);
+}
+
 static int make_plan(const struct launch *launch, const char *root, struct plan *plan,
 		     struct error *err)
 {
-	vector_each (mount, &launch->mounts) {
-		const char *path = pool_format(&plan->pool, "/%s", mount->place);
-		if (!mount->yields_to_host || access(path, F_OK) < 0)
-			plan_bind(plan, pool_keep(&plan->pool, path_join(root, mount->path)), path,
-				  MS_RDONLY);
-	}
+	plan_packed_paths(launch, root, plan);
 	cleanup_free char *copies = user_copies_folder(launch);
 	for (size_t i = 0; copies && i < launch->writable_paths.count; i++) {
 		const char *path = pool_format(&plan->pool, "/%s", launch->writable_paths.items[i]);
