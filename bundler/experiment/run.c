@@ -132,14 +132,17 @@ int run_bundle(struct run *run, const struct subject *subject, struct sight sigh
 	vector_each (argument, setup->arguments)
 		vector_push(&arguments, *argument);
 	vector_push(&arguments, NULL);
-	const struct trace_call call = { .path = subject->path,
-					 .arguments = (char **)arguments.items,
-					 .prepare = prepare,
-					 .before = hiding_before,
-					 .after = hiding_after,
-					 .lists = hiding_lists,
-					 .context = run,
-					 .kills_survivors = true };
+	const struct trace_call call = {
+		.path = subject->path,
+		.arguments = (char **)arguments.items,
+		.prepare = prepare,
+		.before = hiding_before,
+		.after = hiding_after,
+		.lists = hiding_lists,
+		.context = run,
+		.kills_survivors = true,
+		.stops_only_for_files = !subject->bundle.launch.is_sandboxed,
+	};
 
 	if (setup->streams && streams_start(setup->streams, echoes, err) < 0)
 		return -1;

@@ -6,6 +6,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +101,8 @@ static const struct known_call {
 	{ 264, 302, "dldl", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat */
 	{ 316, 353, "dldlr", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat2 */
 };
+
+enum { IO_URING_SETUP = 425, PRCTL_X86_64 = 157, PRCTL_I386 = 172, SOCKETCALL_I386 = 102 };
 
 static bool is_call(const struct raw_call *raw, int x86_64, int i386)
 {
@@ -224,11 +229,11 @@ static void decode(const struct raw_call *raw, const struct known_call *known,
 /* i386 has one call for all that sockets do, with the real arguments in memory. */
 static struct raw_call unwrap_socketcall(const struct raw_call *raw)
 {
-	enum { SOCKETCALL = 102, SYS_BIND = 2, SYS_CONNECT = 3, BIND = 361, CONNECT = 362 };
+	enum { SYS_BIND = 2, SYS_CONNECT = 3, BIND = 361, CONNECT = 362 };
 	struct raw_call inner = *raw;
 	uint64_t which = raw->arguments[0];
 	uint32_t arguments[3];
-	if (is_call(raw, -1, SOCKETCALL) && (which == SYS_BIND || which == SYS_CONNECT) &&
+	if (is_call(raw, -1, SOCKETCALL_I386) && (which == SYS_BIND || which == SYS_CONNECT) &&
 	    tracee_read(raw->thread, raw->arguments[1], arguments, sizeof arguments)) {
 		inner.number = which == SYS_BIND ? BIND : CONNECT;
 		for (size_t i = 0; i < COUNT(arguments); i++)
@@ -239,7 +244,6 @@ static struct raw_call unwrap_socketcall(const struct raw_call *raw)
 
 static void answer_if_it_hides_calls(const struct raw_call *raw, struct file_call *call)
 {
-	enum { IO_URING_SETUP = 425, PRCTL_X86_64 = 157, PRCTL_I386 = 172 };
 	/* A ring opens files without system calls. Programs do without, as on an older kernel. */
 	if (is_call(raw, IO_URING_SETUP, IO_URING_SETUP)) {
 		call->is_answered = true;
@@ -276,6 +280,47 @@ void file_call_free(struct file_call *call)
 		free(call->paths[i].real);
 	}
 	*call = (struct file_call){ 0 };
+}
+
+typedef VECTOR(struct sock_filter) filter_program;
+
+static void trap_number(filter_program *program, int number)
+{
+	if (number < 0)
+		return;
+	vector_push(program,
+		    (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ, (uint32_t)number, 0, 1));
+	vector_push(program, (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_TRACE));
+}
+
+static int trap_calls_of(uint32_t architecture)
+{
+	const struct sock_filter start[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ, architecture, 1, 0),
+		BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+	};
+	bool is_i386 = architecture == AUDIT_ARCH_I386;
+	cleanup_vector filter_program program = { 0 };
+	for (size_t i = 0; i < COUNT(start); i++)
+		vector_push(&program, start[i]);
+	for (size_t i = 0; i < COUNT(known_calls); i++)
+		trap_number(&program, is_i386 ? known_calls[i].i386 : known_calls[i].x86_64);
+	trap_number(&program, IO_URING_SETUP);
+	trap_number(&program, is_i386 ? PRCTL_I386 : PRCTL_X86_64);
+	trap_number(&program, is_i386 ? SOCKETCALL_I386 : -1);
+	vector_push(&program, (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW));
+	const struct sock_fprog filter = { .len = (unsigned short)program.count,
+					   .filter = program.items };
+	return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
+int file_calls_trap(void)
+{
+	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0 || trap_calls_of(AUDIT_ARCH_I386) < 0)
+		return -1;
+	return trap_calls_of(AUDIT_ARCH_X86_64);
 }
 
 void file_call_filter_listing(const struct raw_call *raw, const struct file_call *call, size_t size,

@@ -10,6 +10,10 @@
 void file_call_decode(const struct raw_call *raw, struct file_call *call);
 void file_call_free(struct file_call *call);
 
+/* From now on, this process and its children stop for their tracer at each call that is decoded
+ * here. Without a tracer those calls fail. Returns -1 with errno set on failure. */
+int file_calls_trap(void);
+
 typedef bool name_filter(void *context, const struct file_call *call, const char *name);
 
 /* At the exit of an ACTION_LIST that gave `size` bytes: drops the names that `keeps` refuses. */

@@ -29,6 +29,7 @@ struct thread {
 struct tracing {
 	const struct trace_call *call;
 	pid_t first;
+	bool has_started; /* it has run the program */
 	VECTOR(struct thread) threads;
 	int status;
 	int result;
@@ -133,7 +134,10 @@ static void at_system_call(struct tracing *tracing, struct thread *thread)
 	ptrace(PTRACE_GET_SYSCALL_INFO, thread->id, sizeof info, &info);
 	if (info.op == PTRACE_SYSCALL_INFO_EXIT)
 		at_exit(tracing, thread, info.exit.rval);
-	if (info.op != PTRACE_SYSCALL_INFO_ENTRY)
+	/* The two kinds of entry have the same fields. */
+	bool is_entry =
+		info.op == PTRACE_SYSCALL_INFO_ENTRY || info.op == PTRACE_SYSCALL_INFO_SECCOMP;
+	if (!is_entry || !tracing->has_started)
 		return;
 	thread->raw = (struct raw_call){ .thread = thread->id,
 					 .is_i386 = info.arch == AUDIT_ARCH_I386,
@@ -146,6 +150,7 @@ static void at_system_call(struct tracing *tracing, struct thread *thread)
 /* A thread that execs takes over its leader's id. What is known of both is out of date. */
 static void at_exec(struct tracing *tracing, pid_t id)
 {
+	tracing->has_started = true;
 	unsigned long former = 0;
 	ptrace(PTRACE_GETEVENTMSG, id, 0, &former);
 	struct thread *thread = find_thread(tracing, (pid_t)former);
@@ -156,13 +161,21 @@ static void at_exec(struct tracing *tracing, pid_t id)
 	vector_push(&tracing->threads, (struct thread){ .id = id });
 }
 
+static bool has_work_at_exit(const struct file_call *call)
+{
+	if (call->is_answered || call->path_count == 2)
+		return true;
+	return call->path_count &&
+	       (call->paths[0].replacement || call->paths[0].action == ACTION_LIST);
+}
+
 static void at_stop(struct tracing *tracing, pid_t id, int status)
 {
 	if (!find_thread(tracing, id))
 		vector_push(&tracing->threads, (struct thread){ .id = id });
 	int event = status >> 16;
 	long signal_to_deliver = 0;
-	if (WSTOPSIG(status) == (SIGTRAP | 0x80)) {
+	if (WSTOPSIG(status) == (SIGTRAP | 0x80) || event == PTRACE_EVENT_SECCOMP) {
 		at_system_call(tracing, find_thread(tracing, id));
 	} else if (event == PTRACE_EVENT_EXEC) {
 		at_exec(tracing, id);
@@ -173,7 +186,9 @@ static void at_stop(struct tracing *tracing, pid_t id, int status)
 	} else if (event == 0) {
 		signal_to_deliver = WSTOPSIG(status);
 	}
-	ptrace(PTRACE_SYSCALL, id, 0, signal_to_deliver);
+	bool stops_again = !tracing->call->stops_only_for_files ||
+			   has_work_at_exit(&find_thread(tracing, id)->call);
+	ptrace(stops_again ? PTRACE_SYSCALL : PTRACE_CONT, id, 0, signal_to_deliver);
 }
 
 static void follow(struct tracing *tracing)
@@ -221,7 +236,9 @@ _Noreturn static void become_program(const struct trace_call *call, int go_fd, i
 	static struct error err;
 	if (read(go_fd, &(char){ 0 }, 1) != 1)
 		_exit(EXIT_FAILURE);
-	if (!call->prepare || call->prepare(call->context, &err) == 0) {
+	if (call->stops_only_for_files && file_calls_trap() < 0) {
+		error_set_errno(&err, errno, cure("allow seccomp filters"), "cannot trace here");
+	} else if (!call->prepare || call->prepare(call->context, &err) == 0) {
 		execv(call->path, call->arguments);
 		error_set_errno(&err, errno, cure("make it executable, or see 'holdall doctor'"),
 				"cannot run %s", call->path);
@@ -248,6 +265,8 @@ static int start_and_follow(struct tracing *tracing, struct error *err)
 		       PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC;
 	if (tracing->call->kills_survivors)
 		options |= PTRACE_O_EXITKILL;
+	if (tracing->call->stops_only_for_files)
+		options |= PTRACE_O_TRACESECCOMP;
 	if (ptrace(PTRACE_SEIZE, tracing->first, 0, options) < 0 || write(go_out, "", 1) != 1) {
 		error_set_errno(err, errno, cure("allow ptrace, or use --add instead"),
 				"cannot trace here");

@@ -19,6 +19,10 @@ struct trace_call {
 	/* Children that outlive the program are followed for two seconds. Then they are left
 	 * running, or with this killed. */
 	bool kills_survivors;
+	/* A seccomp filter lets all other calls pass without a stop, which is far faster. It needs
+	 * `kills_survivors`, and misses calls that the program's own filter hands to a supervisor.
+	 * `after` is then called only for a call with two paths. */
+	bool stops_only_for_files;
 };
 
 /* Gives the program's status as a shell would. */
