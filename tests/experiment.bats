@@ -274,3 +274,30 @@ load support/gpu
 	LD_LIBRARY_PATH=$PWD/driver run -0 holdall test bundle -- dlopen libnvidia-ptxjitcompiler.so.1 greet
 	expect "${lines[0]}" 'compiler of driver'
 }
+
+@test "a static program's bundle is corrected with --paths mount" {
+	needs_namespaces
+	needs_real_stub
+	CC="cc -static" pack_seeker
+	mkdir data
+	echo real >data/file
+	export SEEK=read TARGET=$PWD/data/file
+	run -1 holdall test bundle
+	expect_in "${lines[-1]}" "--add $PWD/data --paths mount"
+	follow_advice
+	holdall test bundle
+	rm -r data
+	expect "$(./bundle)" real
+}
+
+@test "a neighbour of a plug-in that cannot be packed does not spoil the command" {
+	library tool/plugins/tiff.so plugin tiff
+	library libgone.so gone gone
+	library tool/plugins/broken.so plugin broken ./libgone.so
+	rm libgone.so
+	pack_seeker
+	export SEEK=plugin TARGET=tiff
+	run -1 holdall test bundle
+	follow_advice
+	expect "$(./bundle)" tiff
+}

@@ -45,14 +45,21 @@ static bool take_needs(struct search *search, const need_list *needs)
 {
 	struct correction *correction = search->correction;
 	size_t before = correction->additions.count;
+	bool may_mount = !correction->mounts && search->request->paths == PATHS_UNCHOSEN &&
+			 !search->request->sandbox;
 	vector_each (need, needs) {
 		if (lies_in_another(*need, needs))
 			continue;
+		/* The preloaded library cannot serve every kind of program. */
+		if ((*need)->obstacle == OBSTACLE_ADDED && may_mount) {
+			correction->mounts = true;
+			continue;
+		}
 		vector_push(&correction->needs, *need);
 		if (!(*need)->obstacle && table_add(&search->added, (*need)->path->key))
 			vector_push(&correction->additions, as_option(search, (*need)->path));
 	}
-	return correction->additions.count > before;
+	return correction->additions.count > before || (may_mount && correction->mounts);
 }
 
 /* A trace would run the program with no journal, so what it took is added by name instead. */
@@ -64,6 +71,8 @@ static int pack_in_child(const struct search *search, struct error *err)
 	request.output = search->bundle;
 	request.lock = NULL;
 	request.level = LEVEL_FAST;
+	if (search->correction->mounts)
+		request.paths = PATHS_MOUNT;
 	if (request.trace) {
 		cleanup_vector string_list traced = { 0 };
 		manifest_list_additions(&search->subject->bundle.manifest, "used in the traced run",
@@ -108,6 +117,34 @@ static int pack_again(const struct search *search, struct error *err)
 	return status == 0 ? 0 : -1;
 }
 
+/* A folder can hold a plug-in whose libraries are missing, which `pack` refuses. */
+static int pack_with_folders_or_files(struct search *search, struct error *err)
+{
+	struct correction *correction = search->correction;
+	if (pack_again(search, err) == 0)
+		return 0;
+	const string_list with_folders = correction->additions;
+	correction->additions = (string_list){ 0 };
+	vector_each (need, &correction->needs) {
+		bool is_folder = source_is_folder((*need)->path);
+		if (!(*need)->obstacle && !is_folder)
+			string_list_add_once(&correction->additions,
+					     as_option(search, (*need)->path));
+		vector_each (file, &(*need)->files)
+			if (!(*need)->obstacle && is_folder && source_is_file(*file))
+				string_list_add_once(&correction->additions,
+						     as_option(search, *file));
+	}
+	struct error ignored;
+	if (!runs_interruption() && pack_again(search, &ignored) == 0) {
+		free(with_folders.items);
+		return 0;
+	}
+	free(correction->additions.items);
+	correction->additions = with_folders;
+	return -1;
+}
+
 static int try_round(struct search *search, struct error *err)
 {
 	struct correction *correction = search->correction;
@@ -115,7 +152,7 @@ static int try_round(struct search *search, struct error *err)
 	cleanup_free char *folder = path_folder(search->bundle);
 	make_folders(folder, 0700);
 	cleanup(subject_close) struct subject candidate = SUBJECT_CLOSED;
-	if (pack_again(search, &correction->failure) < 0 ||
+	if (pack_with_folders_or_files(search, &correction->failure) < 0 ||
 	    subject_open(&candidate, search->bundle, search->subject->setup, &correction->failure) <
 		    0) {
 		correction->state = CORRECTION_UNTRIED;

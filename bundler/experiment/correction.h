@@ -15,6 +15,7 @@ struct correction {
 	enum correction_state state;
 	need_list needs; /* of all rounds; those with no obstacle are in `additions` */
 	string_list additions; /* as `pack` takes them in its folder */
+	bool mounts; /* it needs --paths mount too */
 	struct error failure; /* of `pack` */
 	VECTOR(struct experiment *) trials;
 	struct pool pool;

@@ -180,7 +180,8 @@ static void add_use(struct listing *listing, const struct used_file *file,
 	const struct source_path *unit =
 		rank == RANK_PROVIDED ? file->path : unit_of(listing, file, verdict);
 	/* The folder did not help, as when a link leads out of it. */
-	if (table_get(added, unit->key))
+	bool is_packed_there = find_packed(listing, file) && source_under(file->path, unit);
+	if (table_get(added, unit->key) && !is_packed_there)
 		unit = file->path;
 	struct need *need = need_at(listing, unit);
 	vector_push(&need->files, file->real);

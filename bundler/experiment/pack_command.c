@@ -144,6 +144,8 @@ static void reconstruct(struct pack_command *command, const struct bundle *bundl
 		add_option(command, "--writable", pool_format(pool, "/%s", *path));
 	vector_each (grant, &launch->grants)
 		add_option(command, "--allow", *grant);
+	if (launch->has_mount_namespace)
+		add_option(command, "--paths", "mount");
 	if (launch->is_sandboxed)
 		vector_push(&command->words, "--sandbox");
 	if (launch->drivers.requires_gpu)

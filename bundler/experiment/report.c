@@ -55,8 +55,8 @@ static const char *remark_on(const struct need *need)
 	case OBSTACLE_WRITTEN:
 		return "the program writes there; see --writable";
 	case OBSTACLE_ADDED:
-		return "the bundle has it, but the program does not get that copy; use --paths "
-		       "mount, or pass it under ${ROOT} with --arg or --env";
+		return "the bundle has it, but the program does not get that copy; pass it under "
+		       "${ROOT} with --arg or --env";
 	case OBSTACLE_NONE:
 		break;
 	}

@@ -21,6 +21,7 @@ const struct file_reason *wants_reason(struct wants *wants, enum reason_kind kin
 	action(processes);        \
 	action(objects);          \
 	action(traced);           \
+	action(traced_others);    \
 	action(added_libraries);  \
 	action(drivers_left_out); \
 	action(driver_uses);      \

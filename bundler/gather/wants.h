@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bundler/resolve/process.h"
+#include "bundler/trace/verdict.h"
 #include "common/format/launch.h"
 #include "common/format/manifest.h"
 
@@ -95,6 +96,7 @@ struct facts {
 	VECTOR(struct process *) processes; /* one for each program, the main one first */
 	VECTOR(struct loaded_object) objects; /* of all processes */
 	source_path_list traced; /* the parts of the program that a traced run used */
+	VECTOR(struct judged_file) traced_others; /* what else it read */
 	source_path_list added_libraries; /* that --add named, or that lie right in such a folder */
 	VECTOR(uint32_t) drivers_left_out; /* the kinds of driver that were met and not packed */
 	VECTOR(struct driver_use) driver_uses;

@@ -153,7 +153,12 @@ static enum verdict judge_setting(const struct judge *judge, const struct used_f
 	if (path_matches_any(file->path->text, of_the_host) || is_of_kind(file, HOST_NETWORK_FILE))
 		return VERDICT_HOST_SETTING;
 	/* Install scripts make some files, which the package then reaches by a link. */
-	if (!judge_owner(judge, file->path) || file->use == USE_LOOKED)
+	if (!judge_owner(judge, file->path)) {
+		bool is_general = is_of_kind(file, HOST_SETTING) ||
+				  path_under(file->real->text, "/var/cache");
+		return is_general ? VERDICT_HOST_SETTING : VERDICT_LOCAL_SETTING;
+	}
+	if (file->use == USE_LOOKED && is_of_kind(file, HOST_SETTING))
 		return VERDICT_HOST_SETTING;
 	if (host_path_is(file->real->text, HOST_SOFTWARE) && !text_after(file->path->text, "/etc/"))
 		return VERDICT_PART;

@@ -4,20 +4,7 @@
 #include "bundler/packages/packages.h"
 #include "bundler/resolve/resolver.h"
 #include "bundler/trace/usage.h"
-
-enum verdict {
-	VERDICT_PART, /* of the program */
-	VERDICT_DEFAULT, /* a setting that came with the program, and that a host may override */
-	VERDICT_NOISE, /* not worth a word: a folder, or a file that is gone */
-	VERDICT_USERS,
-	VERDICT_SECRET,
-	VERDICT_HOST_SETTING,
-	VERDICT_DRIVER,
-	VERDICT_ARGUMENT,
-	VERDICT_WRITTEN,
-	VERDICT_DEVICE,
-	VERDICT_COUNT,
-};
+#include "bundler/trace/verdict.h"
 
 struct judge {
 	struct resolver *resolver;

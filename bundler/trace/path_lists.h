@@ -3,7 +3,6 @@
 
 #include "bundler/source/source.h"
 
-/* The first few of them, with commas between; under HOLDALL_DEBUG=1 all. */
+/* The first few of them, with commas between, and many of one folder as "FOLDER/...". Under
+ * HOLDALL_DEBUG=1 it is all of them. */
 NEVER_NULL char *path_list_text(const source_path_list *paths);
-/* Prints "HEADING: PATHS", if there are any. */
-void path_list_report(const char *heading, const source_path_list *paths);

@@ -159,6 +159,10 @@ static void print_command(const struct test *test)
 		vector_push(&words, "--add");
 		vector_push(&words, *addition);
 	}
+	if (test->correction.mounts) {
+		vector_push(&words, "--paths");
+		vector_push(&words, "mount");
+	}
 	if (test->output) {
 		vector_push(&words, "-o");
 		vector_push(&words, test->output);

@@ -5,12 +5,10 @@
 #include "bundler/resolve/uses.h"
 #include "bundler/source/enter.h"
 #include "bundler/trace/judge.h"
-#include "bundler/trace/path_lists.h"
 #include "bundler/trace/tracer.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
-#include "common/elf/ld_cache.h"
 #include "common/format/template.h"
 
 #include <signal.h>
@@ -135,25 +133,6 @@ static void find_drivers(const struct run *run, struct table *drivers, struct wa
 	}
 }
 
-static void warn_of_left_out(const char *what, struct cure advice, const source_path_list *paths)
-{
-	cleanup_free char *text = path_list_text(paths);
-	if (paths->count)
-		warn("trace-left-out", advice, "the traced run read %s, which stay out: %s", what,
-		     text);
-}
-
-/* First what another machine may lack. The run's input and output, and devices, need no word. */
-static void report_left_out(const source_path_list by_verdict[VERDICT_COUNT])
-{
-	warn_of_left_out("your own files", cure("--add those that the program needs"),
-			 &by_verdict[VERDICT_USERS]);
-	warn_of_left_out("secrets", cure("give them to the bundle where it runs"),
-			 &by_verdict[VERDICT_SECRET]);
-	path_list_report("trace: left out the host's settings", &by_verdict[VERDICT_HOST_SETTING]);
-	path_list_report("trace: left out the host's drivers", &by_verdict[VERDICT_DRIVER]);
-}
-
 static void sort_out(struct run *run, const struct source_path *folder, struct wants *wants)
 {
 	const struct gathering *so_far = run->so_far;
@@ -168,7 +147,6 @@ static void sort_out(struct run *run, const struct source_path *folder, struct w
 	cleanup(table_free) struct table drivers = { 0 };
 	find_drivers(run, &drivers, wants);
 
-	source_path_list by_verdict[VERDICT_COUNT] = { 0 };
 	vector_each (item, &run->usage.files) {
 		const struct used_file *file = *item;
 		enum verdict verdict = judge_file(&judge, &run->usage, file);
@@ -176,13 +154,10 @@ static void sort_out(struct run *run, const struct source_path *folder, struct w
 			verdict = VERDICT_DRIVER;
 		if (verdict == VERDICT_PART || verdict == VERDICT_DEFAULT)
 			vector_push(&wants->facts.traced, file->path);
-		else if (file->use >= USE_READ && !gathering_find(so_far, file->real) &&
-			 !text_equal(file->path->text, LD_CACHE_PATH))
-			vector_push(&by_verdict[verdict], file->path);
+		else if (file->use >= USE_READ)
+			vector_push(&wants->facts.traced_others,
+				    (struct judged_file){ file->path, verdict });
 	}
-	report_left_out(by_verdict);
-	for (size_t i = 0; i < VERDICT_COUNT; i++)
-		free(by_verdict[i].items);
 }
 
 static int trace_program(struct run *run, struct wants *wants, struct error *err)

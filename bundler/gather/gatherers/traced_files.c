@@ -5,6 +5,9 @@
 #include "bundler/trace/path_lists.h"
 #include "bundler/trace/units.h"
 #include "common/base/log.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+#include "common/elf/ld_cache.h"
 #include "common/system/host_paths.h"
 
 #include <stdlib.h>
@@ -22,6 +25,16 @@ static void list_loaded_at_start(const struct gathering *so_far, struct table *l
 				 item->process != gathering_main_process(so_far);
 		if (item->object->at_start && !is_helper)
 			table_add(loaded, item->object->real->key);
+	}
+}
+
+/* These come with another file, and are not worth a word. */
+static void list_needed_names(const struct gathering *so_far, struct table *needed)
+{
+	vector_each (path, &so_far->facts.traced) {
+		const struct elf_facts *elf = resolver_elf(so_far->resolver, *path);
+		for (size_t i = 0; elf && i < elf->needs.count; i++)
+			table_add(needed, elf->needs.items[i].name);
 	}
 }
 
@@ -57,8 +70,9 @@ static bool want_unit(struct state *state, struct units *units, struct table *wa
 
 static void want_traced(struct state *state, const struct gathering *so_far, struct wants *wants)
 {
-	cleanup(table_free) struct table loaded = { 0 }, wanted = { 0 };
+	cleanup(table_free) struct table loaded = { 0 }, wanted = { 0 }, needed = { 0 };
 	list_loaded_at_start(so_far, &loaded);
+	list_needed_names(so_far, &needed);
 	const struct source_path *program = source_real(so_far->facts.commands.items[0].path);
 	const struct judge judge = {
 		.resolver = so_far->resolver,
@@ -81,12 +95,43 @@ static void want_traced(struct state *state, const struct gathering *so_far, str
 		if (!gathering_find(so_far, real)) {
 			if (place != real)
 				want_unit(state, &units, &wanted, place, wants);
-			if (!want_unit(state, &units, &wanted, real, wants))
+			if (!want_unit(state, &units, &wanted, real, wants) &&
+			    !table_get(&needed, (*path)->name))
 				vector_push(&state->lacking, *path);
 		}
 		want.path = *path;
 		want.reach = is_setting(place) ? REACH_IF_HOST_LACKS : REACH_ALWAYS;
 		vector_push(&wants->files, want);
+	}
+}
+
+/* What another machine may lack comes first. The run's input and output need no word. */
+static void report_left_out(const struct gathering *so_far)
+{
+	static const struct {
+		enum verdict verdict;
+		const char *what, *cure; /* with no cure, it is no warning */
+	} kinds[] = {
+		{ VERDICT_USERS, "your own files", "--add those that the program needs" },
+		{ VERDICT_LOCAL_SETTING, "settings that were made on this host",
+		  "--add those that the program needs" },
+		{ VERDICT_SECRET, "secrets", "give them to the bundle where it runs" },
+		{ VERDICT_HOST_SETTING, "the host's settings", NULL },
+		{ VERDICT_DRIVER, "the host's drivers", NULL },
+	};
+	for (size_t i = 0; i < COUNT(kinds); i++) {
+		cleanup_vector source_path_list paths = { 0 };
+		vector_each (file, &so_far->facts.traced_others)
+			if (file->verdict == kinds[i].verdict &&
+			    !text_equal(file->path->text, LD_CACHE_PATH) &&
+			    !gathering_find(so_far, source_real(file->path)))
+				vector_push(&paths, file->path);
+		cleanup_free char *text = path_list_text(&paths);
+		if (paths.count && kinds[i].cure)
+			warn("trace-left-out", cure("%s", kinds[i].cure),
+			     "the traced run read %s, which stay out: %s", kinds[i].what, text);
+		else if (paths.count)
+			report("trace: left out %s: %s", kinds[i].what, text);
 	}
 }
 
@@ -96,8 +141,10 @@ static void report_added(const struct state *state, const struct gathering *so_f
 	vector_each (path, &state->lacking)
 		if (gathering_find(so_far, source_real(*path)))
 			vector_push(&added, *path);
-	path_list_report("trace: added", &added);
-	if (added.count == 0)
+	cleanup_free char *text = path_list_text(&added);
+	if (added.count)
+		report("trace: added: %s", text);
+	else
 		report("trace: the run used no part of the program that the bundle lacked");
 }
 
@@ -111,6 +158,7 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 	state->has_wanted = true;
 	/* Some of them may be excluded, which shows only once they have been taken. */
 	if (wants->files.count == 0) {
+		report_left_out(so_far);
 		report_added(state, so_far);
 		state->has_reported = true;
 	}
