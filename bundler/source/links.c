@@ -104,14 +104,14 @@ static int look_at(struct source_node *node)
 	return -1;
 }
 
-struct walk {
+struct link_walk {
 	source_path_list *passed; /* null if nobody wants to know */
 	int links_left;
 };
 
-static struct source_node *resolve(struct source_node *node, struct walk *walk);
+static struct source_node *resolve(struct source_node *node, struct link_walk *walk);
 
-static struct source_node *find_place(struct source_node *node, struct walk *walk)
+static struct source_node *find_place(struct source_node *node, struct link_walk *walk)
 {
 	if (!node->path.folder)
 		return node;
@@ -132,7 +132,7 @@ static struct source_node *find_place(struct source_node *node, struct walk *wal
 	return node_of(source_join(&folder->path, node->path.name));
 }
 
-static struct source_node *follow_links(struct source_node *node, struct walk *walk)
+static struct source_node *follow_links(struct source_node *node, struct link_walk *walk)
 {
 	struct source_node *place = find_place(node, walk);
 	if (!place || look_at(place) < 0)
@@ -148,7 +148,7 @@ static struct source_node *follow_links(struct source_node *node, struct walk *w
 	return resolve(node_of(source_join(place->path.folder, place->link_text)), walk);
 }
 
-static struct source_node *resolve(struct source_node *node, struct walk *walk)
+static struct source_node *resolve(struct source_node *node, struct link_walk *walk)
 {
 	bool is_known = node->real_generation == node->source->generation;
 	/* A path that is its own real path passes nothing. */
@@ -171,7 +171,7 @@ const struct source_path *source_walk(const struct source_path *path, source_pat
 {
 	if (!path)
 		return NULL;
-	struct walk walk = { .passed = passed, .links_left = MAX_LINKS };
+	struct link_walk walk = { .passed = passed, .links_left = MAX_LINKS };
 	struct source_node *real = resolve(node_of(path), &walk);
 	return real ? &real->path : NULL;
 }
@@ -186,7 +186,7 @@ const struct source_path *source_place(const struct source_path *path)
 	if (!path)
 		return NULL;
 	struct source_node *place =
-		find_place(node_of(path), &(struct walk){ .links_left = MAX_LINKS });
+		find_place(node_of(path), &(struct link_walk){ .links_left = MAX_LINKS });
 	return place ? &place->path : NULL;
 }
 
