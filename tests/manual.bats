@@ -49,6 +49,7 @@ load support/sandbox
 	while IFS=: read -r page link; do
 		link=${link:2:-1}
 		file=$(dirname "$page")/${link%#*}
+		[[ $link != "#"* ]] || file=$page
 		[ -e "$file" ] || { echo "$page: $link" && false; }
 		[[ $link != *#* ]] || sed -n 's/^#* //p' "$file" | tr 'A-Z ' a-z- | tr -cd 'a-z0-9\n-' | grep -qx -- "${link#*#}" ||
 			{ echo "$page: $link" && false; }
