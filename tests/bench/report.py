@@ -166,13 +166,13 @@ def tables(results: dict) -> str:
                 "Pack, ms",
                 "First start, ms",
                 "Repeat, ms",
-                "Memory of pack and first start",
+                "Memory of the first start",
             ],
             [
                 [
                     name,
                     *(milliseconds(part[key]) for key in ("pack", "first", "repeat")),
-                    "{pack:.0f} and {first:.0f} MiB".format(**part["memory"]),
+                    f"{part['memory']:.0f} MiB",
                 ]
                 for name, part in results["scale"].items()
             ],

@@ -145,9 +145,7 @@ def measure_size(count: int, size: int) -> dict:
     os.sync()
     result |= compare({"repeat": Case(["./bundle"], b"")}, 300)
     remove("cache")
-    memory = {"first": peak_memory(["./bundle"])}
-    remove("cache", "bundle")
-    return {**result, "memory": memory | {"pack": peak_memory(packing)}}
+    return {**result, "memory": peak_memory(["./bundle"])}
 
 
 def measure_scale() -> dict:
