@@ -301,3 +301,11 @@ load support/gpu
 	follow_advice
 	expect "$(./bundle)" tiff
 }
+
+@test "a bundle of the first release passes, though its tree lies elsewhere" {
+	needs_ptrace
+	install "$REPOSITORY/tests/formats/1.holdall" bundle
+	run -0 holdall test bundle
+	expect_in "${lines[0]}" 'format fixture'
+	expect_in "${lines[-1]}" 'it looked for nothing that this host has'
+}

@@ -9,7 +9,7 @@ enum { SEARCH_MS = 5000 };
 
 struct session {
 	struct experiment *experiment;
-	const struct subject *subject;
+	struct subject *subject;
 	enum experiment_kind kind;
 	const struct table *added;
 	VECTOR(struct run *) runs; /* all but the last are undone */
@@ -269,7 +269,7 @@ static int leave_changes(struct session *session, struct error *err)
 	return run_next(session, (struct sight){ .sees_host = true }, err) ? 0 : -1;
 }
 
-int experiment_make(struct experiment *experiment, const struct subject *subject,
+int experiment_make(struct experiment *experiment, struct subject *subject,
 		    enum experiment_kind kind, const struct table *added, struct error *err)
 {
 	*experiment = (struct experiment){ .conclusion = CONCLUSION_PASSES };

@@ -36,6 +36,6 @@ struct experiment {
 };
 
 /* See needs_list for `added`. Free the experiment even after a failure. */
-int experiment_make(struct experiment *experiment, const struct subject *subject,
+int experiment_make(struct experiment *experiment, struct subject *subject,
 		    enum experiment_kind kind, const struct table *added, struct error *err);
 void experiment_free(struct experiment *experiment);

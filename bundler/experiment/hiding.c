@@ -7,6 +7,7 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/elf/file.h"
+#include "common/format/layout.h"
 #include "common/system/shebang.h"
 
 #include <fcntl.h>
@@ -80,7 +81,9 @@ static bool way_is_hidden(const struct access *access, const char *end)
 	const struct subject *subject = access->run->subject;
 	vector_each (passed, &access->walk.passed) {
 		/* The stub has linked this file of the host's on purpose. */
-		if (path_under(*passed, subject->cache) && !path_under(*passed, subject->tree.root))
+		const char *in_tree = path_under(*passed, subject->root);
+		if (in_tree ? path_under(in_tree, "/" TREE_HOSTS) :
+			      path_under(*passed, subject->cache))
 			return false;
 		if (is_hidden(access, *passed))
 			return true;
@@ -269,7 +272,7 @@ static bool decide_on_visible(const struct access *access)
 	struct run *run = access->run;
 	const char *real = access->walk.real;
 	enum action action = access->path->action;
-	const char *in_tree = path_under(real, run->subject->tree.root);
+	const char *in_tree = path_under(real, run->subject->root);
 	if (in_tree && *in_tree)
 		remember(run, &run->used_in_tree, in_tree + 1);
 	if (in_tree && action == ACTION_READ && S_ISDIR(access->walk.status.st_mode))
@@ -300,7 +303,9 @@ static void decide(struct run *run, struct file_call *call, struct call_path *pa
 		replace(&access, walk->real);
 
 	if (is_by_stub(run, call)) {
-		if (!walk->exists && walk->folder_exists && action_may_create(path->action))
+		if (path->action == ACTION_RUN)
+			subject_note_start(run->subject, walk->real);
+		else if (!walk->exists && walk->folder_exists)
 			remember(run, &run->created, walk->real);
 	} else if (!walk->exists) {
 		decide_on_missing(&access);
@@ -334,7 +339,8 @@ void hiding_before(void *context, struct file_call *call)
 	struct run *run = context;
 	for (size_t i = 0; i < call->path_count && !call->is_answered; i++) {
 		struct call_path *path = &call->paths[i];
-		if (is_by_stub(run, call) && !action_may_create(path->action))
+		if (is_by_stub(run, call) && !action_may_create(path->action) &&
+		    path->action != ACTION_RUN)
 			continue;
 		if (path->is_descriptor)
 			note_descriptor(run, call, path);

@@ -157,12 +157,25 @@ static struct need *need_at(struct listing *listing, const struct source_path *p
 	return need;
 }
 
+static bool bundle_has_package_of(const struct listing *listing, const struct used_file *file)
+{
+	const struct installed_package *owner = judge_owner(&listing->judge, file->path);
+	vector_each (package, &listing->hidden->subject->bundle.manifest.packages)
+		if (owner && text_equal(package->name, owner->id.name))
+			return true;
+	return false;
+}
+
 static enum need_rank rank_of(const struct listing *listing, const struct used_file *file,
 			      enum verdict verdict)
 {
 	if (seems_provided(listing, file))
 		return RANK_PROVIDED;
-	if (verdict != VERDICT_PART || was_used_in_tree(listing, file))
+	/* A window's looks depend on settings too, and cannot be compared. */
+	bool is_part = verdict == VERDICT_PART ||
+		       (verdict == VERDICT_DEFAULT && listing->hidden->used_display &&
+			bundle_has_package_of(listing, file));
+	if (!is_part || was_used_in_tree(listing, file))
 		return RANK_OTHER;
 	/* A run that found nothing there had no chance to do more than look. */
 	bool found_nothing = !listing->visible->sight.sees_host ||
@@ -214,7 +227,7 @@ static void begin(struct listing *listing)
 	const struct subject *subject = listing->hidden->subject;
 	struct origin *origin = listing->origin;
 	const char *program = program_in_tree(&subject->bundle, listing->pool);
-	const char *unpacked = pool_format(listing->pool, "%s%s", subject->tree.root, program);
+	const char *unpacked = pool_format(listing->pool, "%s%s", subject->root, program);
 	const struct source_path *here = source_real(source_given(origin->source, "."));
 	listing->judge = (struct judge){
 		.resolver = &origin->resolver,

@@ -117,7 +117,7 @@ static void collect_outcome(struct run *run)
 	}
 }
 
-int run_bundle(struct run *run, const struct subject *subject, struct sight sight, bool echoes,
+int run_bundle(struct run *run, struct subject *subject, struct sight sight, bool echoes,
 	       struct error *err)
 {
 	const struct test_setup *setup = subject->setup;

@@ -16,7 +16,7 @@ struct sight {
 };
 
 struct run {
-	const struct subject *subject;
+	struct subject *subject;
 	struct sight sight;
 	struct outcome *outcome;
 	struct journal journal;
@@ -42,7 +42,7 @@ struct run {
 
 /* Leaves the run's changes in place, and its journal open. Free the run even after a failure. The
  * user sees what it prints only with `echoes`. */
-int run_bundle(struct run *run, const struct subject *subject, struct sight sight, bool echoes,
+int run_bundle(struct run *run, struct subject *subject, struct sight sight, bool echoes,
 	       struct error *err);
 void run_free(struct run *run);
 

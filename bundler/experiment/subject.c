@@ -1,11 +1,13 @@
 #include "bundler/experiment/subject.h"
 
 #include "common/base/path.h"
+#include "common/format/layout.h"
 #include "runtime/gpu/drivers.h"
 #include "runtime/libraries/host_libraries.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Drivers and the libraries of --host-lib are meant to be the host's. */
 static void show_host_libraries(struct subject *subject)
@@ -25,6 +27,29 @@ static void show_host_libraries(struct subject *subject)
 	subject->view.shows_gpu = launch->drivers.kinds != 0;
 }
 
+static void set_root(struct subject *subject, const char *root)
+{
+	cleanup_free char *trees = path_folder(root);
+	subject->root = root;
+	subject->cache = pool_keep(&subject->pool, path_folder(trees));
+	visibility_show(&subject->view, subject->cache);
+}
+
+void subject_note_start(struct subject *subject, const char *program)
+{
+	if (path_under(program, subject->root))
+		return;
+	cleanup_free char *root = xstrdup(program);
+	for (char *slash = strrchr(root, '/'); slash; slash = strrchr(root, '/')) {
+		*slash = '\0';
+		cleanup_free char *lock = xformat("%s/" TREE_LOCK, root);
+		if (access(lock, F_OK) == 0) {
+			set_root(subject, pool_copy(&subject->pool, root));
+			return;
+		}
+	}
+}
+
 int subject_open(struct subject *subject, const char *path, const struct test_setup *setup,
 		 struct error *err)
 {
@@ -37,8 +62,7 @@ int subject_open(struct subject *subject, const char *path, const struct test_se
 	    cache_get_tree(&subject->bundle, TREE_TRUSTED, &subject->tree, err) < 0)
 		return fail_in(err, "%s", path);
 	subject->real_path = pool_keep(pool, realpath(path, NULL) ?: xstrdup(path));
-	cleanup_free char *trees = path_folder(subject->tree.root);
-	subject->cache = pool_keep(pool, path_folder(trees));
+	set_root(subject, subject->tree.root);
 	vector_each (entry, &subject->bundle.manifest.entries)
 		if (strstr(path_name(entry->path), ".so"))
 			table_add(&subject->library_names, path_name(entry->path));
@@ -46,7 +70,6 @@ int subject_open(struct subject *subject, const char *path, const struct test_se
 	struct visibility *view = &subject->view;
 	visibility_add_basics(view);
 	visibility_show(view, path);
-	visibility_show(view, subject->cache);
 	show_host_libraries(subject);
 	vector_each (named, &setup->named_paths)
 		visibility_show_named(view, *named);

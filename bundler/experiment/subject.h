@@ -21,6 +21,7 @@ struct subject {
 	struct bundle bundle;
 	struct cached_tree tree;
 	const char *real_path;
+	const char *root; /* of the tree from which it runs */
 	const char *cache; /* the folder that holds the tree and what is kept beside it */
 	const char *user_copies; /* for the paths of --writable; null if it has none */
 	struct table library_names; /* that its loader finds */
@@ -35,3 +36,6 @@ struct subject {
 int subject_open(struct subject *subject, const char *path, const struct test_setup *setup,
 		 struct error *err);
 void subject_close(struct subject *subject);
+/* Takes the real path of a program that the bundle's stub starts. The stub of another release has
+ * its tree in another place. */
+void subject_note_start(struct subject *subject, const char *program);

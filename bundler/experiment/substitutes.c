@@ -22,7 +22,7 @@ const struct source_path *substitute_for_missing(const struct subject *subject, 
 	const struct origin *origin = subject->setup->origin;
 	if (!origin->has_program || strstr(path, "/glibc-hwcaps"))
 		return NULL;
-	const char *in_tree = path_under(path, subject->tree.root);
+	const char *in_tree = path_under(path, subject->root);
 	const struct source_path *original = origin_of(origin, in_tree ?: path);
 	if (!in_tree && source_is_host(origin->source) && text_equal(original->text, path))
 		return NULL;
@@ -39,7 +39,7 @@ const struct source_path *substitute_for_missing(const struct subject *subject, 
 const struct source_path *substitute_for_folder(const struct subject *subject, const char *real)
 {
 	const struct origin *origin = subject->setup->origin;
-	const char *in_tree = path_under(real, subject->tree.root);
+	const char *in_tree = path_under(real, subject->root);
 	if (!in_tree || !origin->has_program)
 		return NULL;
 	const struct source_path *original = origin_of(origin, in_tree);

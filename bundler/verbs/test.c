@@ -215,7 +215,7 @@ static int correct(struct test *test, struct error *err)
 	report_needs("missing:", &correction->needs);
 	if (result < 0)
 		return -1;
-	if (correction->additions.count == 0)
+	if (correction->additions.count == 0 && !correction->mounts)
 		return fail_with_advice(test, err);
 
 	if (test->command.is_reconstructed)
