@@ -309,3 +309,18 @@ load support/gpu
 	expect_in "${lines[0]}" 'format fixture'
 	expect_in "${lines[-1]}" 'it looked for nothing that this host has'
 }
+
+@test "--paths mount hides no less, and a plug-in beside the program is still found missing" {
+	needs_namespaces
+	needs_real_stub
+	library tool/plugins/tiff.so plugin tiff
+	mkdir -p shared/{packed,other}
+	echo real | tee shared/{packed,other}/file >/dev/null
+	pack_seeker --paths mount --add shared/packed
+	rm -r shared/packed
+	SEEK=read TARGET=$PWD/shared/packed/file holdall test bundle
+	SEEK=read TARGET=$PWD/shared/other/file run -1 holdall test bundle
+	expect "${lines[0]}" absent
+	SEEK=plugin TARGET=tiff run -1 holdall test bundle
+	expect_in "$output" "missing: $PWD/tool/plugins"
+}

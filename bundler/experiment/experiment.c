@@ -153,14 +153,6 @@ static int explain_difference(struct session *session, struct error *err)
 	return result;
 }
 
-/* A run that sees the host may still be unable to use it: a sandbox keeps it out, and another
- * root's programs do not run here. */
-static bool is_kept_from_host(const struct subject *subject)
-{
-	return subject->bundle.launch.is_sandboxed ||
-	       !source_is_host(subject->setup->origin->source);
-}
-
 static void judge_failures(struct session *session)
 {
 	cleanup_vector outcome_list hidden = { 0 }, visible = { 0 };
@@ -168,8 +160,10 @@ static void judge_failures(struct session *session)
 	vector_push(&visible, session->visible->outcome);
 	const char *culprit;
 	session->experiment->conclusion = CONCLUSION_FAILS_ANYWAY;
+	/* Another root's programs do not run on this host, so seeing them is not enough. */
 	if (outcomes_compare(&hidden, &visible, &culprit) != LIKENESS_SAME ||
-	    is_kept_from_host(session->subject))
+	    session->visible->was_kept_from_host ||
+	    !source_is_host(session->subject->setup->origin->source))
 		list_parts(session);
 }
 
@@ -222,8 +216,8 @@ static int judge_by_comparing(struct session *session, struct error *err)
 
 	if (session->hidden->used_display)
 		experiment->culprit = "what it shows on the display";
-	else if (likeness == LIKENESS_SAME && session->subject->bundle.launch.is_sandboxed)
-		experiment->culprit = "what it would do outside its sandbox";
+	else if (likeness == LIKENESS_SAME && session->visible->was_kept_from_host)
+		experiment->culprit = "what it would do without its sandbox or mounts";
 	else if (likeness == LIKENESS_SAME)
 		return 0;
 	list_parts(session);

@@ -114,7 +114,7 @@ static bool seek_substitute(const struct access *access, const struct source_pat
 {
 	if (!substitute || action_changes(access->path->action))
 		return false;
-	if (seek(access, substitute) && !*access->walk.root) {
+	if (seek(access, substitute) && !access->run->subject->bundle.launch.is_sandboxed) {
 		cleanup_free char *host_path = source_host_path(substitute);
 		if (host_path)
 			replace(access, host_path);
@@ -221,11 +221,13 @@ static void decide_on_missing(const struct access *access)
 	const struct walk *walk = &access->walk;
 	if (!action_may_create(access->path->action) || !walk->folder_exists) {
 		struct stat status;
-		bool is_sandboxed_away = *walk->root && lstat(walk->real, &status) == 0;
-		if (is_sandboxed_away && !path_is_hardware(walk->real))
+		bool is_covered = *walk->root && lstat(walk->real, &status) == 0;
+		if (is_covered && !path_is_hardware(walk->real)) {
 			seek(access, on_host(run, walk->real));
-		else
+			run->was_kept_from_host = true;
+		} else {
 			seek_substitute(access, substitute_for_missing(run->subject, walk->real));
+		}
 		return;
 	}
 	if (!walk_sees_hosts(walk, access->folder))
@@ -293,6 +295,13 @@ static bool decide_on_visible(const struct access *access)
 	return !fails_anyway;
 }
 
+static bool decide_on_existing(const struct access *access)
+{
+	if (way_is_hidden(access, access->walk.real))
+		return decide_on_hidden(access);
+	return decide_on_visible(access);
+}
+
 static void decide(struct run *run, struct file_call *call, struct call_path *path, int depth)
 {
 	struct access access = { .run = run, .call = call, .path = path };
@@ -305,12 +314,12 @@ static void decide(struct run *run, struct file_call *call, struct call_path *pa
 	if (is_by_stub(run, call)) {
 		if (path->action == ACTION_RUN)
 			subject_note_start(run->subject, walk->real);
-		else if (!walk->exists && walk->folder_exists)
+		else if (!walk->exists && walk->folder_exists &&
+			 walk_sees_hosts(walk, access.folder))
 			remember(run, &run->created, walk->real);
 	} else if (!walk->exists) {
 		decide_on_missing(&access);
-	} else if (way_is_hidden(&access, walk->real) ? decide_on_hidden(&access) :
-							decide_on_visible(&access)) {
+	} else if (decide_on_existing(&access)) {
 		if (walk_sees_hosts(walk, walk->real))
 			record_change(&access, walk->real);
 		if (path->action == ACTION_RUN)
@@ -373,7 +382,7 @@ bool hiding_lists(void *context, const struct file_call *call, const char *name)
 	struct stat status;
 	if (alias || table_get(&run->names_of_aliases, path))
 		return alias && lstat(alias, &status) == 0;
-	if (is_in_view(run, path) || !is_in_view(run, folder))
+	if (is_in_view(run, path) || (run->sight.sees_host && !is_in_view(run, folder)))
 		return true;
 	cleanup(walk_free) struct walk walk;
 	walk_path(&walk, call->thread, "/", false, NULL);

@@ -1,5 +1,6 @@
 #include "bundler/experiment/needs.h"
 
+#include "bundler/experiment/pack_command.h"
 #include "bundler/trace/units.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -132,6 +133,8 @@ static enum obstacle obstacle_of(struct listing *listing, const struct used_file
 {
 	if (verdict == VERDICT_SECRET)
 		return OBSTACLE_SECRET;
+	if (verdict == VERDICT_DRIVER)
+		return OBSTACLE_DRIVER;
 	if (file->use == USE_WROTE)
 		return OBSTACLE_WRITTEN;
 	if (!source_is_folder(file->real))
@@ -178,8 +181,8 @@ static enum need_rank rank_of(const struct listing *listing, const struct used_f
 	if (!is_part || was_used_in_tree(listing, file))
 		return RANK_OTHER;
 	/* A run that found nothing there had no chance to do more than look. */
-	bool found_nothing = !listing->visible->sight.sees_host ||
-			     listing->hidden->subject->bundle.launch.is_sandboxed;
+	bool found_nothing =
+		!listing->visible->sight.sees_host || listing->visible->was_kept_from_host;
 	return file->use >= USE_READ || found_nothing ? RANK_PART : RANK_OTHER;
 }
 
@@ -187,8 +190,6 @@ static void add_use(struct listing *listing, const struct used_file *file,
 		    const struct table *added)
 {
 	enum verdict verdict = judge_file(&listing->judge, &listing->visible->sought, file);
-	if (verdict == VERDICT_DRIVER)
-		return;
 	enum need_rank rank = rank_of(listing, file, verdict);
 	const struct source_path *unit =
 		rank == RANK_PROVIDED ? file->path : unit_of(listing, file, verdict);
@@ -210,23 +211,12 @@ static void add_use(struct listing *listing, const struct used_file *file,
 	need->is_users |= verdict == VERDICT_USERS;
 }
 
-/* A script's interpreter is not the program. */
-static const char *program_in_tree(const struct bundle *bundle, struct pool *pool)
-{
-	const struct command *command = bundle->launch.commands.items;
-	vector_each (argument, &command->arguments) {
-		const char *path = text_after(*argument, "${ROOT}");
-		if (path && text_equal(path_name(path), command->name))
-			return path;
-	}
-	return pool_format(pool, "/%s", command->program);
-}
-
 static void begin(struct listing *listing)
 {
 	const struct subject *subject = listing->hidden->subject;
 	struct origin *origin = listing->origin;
-	const char *program = program_in_tree(&subject->bundle, listing->pool);
+	const char *program = command_own_path(subject->bundle.launch.commands.items, listing->pool,
+					       &(size_t){ 0 });
 	const char *unpacked = pool_format(listing->pool, "%s%s", subject->root, program);
 	const struct source_path *here = source_real(source_given(origin->source, "."));
 	listing->judge = (struct judge){

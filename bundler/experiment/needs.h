@@ -8,6 +8,7 @@
 enum obstacle {
 	OBSTACLE_NONE,
 	OBSTACLE_SECRET,
+	OBSTACLE_DRIVER,
 	OBSTACLE_NOT_A_FILE, /* a socket, or a folder such as /usr/lib */
 	OBSTACLE_WRITTEN,
 	OBSTACLE_ADDED, /* it is added already, and the program does not get the bundle's copy */

@@ -97,9 +97,7 @@ static void add_option(struct pack_command *command, const char *name, const cha
 	vector_push(&command->words, value);
 }
 
-/* Returns the program's path, and how many arguments its interpreter gets up to that. */
-static const char *program_of(struct pack_command *command, const struct command *packed,
-			      size_t *own_arguments)
+const char *command_own_path(const struct command *packed, struct pool *pool, size_t *own_arguments)
 {
 	for (size_t i = 0; i < packed->arguments.count; i++) {
 		const char *script = text_after(packed->arguments.items[i], "${ROOT}");
@@ -109,7 +107,7 @@ static const char *program_of(struct pack_command *command, const struct command
 		}
 	}
 	*own_arguments = 0;
-	return pool_format(&command->pool, "/%s", packed->program);
+	return pool_format(pool, "/%s", packed->program);
 }
 
 static void reconstruct(struct pack_command *command, const struct bundle *bundle)
@@ -120,7 +118,7 @@ static void reconstruct(struct pack_command *command, const struct bundle *bundl
 	vector_push(&command->words, "pack");
 	vector_each (packed, &launch->commands) {
 		size_t skipped;
-		const char *program = program_of(command, packed, &skipped);
+		const char *program = command_own_path(packed, pool, &skipped);
 		if (packed != launch->commands.items) {
 			add_option(command, "--entry",
 				   pool_format(pool, "%s=%s", packed->name, program));

@@ -20,9 +20,14 @@ void pack_command_note(const char *bundle_path, struct digest id);
 void pack_command_read(struct pack_command *command, const struct bundle *bundle);
 void pack_command_free(struct pack_command *command);
 
+/* The path in the tree of what was given to `pack`: for a script that, and not its interpreter.
+ * `*own_arguments` says how many of the command's arguments only serve to start the script. */
+const char *command_own_path(const struct command *packed, struct pool *pool,
+			     size_t *own_arguments);
+
 /* The words as one line for a POSIX shell. */
 NEVER_NULL char *shell_line(const string_list *words);
-/* Appends an --add for each file that the bundle has for one of the user's reasons, or for its
+/* Appends the path of each file whose reason starts with this text, or that of its
  * folder where the bundle has all that is in that. */
 void manifest_list_additions(const struct manifest *manifest, const char *reason, struct pool *pool,
 			     string_list *paths);

@@ -50,6 +50,8 @@ static const char *remark_on(const struct need *need)
 	switch (need->obstacle) {
 	case OBSTACLE_SECRET:
 		return "it looks like a secret, so it is not added";
+	case OBSTACLE_DRIVER:
+		return "it belongs to a driver, which is never packed";
 	case OBSTACLE_NOT_A_FILE:
 		return "a bundle cannot bring it";
 	case OBSTACLE_WRITTEN:

@@ -123,6 +123,7 @@ int run_bundle(struct run *run, struct subject *subject, struct sight sight, boo
 	const struct test_setup *setup = subject->setup;
 	*run = (struct run){ .subject = subject,
 			     .sight = sight,
+			     .was_kept_from_host = subject->bundle.launch.is_sandboxed,
 			     .outcome = xcalloc(1, sizeof *run->outcome),
 			     .journal = { .folder = setup->scratch } };
 	if (subject->user_copies)

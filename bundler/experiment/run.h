@@ -27,6 +27,7 @@ struct run {
 	const char *sought_hardware; /* the first such path, or null */
 	bool listed_fresh_folder; /* one that holds more than the view has */
 	bool used_display;
+	bool was_kept_from_host; /* by its own sandbox or mounts, whatever its sight */
 	bool has_changed_files;
 
 	struct table created; /* real paths, each with all that lies under it */
