@@ -19,7 +19,7 @@ static const char databases[][sizeof "initgroups"] = {
 	"passwd",   "group",	 "hosts",    "shadow", "gshadow", "initgroups",
 	"services", "protocols", "networks", "ethers", "rpc",	  "netgroup",
 };
-enum { DATABASES = sizeof databases / sizeof *databases };
+enum { DATABASES = sizeof databases / sizeof *databases, NETGROUP = DATABASES - 1 };
 
 static bool has_foreign_service[DATABASES];
 
@@ -35,10 +35,12 @@ __attribute__((noinline)) static void read_configuration(void)
 	for (size_t i = 0; i < DATABASES; i++) {
 		struct name_sources sources = nsswitch_find(text, databases[i]);
 		has_foreign_service[i] = sources.has_foreign;
+		/* Debian's default is "netgroup: nis", which must not cost every start the call
+		 * below. */
+		bool needs_files = !sources.has_files && i != NETGROUP;
 		/* The loader finds a host module only through the caller's library path. Without
 		 * one the libc is left alone if it can be, since this call also turns nscd off. */
-		if (sources.has_foreign &&
-		    (!sources.has_files || environment_value("LD_LIBRARY_PATH"))) {
+		if (sources.has_foreign && (needs_files || environment_value("LD_LIBRARY_PATH"))) {
 			configurer *configure =
 				NEXT_AS(configurer *, "__nss_configure_lookup", NULL);
 			configure(databases[i], i == HOSTS ? "files dns" : "files");
