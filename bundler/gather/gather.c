@@ -1,5 +1,6 @@
 #include "bundler/gather/gather.h"
 
+#include "bundler/gather/omissions.h"
 #include "bundler/gather/take.h"
 
 #include <stdlib.h>
@@ -7,7 +8,9 @@
 static int begin(const struct gather_call *call, struct gathering *gathering, struct error *err)
 {
 	const struct request *request = call->request;
-	*gathering = (struct gathering){ .request = request, .source = call->source };
+	*gathering = (struct gathering){ .request = request,
+					 .source = call->source,
+					 .locked_paths = call->locked_paths };
 	gathering->packages = packages_new(call->source);
 	gathering->resolver = pool_new(&gathering->pool, struct resolver);
 	resolver_init(gathering->resolver, call->source);
@@ -72,5 +75,8 @@ int gather(const struct gather_call *call, struct gathering *gathering, struct e
 			call->gatherers[i]->release(states.items[i]);
 		free(states.items[i]);
 	}
-	return result < 0 ? -1 : check_exclusions(gathering, err);
+	if (result < 0)
+		return -1;
+	omissions_warn(gathering);
+	return check_exclusions(gathering, err);
 }

@@ -7,6 +7,7 @@ struct gather_call {
 	const struct request *request;
 	const struct source *source;
 	const struct gatherer *const *gatherers; /* by priority; the list ends with a null */
+	const struct table *locked_paths; /* see struct gathering */
 	/* What earlier runs of this pack wrote, which a folder that holds them must not bring
 	 * along. Zeros where there is none. */
 	struct stat earlier_output, earlier_lock;

@@ -1,6 +1,7 @@
 #include "bundler/gather/gathering.h"
 
 #include "bundler/embedded/embedded.h"
+#include "common/base/text.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,9 @@ void gathering_free(struct gathering *gathering)
 	free(gathering->program_names.items);
 	free(gathering->added_folders.items);
 	free(gathering->outward_links.items);
+	free(gathering->parts.items);
+	free(gathering->served_later.items);
+	table_free(&gathering->role_by_package);
 	table_free(&gathering->files_by_place);
 	table_free(&gathering->process_by_program);
 	facts_free(&gathering->facts);
@@ -29,6 +33,25 @@ const struct gathered_file *gathering_find(const struct gathering *gathering,
 const char *gathering_tree_path(const struct gathering *gathering, const struct source_path *place)
 {
 	return placement_map(&gathering->placement, place);
+}
+
+bool gathering_is_thorough(const struct gathering *gathering)
+{
+	return !gathering->request->minimal && !gathering->locked_paths;
+}
+
+bool gathering_is_locked(const struct gathering *gathering, const struct source_path *place)
+{
+	cleanup_free char *printable = text_printable(gathering_tree_path(gathering, place));
+	return table_get(gathering->locked_paths, printable);
+}
+
+enum role gathering_role_of(const struct gathering *gathering,
+			    const struct installed_package *package)
+{
+	if (!package)
+		return ROLE_NONE;
+	return (enum role)(uintptr_t)table_get(&gathering->role_by_package, package->key);
 }
 
 uint32_t gathering_machine(const struct gathering *gathering)

@@ -9,12 +9,17 @@
 struct gathered_file {
 	const struct source_path *place;
 	const struct file_reason *reason; /* the first that was given */
+	enum role role;
+	bool is_served_later;
 	struct source_status status; /* when it was taken, to notice a change under the packer */
 };
 
 struct gathering {
 	const struct request *request;
 	const struct source *source;
+	/* With a lock file of the first format: the tree paths that it lists, as keys and as
+	 * values. Else null. */
+	const struct table *locked_paths;
 	/* These two only remember what they have read of the source. */
 	struct resolver *resolver;
 	struct packages *packages;
@@ -29,6 +34,9 @@ struct gathering {
 	source_path_list program_names; /* the paths, links too, by which programs were asked for */
 	source_path_list added_folders; /* the real paths of those that --add named */
 	source_path_list outward_links; /* links in added folders that were not followed */
+	VECTOR(struct part) parts; /* a file comes again each time that its role rises */
+	source_path_list served_later;
+	struct table role_by_package;
 	struct table process_by_program;
 	struct facts facts;
 	struct pool pool;
@@ -42,6 +50,13 @@ const struct gathered_file *gathering_find(const struct gathering *gathering,
 /* Where a path whose folder is real lies in the tree. */
 NEVER_NULL const char *gathering_tree_path(const struct gathering *gathering,
 					   const struct source_path *place);
+
+/* Whether files are taken by package and by mention. */
+bool gathering_is_thorough(const struct gathering *gathering);
+/* Whether `locked_paths` has this file. */
+bool gathering_is_locked(const struct gathering *gathering, const struct source_path *place);
+enum role gathering_role_of(const struct gathering *gathering,
+			    const struct installed_package *package);
 
 /* The main program's ELF machine. */
 uint32_t gathering_machine(const struct gathering *gathering);

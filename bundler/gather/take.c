@@ -31,11 +31,23 @@ static bool is_driver(struct gathering *gathering, const struct source_path *pla
 	return kind || is_link_stub(place->text);
 }
 
+/* Rules have changed since such a lock file was made, and must not add to it. */
+static bool is_not_locked(const struct taking *taking, const struct source_path *place)
+{
+	const struct gathering *gathering = taking->gathering;
+	if (!gathering->locked_paths || taking->want->need != NEED_OPTIONAL)
+		return false;
+	const struct source_status *status = source_status(place);
+	return status && !S_ISDIR(status->mode) && !gathering_is_locked(gathering, place);
+}
+
 static bool is_left_out(const struct taking *taking, const struct source_path *place)
 {
 	struct gathering *gathering = taking->gathering;
 	if (exclusions_match(&gathering->exclusions, place) || is_driver(gathering, place) ||
 	    string_list_has(&gathering->request->host_libraries, place->name))
+		return true;
+	if (is_not_locked(taking, place))
 		return true;
 	const string_list *skip = taking->want->skip;
 	for (size_t i = 0; skip && i < skip->count; i++)
@@ -90,21 +102,37 @@ static bool can_be_packed(mode_t mode)
 	return S_ISREG(mode) || S_ISDIR(mode) || S_ISLNK(mode);
 }
 
+static void note_role(const struct taking *taking, struct gathered_file *file)
+{
+	struct gathering *gathering = taking->gathering;
+	/* Every package lists links such as /bin, so folders say nothing of packages. */
+	if (taking->want->role <= file->role || !gathering_is_thorough(gathering) ||
+	    !source_is_file(file->place))
+		return;
+	file->role = taking->want->role;
+	vector_push(&gathering->parts,
+		    (struct part){ .place = file->place,
+				   .package = packages_owner(gathering->packages, file->place),
+				   .role = file->role });
+}
+
 /* The one thing at that place: of a link, not its target, and of a folder, not what is in it. */
 static struct gathered_file *take_place(const struct taking *taking,
 					const struct source_path *place, struct error *err)
 {
 	struct gathering *gathering = taking->gathering;
 	struct gathered_file *file = table_get(&gathering->files_by_place, place->key);
-	if (file)
+	if (file) {
+		note_role(taking, file);
 		return file;
+	}
 	const struct source_status *status = source_status(place);
 	if (!can_be_packed(status->mode)) {
 		error_set(err, cure("name files and folders only"),
 			  "%s is a device, socket or FIFO", place->text);
 		return NULL;
 	}
-	if (S_ISREG(status->mode) && (status->mode & 0111))
+	if (S_ISREG(status->mode) && (status->mode & 0111) && taking->want->need != NEED_OPTIONAL)
 		warn_of_privileges(place, status->mode);
 
 	file = pool_new(&gathering->pool, struct gathered_file);
@@ -113,6 +141,7 @@ static struct gathered_file *take_place(const struct taking *taking,
 					.status = *status };
 	vector_push(&gathering->files, file);
 	table_put(&gathering->files_by_place, place->key, file);
+	note_role(taking, file);
 	return file;
 }
 
@@ -288,6 +317,8 @@ static int take_folder(struct taking *taking, const struct source_path *real, st
 	serve(taking, taking->want->path, taking->want->reach);
 	if (taking->want->by_name)
 		vector_push(&taking->gathering->added_folders, real);
+	if (taking->want->by_name && !taking->gathering->locked_paths)
+		vector_push(&taking->gathering->resolver->own_folders, real);
 	taking->top = real;
 	return take_children(taking, real, err);
 }
@@ -310,6 +341,15 @@ static int take_file(const struct taking *taking, struct gathered_file *file, st
 	return note_if_code(taking, want->path, file, err);
 }
 
+static void serve_later(struct gathering *gathering, const struct source_path *place)
+{
+	struct gathered_file *file = table_get(&gathering->files_by_place, place->key);
+	if (file->is_served_later)
+		return;
+	file->is_served_later = true;
+	vector_push(&gathering->served_later, place);
+}
+
 static int take_want(struct taking *taking, struct error *err)
 {
 	const struct want *want = taking->want;
@@ -323,7 +363,9 @@ static int take_want(struct taking *taking, struct error *err)
 	struct gathered_file *file = take_way(taking, want->path, err);
 	if (!file)
 		return -1;
-	if (want->need == NEED_LOADED)
+	if (want->is_served_later)
+		serve_later(taking->gathering, source_place(want->path));
+	if (want->need == NEED_LOADED || want->is_alone)
 		return 0;
 	return S_ISDIR(file->status.mode) ? take_folder(taking, file->place, err) :
 					    take_file(taking, file, err);
@@ -339,6 +381,12 @@ int take_wants(const struct gather_call *call, struct gathering *gathering, stru
 		if (elf && elf_is_library(elf))
 			resolver_note_traced(gathering->resolver, *path);
 	}
+	vector_each (member, &wants->facts.members)
+		if (member->role > gathering_role_of(gathering, member->package))
+			table_put(&gathering->role_by_package, member->package->key,
+				  (void *)(uintptr_t)member->role);
+	vector_each (folder, &wants->facts.own_folders)
+		vector_push(&gathering->resolver->own_folders, *folder);
 	size_t fact_count = facts_move(&gathering->facts, &wants->facts);
 
 	vector_each (want, &wants->files) {

@@ -26,6 +26,10 @@ const struct file_reason *wants_reason(struct wants *wants, enum reason_kind kin
 	action(drivers_left_out); \
 	action(driver_uses);      \
 	action(cuda_files);       \
+	action(members);          \
+	action(mentions);         \
+	action(omissions);        \
+	action(own_folders);      \
 	action(directives)
 
 size_t facts_move(struct facts *to, struct facts *from)

@@ -1,6 +1,8 @@
 /* What a gatherer gives back: the files that it wants, and what it has found out. */
 #pragma once
 
+#include "bundler/mentions/mentions.h"
+#include "bundler/packages/packages.h"
 #include "bundler/resolve/process.h"
 #include "bundler/trace/verdict.h"
 #include "common/format/launch.h"
@@ -31,6 +33,14 @@ enum reach {
 	REACH_TO_RUN,
 };
 
+/* How close to the program a file or a package is. The closer, the more comes with it. */
+enum role {
+	ROLE_NONE, /* nothing comes with it */
+	ROLE_LIBRARY, /* many programs use it, each for a part of what it can do */
+	ROLE_HELPER, /* the program runs it, or has it as a module or a plug-in */
+	ROLE_APPLICATION, /* it is the program, or was made with it */
+};
+
 struct want {
 	const struct source_path *path; /* a file, or a folder with all that is in it */
 	const char *soname; /* instead of a path: a library that the loader is to find */
@@ -39,6 +49,10 @@ struct want {
 	const struct file_reason *reason;
 	enum need need;
 	enum reach reach;
+	enum role role;
+	bool is_alone; /* a folder without what is in it */
+	/* Instead of a reach: it is served with its folder if that is the program's own. */
+	bool is_served_later;
 	bool by_name; /* the program may ask for this library by its bare name */
 	bool is_program_name; /* a program is started by this path, which rules may depend on */
 	const string_list *skip; /* patterns to leave out; may be null */
@@ -65,9 +79,53 @@ struct driver_use {
 	uint32_t kinds;
 };
 
+/* A packed file with a role. */
+struct part {
+	const struct source_path *place;
+	const struct installed_package *package; /* or null */
+	enum role role;
+};
+
+/* A package with a role. */
+struct member {
+	const struct installed_package *package;
+	enum role role;
+	bool is_whole; /* all its programs and libraries are wanted too */
+	const struct file_reason *reason;
+};
+
+/* What kind of file a mention stands in. */
+enum holder_kind { HOLDER_COMPILED, HOLDER_SHELL_SCRIPT, HOLDER_SETTING, HOLDER_TEXT, HOLDER_LINK };
+
+/* A part names another file. */
+struct mention {
+	struct part holder;
+	enum holder_kind holder_kind;
+	enum mention_kind kind;
+	enum mention_form form;
+	const char *text;
+	const struct source_path *path; /* what it means; null for a library or a module */
+};
+
+enum omission_kind {
+	OMITTED_PACKAGE, /* it is optional, and large */
+	OMITTED_PROGRAM, /* the evidence is weak */
+	OMITTED_PATH, /* it may be the user's own, or it is large */
+	OMITTED_SETTING, /* it was changed on this machine */
+};
+
+/* Something that was seen and left out. */
+struct omission {
+	enum omission_kind kind;
+	const struct source_path *path; /* null for a package */
+	const struct installed_package *package;
+	const struct source_path *holder; /* what names the path; may be null */
+};
+
 /* Something for the link stage to do, which takes no further file. */
 enum directive_kind {
 	DIRECTIVE_SERVE, /* `path`, with `reach`, if it is packed */
+	DIRECTIVE_SERVE_AS, /* the packed `path` under the other path `text` */
 	DIRECTIVE_HIDE, /* the host's folder `path`, or else `text` under the caller's home */
 	DIRECTIVE_SETTING, /* the redirect library's setting `text` for `machine` is `path`, or just
 			      on */
@@ -102,6 +160,10 @@ struct facts {
 	VECTOR(struct driver_use) driver_uses;
 	cuda_file_list cuda_files;
 	VECTOR(struct directive) directives;
+	VECTOR(struct member) members; /* a package comes again each time that its role rises */
+	VECTOR(struct mention) mentions;
+	VECTOR(struct omission) omissions;
+	source_path_list own_folders; /* a vendor's, whose libraries beat the system's */
 };
 
 struct wants {

@@ -108,6 +108,16 @@ static void serve(struct redirects *redirects, const struct source_path *path, e
 	}
 }
 
+static void serve_as(struct redirects *redirects, const struct directive *directive)
+{
+	const struct tree_node *node = tree_of(redirects->tree, source_real(directive->path));
+	if (node)
+		put_path(redirects, (struct served){ .name = directive->text,
+						     .target = node->path,
+						     .is_folder = node->type == ENTRY_FOLDER,
+						     .reach = directive->reach });
+}
+
 static void hide(struct redirects *redirects, const struct directive *directive)
 {
 	struct served served = { .is_folder = true, .reach = REACH_ALWAYS };
@@ -169,6 +179,8 @@ static int put_directives(struct redirects *redirects, struct error *err)
 	vector_each (directive, &redirects->tree->gathering->facts.directives) {
 		if (directive->kind == DIRECTIVE_SERVE)
 			serve(redirects, directive->path, directive->reach);
+		else if (directive->kind == DIRECTIVE_SERVE_AS)
+			serve_as(redirects, directive);
 		else if (directive->kind == DIRECTIVE_HIDE)
 			hide(redirects, directive);
 		else if (directive->kind == DIRECTIVE_SETTING)

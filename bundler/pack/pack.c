@@ -6,6 +6,7 @@
 #include "bundler/write/writer.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
+#include "common/base/warnings.h"
 #include "common/format/bundle.h"
 
 #include <signal.h>
@@ -77,6 +78,17 @@ int pack(const struct request *request, struct packed *packed, struct error *err
 	if (check_named_files(&call, packed->path, err) < 0 ||
 	    (request->lock && lock_file_read(request->lock, &lock, err) < 0))
 		return -1;
+
+	cleanup(table_free) struct table locked_paths = { 0 };
+	if (lock.is_first_format) {
+		vector_each (input, &lock.inputs)
+			table_put(&locked_paths, input->path, input->path);
+		call.locked_paths = &locked_paths;
+		warn("old-lock",
+		     cure("to renew it and take the program's data too, remove it and pack again"),
+		     "%s is from an earlier holdall, so only what it lists is packed",
+		     request->lock);
+	}
 
 	const char *culprit;
 	cleanup(source_free) struct source *source = source_new(&request->sources, &culprit, err);

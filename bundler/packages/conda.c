@@ -7,7 +7,10 @@
 #include <jansson.h>
 #include <string.h>
 
-enum { LONGEST_RECORD = 256 << 20 };
+enum {
+	LONGEST_RECORD = 256 << 20,
+	UNPACKED_RATIO = 4, /* a record has only the size of the download */
+};
 
 static const char *text_at(const json_t *object, const char *key)
 {
@@ -55,6 +58,15 @@ static void add_package(struct database *database, const json_t *record)
 		vector_push(&package->files,
 			    pool_copy(database->pool,
 				      json_string_value(json_array_get(files, i)) ?: ""));
+	package->size =
+		(uint64_t)json_integer_value(json_object_get(record, "size")) * UNPACKED_RATIO;
+	/* Each is a name, and then maybe a space and versions. */
+	const json_t *depends = json_object_get(record, "depends");
+	for (size_t i = 0; i < json_array_size(depends); i++) {
+		const char *text = json_string_value(json_array_get(depends, i)) ?: "";
+		vector_push(&package->related_names[RELATION_DEPENDS],
+			    pool_keep(database->pool, xstrndup(text, strcspn(text, " <>="))));
+	}
 	note_licences(package, record);
 }
 

@@ -1,6 +1,7 @@
 /* Between packages.c and the reader of each kind of database. */
 #pragma once
 
+#include "bundler/base/table.h"
 #include "bundler/packages/packages.h"
 
 struct database {
@@ -17,3 +18,9 @@ NEVER_NULL struct installed_package *database_add(struct database *database, str
 void dpkg_read(struct database *database);
 void rpm_read(struct database *database);
 void conda_read(struct database *database);
+
+/* Fills in each package's `related`, and `by_name` with a package_list for each name. */
+void database_relate(struct database *database, struct table *by_name);
+/* The package that answers to a name, for that architecture if there are several; or null. */
+const struct installed_package *database_find(const struct table *by_name, const char *name,
+					      const char *architecture);

@@ -3,11 +3,22 @@
 
 #include "common/base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define DATABASE "/var/lib/dpkg"
+/* ucf installs the settings that packages make at install time. */
+#define UCF "/var/lib/ucf"
 
 enum { LONGEST_FILE = 64 << 20 };
+
+/* The fields of one package. They point into the file's text. */
+struct paragraph {
+	char *name, *version, *architecture, *source, *size, *essential, *provides;
+	char *pre_depends, *depends, *recommends, *suggests;
+	VECTOR(char *) settings; /* each " PATH MD5" */
+	bool is_in_settings;
+};
 
 static char *read_file(const struct database *database, const char *path)
 {
@@ -15,8 +26,62 @@ static char *read_file(const struct database *database, const char *path)
 	return text ? pool_keep(database->pool, text) : NULL;
 }
 
-static void add_package(struct database *database, struct package id)
+/* Cuts the next word off the text; "" at its end. */
+static const char *next_word(char **text)
 {
+	if (!*text)
+		return "";
+	*text += strspn(*text, " \t");
+	return strsep(text, " \t");
+}
+
+/* "a (>= 1) | b:any, c" gives "a|b" and "c". The text is rewritten in place. */
+static void add_names(string_list *list, char *field)
+{
+	while (field) {
+		char *group = strsep(&field, ",");
+		char *end = group;
+		for (char *rest = group; rest;) {
+			const char *name = strsep(&rest, "|");
+			name += strspn(name, " ");
+			size_t length = strcspn(name, " (:");
+			if (end != group)
+				*end++ = '|';
+			memmove(end, name, length);
+			end += length;
+		}
+		*end = '\0';
+		vector_push(list, group);
+	}
+}
+
+static void add_fields(struct installed_package *package, struct paragraph *paragraph)
+{
+	if (paragraph->source)
+		package->built_from = next_word(&paragraph->source);
+	if (paragraph->size)
+		package->size = strtoull(paragraph->size, NULL, 10) << 10;
+	package->is_essential = paragraph->essential && text_equal(paragraph->essential, "yes");
+	add_names(&package->provides, paragraph->provides);
+	add_names(&package->related_names[RELATION_DEPENDS], paragraph->pre_depends);
+	add_names(&package->related_names[RELATION_DEPENDS], paragraph->depends);
+	add_names(&package->related_names[RELATION_RECOMMENDS], paragraph->recommends);
+	add_names(&package->related_names[RELATION_SUGGESTS], paragraph->suggests);
+	vector_each (line, &paragraph->settings) {
+		struct package_setting setting;
+		setting.path = next_word(line);
+		setting.digest = next_word(line);
+		vector_push(&package->settings, setting);
+	}
+}
+
+static void add_package(struct database *database, struct paragraph *paragraph)
+{
+	const struct package id = { .kind = "deb",
+				    .vendor = database->distribution,
+				    .name = paragraph->name,
+				    .version = paragraph->version,
+				    .architecture = paragraph->architecture };
 	if (!id.name || !id.architecture || strchr(id.name, '/'))
 		return;
 	cleanup_free char *long_name =
@@ -27,6 +92,7 @@ static void add_package(struct database *database, struct package id)
 		return;
 
 	struct installed_package *package = database_add(database, id);
+	add_fields(package, paragraph);
 	while (list) {
 		const char *path = strsep(&list, "\n");
 		if (path[0] == '/')
@@ -36,25 +102,71 @@ static void add_package(struct database *database, struct package id)
 	vector_push(&package->licences, source_join(database->top, copyright));
 }
 
-static void read_field(const char *line, const char *key, const char **field)
+static void read_line(char *line, struct paragraph *paragraph)
 {
-	const char *value = text_after(line, key);
-	if (value)
-		*field = value;
+	if (line[0] == ' ') {
+		if (paragraph->is_in_settings)
+			vector_push(&paragraph->settings, line);
+		return;
+	}
+	paragraph->is_in_settings = text_equal(line, "Conffiles:");
+	const struct {
+		const char *key;
+		char **value;
+	} fields[] = {
+		{ "Package: ", &paragraph->name },
+		{ "Version: ", &paragraph->version },
+		{ "Architecture: ", &paragraph->architecture },
+		{ "Source: ", &paragraph->source },
+		{ "Installed-Size: ", &paragraph->size },
+		{ "Essential: ", &paragraph->essential },
+		{ "Provides: ", &paragraph->provides },
+		{ "Pre-Depends: ", &paragraph->pre_depends },
+		{ "Depends: ", &paragraph->depends },
+		{ "Recommends: ", &paragraph->recommends },
+		{ "Suggests: ", &paragraph->suggests },
+	};
+	for (size_t i = 0; i < COUNT(fields); i++)
+		if (text_after(line, fields[i].key))
+			*fields[i].value = line + strlen(fields[i].key);
+}
+
+/* ucf's registry has lines "PACKAGE PATH", and its file of hashes "MD5 PATH". */
+static void add_settings_of_ucf(struct database *database)
+{
+	cleanup(table_free) struct table by_name = { 0 }, digests = { 0 };
+	vector_each (package, &database->packages)
+		table_put(&by_name, (*package)->id.name, *package);
+	for (char *rest = read_file(database, UCF "/hashfile"); rest;) {
+		char *line = strsep(&rest, "\n");
+		const char *digest = next_word(&line);
+		table_put(&digests, next_word(&line), digest);
+	}
+	for (char *rest = read_file(database, UCF "/registry"); rest;) {
+		char *line = strsep(&rest, "\n");
+		struct installed_package *package = table_get(&by_name, next_word(&line));
+		const char *path = next_word(&line);
+		const char *digest = table_get(&digests, path);
+		if (!package || !digest || path[0] != '/')
+			continue;
+		vector_push(&package->files, path);
+		vector_push(&package->settings,
+			    (struct package_setting){ .path = path, .digest = digest });
+	}
 }
 
 void dpkg_read(struct database *database)
 {
-	const struct package blank = { .kind = "deb", .vendor = database->distribution };
-	struct package id = blank;
+	struct paragraph paragraph = { 0 };
 	for (char *rest = read_file(database, DATABASE "/status"); rest;) {
-		const char *line = strsep(&rest, "\n");
-		read_field(line, "Package: ", &id.name);
-		read_field(line, "Version: ", &id.version);
-		read_field(line, "Architecture: ", &id.architecture);
-		if (!*line || !rest) {
-			add_package(database, id);
-			id = blank;
+		char *line = strsep(&rest, "\n");
+		bool ends_paragraph = !*line || !rest;
+		read_line(line, &paragraph);
+		if (ends_paragraph) {
+			add_package(database, &paragraph);
+			free(paragraph.settings.items);
+			paragraph = (struct paragraph){ 0 };
 		}
 	}
+	add_settings_of_ucf(database);
 }

@@ -1,6 +1,7 @@
 #include "bundler/packages/database.h"
 
 #include "bundler/base/table.h"
+#include "bundler/packages/layout.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 
@@ -22,10 +23,12 @@ struct listing {
  * link, as /lib does to /usr/lib, so it has to be resolved. That is put off until someone asks
  * about a file of the same name. */
 struct index {
+	const struct source_path *top;
 	struct listing **buckets; /* by the hash of the last part */
 	size_t bucket_count;
 	struct table resolved_names;
 	struct table owners; /* by place */
+	struct table by_name;
 };
 
 struct packages {
@@ -51,6 +54,7 @@ void packages_free(struct packages **packages)
 	vector_each (index, &own->indexes) {
 		table_free(&(*index)->resolved_names);
 		table_free(&(*index)->owners);
+		table_free(&(*index)->by_name);
 	}
 	free(own->indexes.items);
 	table_free(&own->conda_by_folder);
@@ -66,9 +70,17 @@ struct installed_package *database_add(struct database *database, struct package
 			pool_copy(database->pool, *package_field(&id, i) ?: "");
 	package->key = pool_format(database->pool, "%s %s %s %s", database->top->key,
 				   package->id.kind, package->id.name, package->id.architecture);
+	package->built_from = package->id.name;
+	package->contents = pool_new(database->pool, struct package_contents);
 	package->top = database->top;
 	pool_adopt(database->pool, &package->files);
 	pool_adopt(database->pool, &package->licences);
+	pool_adopt(database->pool, &package->settings);
+	pool_adopt(database->pool, &package->provides);
+	for (enum relation relation = 0; relation < RELATION_NONE; relation++) {
+		pool_adopt(database->pool, &package->related[relation]);
+		pool_adopt(database->pool, &package->related_names[relation]);
+	}
 	vector_push(&database->packages, package);
 	return package;
 }
@@ -90,6 +102,7 @@ static struct index *make_index(struct packages *packages, struct database *data
 	vector_each (package, &database->packages)
 		count += (*package)->files.count;
 	struct index *index = pool_new(&packages->pool, struct index);
+	index->top = database->top;
 	index->bucket_count = count;
 	index->buckets = pool_keep(&packages->pool, xcalloc(count, sizeof(struct listing *)));
 	struct listing *listing = pool_keep(&packages->pool, xcalloc(count, sizeof *listing));
@@ -102,6 +115,7 @@ static struct index *make_index(struct packages *packages, struct database *data
 			*bucket = listing++;
 		}
 	}
+	database_relate(database, &index->by_name);
 	free(database->packages.items);
 	vector_push(&packages->indexes, index);
 	return index;
@@ -189,6 +203,21 @@ const struct installed_package *packages_owner(struct packages *packages,
 	if (owner || source_is_at_hand(place))
 		return owner;
 	return find_owner(system_index(packages), place);
+}
+
+const struct source_path *packages_top(struct packages *packages, const struct source_path *place)
+{
+	return conda_index(packages, place->folder ?: place)->top;
+}
+
+const struct installed_package *packages_find(struct packages *packages, const char *name,
+					      const struct source_path *near)
+{
+	const struct installed_package *owner = packages_owner(packages, near);
+	const char *architecture = owner ? owner->id.architecture : "";
+	const struct installed_package *package =
+		database_find(&conda_index(packages, near->folder)->by_name, name, architecture);
+	return package ?: database_find(&system_index(packages)->by_name, name, architecture);
 }
 
 /* Links in a folder are not followed: they could lead to the packer's own files. */

@@ -2,17 +2,25 @@
 #include "bundler/packages/database.h"
 
 #include "bundler/source/host_path.h"
+#include "common/base/text.h"
 #include "common/base/warnings.h"
 
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A line for the package, and then one for each of its files, whose first field is empty. */
-#define FORMAT "%{NAME}\t%{EVR}\t%{ARCH}\t%{LICENSE}\n[\t%{FILEFLAGS:fflags}\t%{FILENAMES}\n]"
+/* Lines whose first field says what they hold: a package, and then its files and relations. */
+#define FORMAT                                                                   \
+	"package\t%{NAME}\t%{EVR}\t%{ARCH}\t%{LICENSE}\t%{SOURCERPM}\t%{SIZE}\n" \
+	"[file\t%{FILEFLAGS:fflags}\t%{FILEDIGESTS}\t%{FILENAMES}\n]"            \
+	"[provides\t%{PROVIDENAME}\n][requires\t%{REQUIRENAME}\n]"               \
+	"[recommends\t%{RECOMMENDNAME}\n][suggests\t%{SUGGESTNAME}\n]"
+
+enum { MOST_FIELDS = 7 };
 
 static const struct source_path *find_database(const struct source_path *top)
 {
@@ -26,26 +34,69 @@ static const struct source_path *find_database(const struct source_path *top)
 	return NULL;
 }
 
+/* The source package's file is NAME-VERSION-RELEASE.src.rpm. */
+static void note_source(struct installed_package *package, char *file)
+{
+	for (int i = 0; i < 2; i++) {
+		char *dash = strrchr(file, '-');
+		if (!dash)
+			return;
+		*dash = '\0';
+	}
+	package->built_from = file;
+}
+
+static struct installed_package *add_package(struct database *database, const char *const *fields)
+{
+	struct installed_package *package =
+		database_add(database, (struct package){
+					       .kind = "rpm",
+					       .vendor = database->distribution,
+					       .name = fields[0],
+					       .version = fields[1],
+					       .architecture = fields[2],
+					       .licence = fields[3],
+				       });
+	note_source(package, pool_copy(database->pool, fields[4]));
+	package->size = strtoull(fields[5], NULL, 10);
+	return package;
+}
+
+static void add_file(struct pool *pool, struct installed_package *package,
+		     const char *const *fields)
+{
+	const char *flags = fields[0], *digest = fields[1], *path = pool_copy(pool, fields[2]);
+	vector_push(&package->files, path);
+	if (strchr(flags, 'l'))
+		vector_push(&package->licences, package_file(package, path));
+	if (strchr(flags, 'c'))
+		vector_push(&package->settings,
+			    (struct package_setting){ .path = path,
+						      .digest = pool_copy(pool, digest) });
+}
+
+static string_list *list_named(struct installed_package *package, const char *kind)
+{
+	if (text_equal(kind, "provides"))
+		return &package->provides;
+	if (text_equal(kind, "requires"))
+		return &package->related_names[RELATION_DEPENDS];
+	if (text_equal(kind, "recommends"))
+		return &package->related_names[RELATION_RECOMMENDS];
+	return &package->related_names[RELATION_SUGGESTS];
+}
+
 static void read_line(struct database *database, char *line, struct installed_package **package)
 {
-	const char *fields[4];
+	const char *fields[MOST_FIELDS];
 	for (size_t i = 0; i < COUNT(fields); i++)
 		fields[i] = strsep(&line, "\t\n") ?: "";
-	if (*fields[0]) {
-		*package = database_add(database, (struct package){
-							  .kind = "rpm",
-							  .vendor = database->distribution,
-							  .name = fields[0],
-							  .version = fields[1],
-							  .architecture = fields[2],
-							  .licence = fields[3],
-						  });
-	} else if (*package) {
-		const char *flags = fields[1], *path = pool_copy(database->pool, fields[2]);
-		vector_push(&(*package)->files, path);
-		if (strchr(flags, 'l'))
-			vector_push(&(*package)->licences, package_file(*package, path));
-	}
+	if (text_equal(fields[0], "package"))
+		*package = add_package(database, fields + 1);
+	else if (*package && text_equal(fields[0], "file"))
+		add_file(database->pool, *package, fields + 1);
+	else if (*package)
+		vector_push(list_named(*package, fields[0]), pool_copy(database->pool, fields[1]));
 }
 
 /* Returns the child, or -1. */

@@ -8,6 +8,8 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* The first format had no such line. Its readers take this one for a comment. */
+#define HEADING "# holdall lock 2"
 #define SEPARATOR "  "
 
 enum { DIGITS = 64, LONGEST_LOCK = 1 << 30 };
@@ -25,10 +27,12 @@ static char *next_line(char **rest)
 
 int lock_file_parse(const char *path, char *text, struct lock_file *lock, struct error *err)
 {
-	*lock = (struct lock_file){ .exists = true, .text = text };
+	*lock = (struct lock_file){ .exists = true, .is_first_format = true, .text = text };
 	char *rest = (char *)text_after(text, BYTE_ORDER_MARK) ?: text;
 	for (int number = 1; rest; number++) {
 		char *line = next_line(&rest);
+		if (strncasecmp(line + strspn(line, " \t"), HEADING, strlen(HEADING)) == 0)
+			lock->is_first_format = false;
 		if (!line[strspn(line, " \t")] || *line == '#')
 			continue;
 		if (strspn(line, "0123456789abcdefABCDEF") != DIGITS ||
@@ -63,6 +67,7 @@ void lock_file_free(struct lock_file *lock)
 int lock_file_write(const char *path, const locked_input_list *inputs, struct error *err)
 {
 	cleanup_vector byte_buffer text = { 0 };
+	byte_buffer_append(&text, HEADING "\n", strlen(HEADING "\n"));
 	vector_each (input, inputs) {
 		cleanup_free char *line =
 			xformat("%s" SEPARATOR "%s\n", input->sha256, input->path);

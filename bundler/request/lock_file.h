@@ -12,6 +12,7 @@ typedef VECTOR(struct locked_input) locked_input_list;
 /* All zeros is a file that does not exist yet. */
 struct lock_file {
 	bool exists;
+	bool is_first_format; /* from before files were taken by package */
 	locked_input_list inputs;
 	char *text; /* that the inputs point into */
 };

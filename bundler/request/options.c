@@ -132,6 +132,11 @@ static int set_paths(struct request *request, const char *value, struct error *e
 	return 0;
 }
 
+static int add_package(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->packages, value, err);
+}
+
 static int add_rules(struct request *request, const char *value, struct error *err)
 {
 	return append(&request->rules, value, err);
@@ -211,6 +216,10 @@ const struct request_option request_options[] = {
 	  .kind = VALUE_PATH_OR_NAME,
 	  .set = add_addition,
 	  .help = "add a file, a folder, or a library by its soname" },
+	{ .name = "package",
+	  .value_name = "NAME",
+	  .set = add_package,
+	  .help = "add an installed package, with what it depends on" },
 	{ .name = "writable",
 	  .value_name = "PATH",
 	  .kind = VALUE_PATH,

@@ -5,19 +5,13 @@
 void request_init(struct request *request)
 {
 	*request = (struct request){ 0 };
-	string_list *lists[] = { &request->sources,
-				 &request->additions,
-				 &request->maps,
-				 &request->exclusions,
-				 &request->library_folders,
-				 &request->arguments,
-				 &request->variables,
-				 &request->host_libraries,
-				 &request->entries,
-				 &request->trace_arguments,
-				 &request->grants,
-				 &request->writable_paths,
-				 &request->rules };
+	string_list *lists[] = {
+		&request->sources,	   &request->additions,	      &request->maps,
+		&request->exclusions,	   &request->library_folders, &request->arguments,
+		&request->variables,	   &request->host_libraries,  &request->entries,
+		&request->trace_arguments, &request->grants,	      &request->writable_paths,
+		&request->rules,	   &request->packages
+	};
 	pool_adopt(&request->pool, &request->recipe_lines);
 	for (size_t i = 0; i < COUNT(lists); i++)
 		pool_adopt(&request->pool, lists[i]);

@@ -31,6 +31,7 @@ struct request {
 	string_list entries; /* NAME=PROGRAM */
 	string_list writable_paths;
 	string_list grants; /* --allow */
+	string_list packages;
 	string_list rules; /* files */
 	enum argv0_choice argv0;
 	enum paths_choice paths;

@@ -37,6 +37,7 @@ void resolver_free(struct resolver *resolver)
 		table_free(*table);
 	free(resolver->tables.items);
 	free(resolver->first_folders.items);
+	free(resolver->own_folders.items);
 	free(resolver->configured_folders.items);
 	free(resolver->host_libraries.items);
 	table_free(&resolver->spares);

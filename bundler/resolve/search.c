@@ -380,6 +380,23 @@ static bool search_by_name(struct search *search)
 	return is_found || try_alternatives(search);
 }
 
+/* A vendor's program or its wrapper script sees to it that the vendor's builds are loaded. */
+static void prefer_own_build(struct search *search, const source_path_list *spares)
+{
+	if (!search->path || search->found_by != FOUND_BY_SYSTEM ||
+	    path_matches_any(search->name, glibc_parts))
+		return;
+	vector_each (folder, &search->process->resolver->own_folders) {
+		if (!source_under(search->requester->real, *folder) ||
+		    source_under(source_real(search->path), *folder))
+			continue;
+		vector_each (spare, spares)
+			if (source_under(source_real(*spare), *folder) &&
+			    try_path(search, *spare, FOUND_BY_USER))
+				return;
+	}
+}
+
 void search_run(struct search *search)
 {
 	const struct resolver *resolver = search->process->resolver;
@@ -388,12 +405,15 @@ void search_run(struct search *search)
 	else
 		search_by_name(search);
 
+	const source_path_list *spares = resolver_spares(resolver, search->name);
+	if (spares)
+		prefer_own_build(search, spares);
+
 	/* What a real run loaded wins, since a wrapper may have chosen it. */
 	const struct source_path *traced = resolver_traced(resolver, search->name);
 	if (traced && source_real(traced) != source_real(search->path))
 		try_path(search, traced, FOUND_BY_USER);
 
-	const source_path_list *spares = resolver_spares(resolver, search->name);
 	for (size_t i = 0; spares && i < spares->count && !search->path; i++)
 		try_path(search, spares->items[i], FOUND_BY_USER);
 }

@@ -29,6 +29,11 @@ enum host_path_kind {
 	HOST_WRITABLE_FOLDER = 1 << 12,
 	/* A program that runs against another root still sees the host's. */
 	HOST_SHARED_FOLDER = 1 << 13,
+	/* What all of a desktop's programs share. A bundle's copy only fills the host's gaps. */
+	HOST_DESKTOP_DATA = 1 << 14,
+	/* A program that acts on the host or opens the user's own tools, so a copy would be wrong.
+	 */
+	HOST_PROGRAM = 1 << 15,
 };
 
 /* Whether the absolute path, or a folder above it, is of one of these kinds. */

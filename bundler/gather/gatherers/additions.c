@@ -30,6 +30,9 @@ static int add(const struct gathering *so_far, struct want want, struct wants *w
 		     "left out %s: drivers come from the host, and link stubs do nothing", given);
 		return 0;
 	}
+	if (resolver_elf(so_far->resolver, real) ||
+	    (source_is_file(real) && (source_status(real)->mode & 0111)))
+		want.role = ROLE_HELPER;
 	/* The links from the working directory to it are no part of the bundle. */
 	want.path = given[0] == '/' ? path : source_place(path);
 	vector_push(&wants->files, want);

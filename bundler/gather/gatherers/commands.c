@@ -80,6 +80,7 @@ static int want_runnable(struct listing *listing, struct new_command *new,
 					   .path = path,
 					   .reason = reason,
 					   .need = NEED_COMMAND,
+					   .role = depth == 0 ? ROLE_APPLICATION : ROLE_HELPER,
 					   .is_program_name = !is_script,
 					   .requested_as = new->requested_as,
 				   });

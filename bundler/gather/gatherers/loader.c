@@ -2,6 +2,7 @@
 #include "bundler/gather/gatherers/gatherers.h"
 
 #include "common/base/log.h"
+#include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
 
@@ -43,7 +44,10 @@ static void want_loaded(const struct gathering *so_far, const struct process *pr
 {
 	for (size_t i = from.lookups; i < process->lookups.count; i++) {
 		const struct lookup *lookup = &process->lookups.items[i];
-		struct want want = { .path = lookup->path, .reason = reason, .need = NEED_LOADED };
+		struct want want = { .path = lookup->path,
+				     .reason = reason,
+				     .need = NEED_LOADED,
+				     .role = ROLE_LIBRARY };
 		/* The links to the packer's -L and LD_LIBRARY_PATH folders are no part of the
 		 * bundle. */
 		if (lookup->found_by == FOUND_BY_USER)
@@ -109,9 +113,24 @@ static void make_findable_by_name(struct process *process, const struct source_p
 			   object);
 }
 
+/* True also if no lock file of the first format limits the bundle. */
+static bool is_name_locked(const struct gathering *so_far, const char *soname)
+{
+	if (!so_far->locked_paths)
+		return true;
+	cleanup_vector string_list paths = { 0 };
+	table_list(so_far->locked_paths, &paths);
+	vector_each (path, &paths)
+		if (text_equal(path_name(*path), soname))
+			return true;
+	return false;
+}
+
 static int open_library(const struct gathering *so_far, struct process *process,
 			const struct want *want, struct wants *wants, struct error *err)
 {
+	if (want->soname && want->need == NEED_OPTIONAL && !is_name_locked(so_far, want->soname))
+		return 0;
 	struct mark before = { .lookups = process->lookups.count,
 			       .objects = process->objects.count };
 	cleanup_vector problem_list problems = { 0 };

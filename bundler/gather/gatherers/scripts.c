@@ -31,6 +31,7 @@ static void want_interpreter(struct state *state, const struct gathering *so_far
 			    .reason = wants_reason(wants, REASON_OTHER, script, "interpreter of %s",
 						   gathering_tree_path(so_far, script)),
 			    .need = NEED_EXPECTED,
+			    .role = ROLE_LIBRARY,
 			    .reach = REACH_TO_RUN,
 			    .is_program_name = true,
 		    });

@@ -1,0 +1,194 @@
+#include "bundler/gather/unasked.h"
+
+#include "bundler/packages/layout.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/system/host_paths.h"
+
+#include <string.h>
+
+enum { LONGEST_KEY_FILE = 64 << 10 };
+
+static bool is_more_private_than_program(const struct gathering *so_far, mode_t mode)
+{
+	const struct source_path *program = source_real(so_far->facts.commands.items[0].path);
+	return !(mode & S_IROTH) && (source_status(program)->mode & S_IROTH);
+}
+
+static bool looks_secret(const struct source_path *place, const struct source_status *status)
+{
+	static const char *const histories[] = { ".git", ".hg", ".svn", NULL };
+	if (host_path_is(place->text, HOST_SECRET) || path_matches_any(place->name, histories))
+		return true;
+	if (!S_ISREG(status->mode) || status->size > LONGEST_KEY_FILE)
+		return false;
+	cleanup_free char *text = source_read_start(place, LONGEST_KEY_FILE);
+	return !text || (strstr(text, "-----BEGIN") && strstr(text, "PRIVATE KEY-----\n"));
+}
+
+bool unasked_may_take(const struct gathering *so_far, const struct source_path *place)
+{
+	const struct source_status *status = source_status(place);
+	if (!status || host_path_is(place->text, HOST_DRIVER_DATA | HOST_DEVICE))
+		return false;
+	mode_t mode = status->mode;
+	if (!S_ISREG(mode) && !S_ISDIR(mode) && !S_ISLNK(mode))
+		return false;
+	if (S_ISREG(mode) && (mode & S_ISUID))
+		return false;
+	if (is_more_private_than_program(so_far, mode))
+		return false;
+	/* What a package ships is public. */
+	return packages_owner(so_far->packages, place) || !looks_secret(place, status);
+}
+
+static void omit(const struct unasked *unasked, enum omission_kind kind,
+		 const struct source_path *path, const struct source_path *holder)
+{
+	vector_push(&unasked->wants->facts.omissions,
+		    (struct omission){ .kind = kind, .path = path, .holder = holder });
+}
+
+static void want(const struct unasked *unasked, const struct source_path *place, enum role role)
+{
+	vector_push(&unasked->wants->files, (struct want){ .path = place,
+							   .reason = unasked->reason,
+							   .need = NEED_OPTIONAL,
+							   .role = role,
+							   .is_alone = source_is_folder(place),
+							   .is_served_later = true });
+}
+
+/* An administrator may have put anything into a setting, passwords too. */
+static bool is_changed_setting(const struct unasked *unasked, const struct source_path *place)
+{
+	const struct installed_package *owner = packages_owner(unasked->so_far->packages, place);
+	if (!owner || !source_is_file(place) || !package_setting_is_changed(owner, place))
+		return false;
+	omit(unasked, OMITTED_SETTING, place, NULL);
+	return true;
+}
+
+static bool is_in_own_folder(const struct gathering *so_far, const struct source_path *path)
+{
+	vector_each (folder, &so_far->facts.own_folders)
+		if (source_under(path, *folder))
+			return true;
+	return false;
+}
+
+/* A link in a download could name any file of the user's. */
+static bool may_follow(const struct gathering *so_far, const struct source_path *link,
+		       const struct source_path *real)
+{
+	if (packages_owner(so_far->packages, real) || is_in_own_folder(so_far, real))
+		return true;
+	if (source_is_at_hand(real))
+		return false;
+	if (host_path_is(real->text, HOST_SOFTWARE))
+		return true;
+	/* Install scripts make files there, and packages link to them. */
+	static const char *const generated[] = { "/etc", "/var/lib", "/var/cache", NULL };
+	return path_under(link->text, "/usr") && path_matches_any(real->text, generated);
+}
+
+static bool is_documentation(const struct gathering *so_far, const struct source_path *real)
+{
+	return layout_use(layout_path(so_far->packages, real)) == USE_BY_OTHERS;
+}
+
+static void take_link(const struct unasked *unasked, const struct source_path *link)
+{
+	const struct gathering *so_far = unasked->so_far;
+	const struct source_path *real = source_real(link);
+	if (!real || !unasked_may_take(so_far, real) || is_documentation(so_far, real) ||
+	    is_changed_setting(unasked, real))
+		return;
+	if (!may_follow(so_far, link, real)) {
+		omit(unasked, OMITTED_PATH, real, link);
+		return;
+	}
+	want(unasked, link, ROLE_NONE);
+	if (source_is_file(real)) {
+		want(unasked, real, ROLE_NONE);
+		return;
+	}
+	const struct part holder = { .place = link,
+				     .package = packages_owner(so_far->packages, link),
+				     .role = unasked->role };
+	vector_push(&unasked->wants->facts.mentions, (struct mention){ .holder = holder,
+								       .holder_kind = HOLDER_LINK,
+								       .kind = MENTION_PATH,
+								       .text = real->text,
+								       .path = real });
+}
+
+void unasked_take(const struct unasked *unasked, const struct source_path *place)
+{
+	if (!place)
+		return;
+	const struct gathered_file *file = gathering_find(unasked->so_far, place);
+	if (file && file->is_served_later &&
+	    (file->role >= unasked->role || !S_ISREG(file->status.mode)))
+		return;
+	if (!unasked_may_take(unasked->so_far, place))
+		return;
+	if (source_link_text(place))
+		take_link(unasked, place);
+	else if (!is_changed_setting(unasked, place))
+		want(unasked, place, unasked->role);
+}
+
+const struct source_path *unasked_take_way(const struct unasked *unasked,
+					   const struct source_path *path)
+{
+	cleanup_vector source_path_list way = { 0 };
+	const struct source_path *real = source_walk(path, &way);
+	vector_each (place, &way)
+		if (real && source_link_text(*place) &&
+		    !layout_is_common_folder(
+			    layout_path(unasked->so_far->packages, source_real(*place))))
+			want(unasked, *place, ROLE_NONE);
+	return real;
+}
+
+void unasked_list(const struct gathering *so_far, const struct source_path *folder,
+		  source_path_list *places)
+{
+	cleanup_vector source_path_list children = { 0 };
+	if (source_list(folder, &children) == 0 && children.count == 0)
+		vector_push(places, folder);
+	vector_each (child, &children) {
+		if (!unasked_may_take(so_far, *child))
+			continue;
+		if (!S_ISDIR(source_status(*child)->mode))
+			vector_push(places, *child);
+		else if (!layout_is_common_folder(layout_path(so_far->packages, *child)) &&
+			 !is_documentation(so_far, *child))
+			unasked_list(so_far, *child, places);
+	}
+}
+
+static uint64_t add_up(const struct gathering *so_far, const struct installed_package *package,
+		       struct table *seen)
+{
+	if (gathering_role_of(so_far, package) != ROLE_NONE || package->is_essential ||
+	    !table_add(seen, package->key))
+		return 0;
+	uint64_t size = package->size;
+	vector_each (dependency, &package->related[RELATION_DEPENDS])
+		size += add_up(so_far, *dependency, seen);
+	return size;
+}
+
+uint64_t unasked_price(const struct gathering *so_far, const struct installed_package *package)
+{
+	cleanup(table_free) struct table seen = { 0 };
+	return add_up(so_far, package, &seen);
+}
+
+uint64_t unasked_price_of_file(const struct gathering *so_far, const struct source_path *real)
+{
+	const struct installed_package *owner = packages_owner(so_far->packages, real);
+	return owner ? unasked_price(so_far, owner) : source_status(real)->size;
+}

@@ -1,0 +1,39 @@
+/* For gatherers that take files which nobody has named: what may be taken, and at what price. */
+#pragma once
+
+#include "bundler/gather/gathering.h"
+
+/* The most that something optional may add to a bundle, in installed bytes. */
+enum {
+	LIMIT_ON_WEAK_EVIDENCE = 8 << 20,
+	LIMIT_ON_RECOMMENDED = 96 << 20,
+	LIMIT_ON_PLUG_INS = 256 << 20,
+};
+
+/* False for a secret, a file that is more private than the program, a set-id program, a driver's
+ * data, and anything that is no file, folder or link. */
+bool unasked_may_take(const struct gathering *so_far, const struct source_path *place);
+
+/* The role goes to files, not to what links lead to. */
+struct unasked {
+	const struct gathering *so_far;
+	struct wants *wants;
+	const struct file_reason *reason;
+	enum role role;
+};
+
+/* Wants a file, an empty folder, or a link and the file behind it, if that is allowed. A link to a
+ * folder becomes a mention of that folder. */
+void unasked_take(const struct unasked *unasked, const struct source_path *place);
+/* Wants the links that a path goes through. Returns where it leads; null if to nothing. */
+const struct source_path *unasked_take_way(const struct unasked *unasked,
+					   const struct source_path *path);
+/* Appends the files, links and empty folders under a real folder, as far as they may be taken. It
+ * does not enter folders that are for all programs or for others. */
+void unasked_list(const struct gathering *so_far, const struct source_path *folder,
+		  source_path_list *places);
+
+/* The installed size of a package and of all that it depends on, but for what the bundle has. */
+uint64_t unasked_price(const struct gathering *so_far, const struct installed_package *package);
+/* The same for the package of a file; for a file of no package, its size. */
+uint64_t unasked_price_of_file(const struct gathering *so_far, const struct source_path *real);
