@@ -2,6 +2,7 @@
 
 #include "bundler/base/table.h"
 #include "bundler/describe/json_stream.h"
+#include "bundler/describe/sizes.h"
 #include "common/base/text.h"
 #include "common/format/exceptions.h"
 #include "common/system/machines.h"
@@ -243,6 +244,8 @@ void json_print_bundle(const struct bundle *bundle)
 	put_drivers(&out, launch);
 	put_cuda(&out, launch);
 	put_repairs(&out, &bundle->manifest);
+	put_texts(&out, "gaps", &bundle->manifest.gaps);
+	json_stream_put(&out, "packages", package_sizes_json(&bundle->manifest));
 	put_files(&out, &bundle->manifest);
 	put_links(&out, &bundle->manifest);
 	json_stream_end_object(&out);

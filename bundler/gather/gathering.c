@@ -40,6 +40,14 @@ bool gathering_is_thorough(const struct gathering *gathering)
 	return !gathering->request->minimal && !gathering->locked_paths;
 }
 
+bool gathering_is_in_own_folder(const struct gathering *gathering, const struct source_path *path)
+{
+	vector_each (folder, &gathering->facts.own_folders)
+		if (source_under(path, *folder))
+			return true;
+	return false;
+}
+
 bool gathering_is_locked(const struct gathering *gathering, const struct source_path *place)
 {
 	cleanup_free char *printable = text_printable(gathering_tree_path(gathering, place));

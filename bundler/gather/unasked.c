@@ -17,29 +17,46 @@ static bool is_more_private_than_program(const struct gathering *so_far, mode_t 
 
 static bool looks_secret(const struct source_path *place, const struct source_status *status)
 {
-	static const char *const histories[] = { ".git", ".hg", ".svn", NULL };
-	if (host_path_is(place->text, HOST_SECRET) || path_matches_any(place->name, histories))
+	if (host_path_is(place->text, HOST_SECRET))
 		return true;
 	if (!S_ISREG(status->mode) || status->size > LONGEST_KEY_FILE)
 		return false;
 	cleanup_free char *text = source_read_start(place, LONGEST_KEY_FILE);
-	return !text || (strstr(text, "-----BEGIN") && strstr(text, "PRIVATE KEY-----\n"));
+	return !text || (strstr(text, "-----BEGIN") && (strstr(text, "PRIVATE KEY-----\n") ||
+							strstr(text, "PRIVATE KEY-----\r") ||
+							strstr(text, "PRIVATE KEY-----\\n")));
+}
+
+static bool is_private(const struct gathering *so_far, const struct source_path *place)
+{
+	const struct source_status *status = source_status(place);
+	if (is_more_private_than_program(so_far, status->mode))
+		return true;
+	/* What a package ships is public. */
+	if (packages_owner(so_far->packages, place))
+		return false;
+	/* An install script did not make it, but a service or a user. */
+	if (path_matches_any(place->text, (const char *[]){ "/var/lib", "/var/cache", NULL }) &&
+	    status->owner != source_status(source_at(so_far->source, "/"))->owner)
+		return true;
+	return looks_secret(place, status);
+}
+
+static bool is_for_a_bundle(const struct source_path *place)
+{
+	static const char *const histories[] = { ".git", ".hg", ".svn", NULL };
+	const struct source_status *status = source_status(place);
+	if (!status || host_path_is(place->text, HOST_DRIVER_DATA | HOST_DEVICE) ||
+	    path_matches_any(place->name, histories))
+		return false;
+	if (S_ISREG(status->mode))
+		return !(status->mode & S_ISUID);
+	return S_ISDIR(status->mode) || S_ISLNK(status->mode);
 }
 
 bool unasked_may_take(const struct gathering *so_far, const struct source_path *place)
 {
-	const struct source_status *status = source_status(place);
-	if (!status || host_path_is(place->text, HOST_DRIVER_DATA | HOST_DEVICE))
-		return false;
-	mode_t mode = status->mode;
-	if (!S_ISREG(mode) && !S_ISDIR(mode) && !S_ISLNK(mode))
-		return false;
-	if (S_ISREG(mode) && (mode & S_ISUID))
-		return false;
-	if (is_more_private_than_program(so_far, mode))
-		return false;
-	/* What a package ships is public. */
-	return packages_owner(so_far->packages, place) || !looks_secret(place, status);
+	return is_for_a_bundle(place) && !is_private(so_far, place);
 }
 
 static void omit(const struct unasked *unasked, enum omission_kind kind,
@@ -69,27 +86,25 @@ static bool is_changed_setting(const struct unasked *unasked, const struct sourc
 	return true;
 }
 
-static bool is_in_own_folder(const struct gathering *so_far, const struct source_path *path)
+bool unasked_is_software(const struct gathering *so_far, const struct source_path *real)
 {
-	vector_each (folder, &so_far->facts.own_folders)
-		if (source_under(path, *folder))
-			return true;
-	return false;
+	if (packages_top(so_far->packages, real)->folder)
+		return true;
+	return !source_is_at_hand(real) && host_path_is(real->text, HOST_SOFTWARE);
 }
 
 /* A link in a download could name any file of the user's. */
 static bool may_follow(const struct gathering *so_far, const struct source_path *link,
 		       const struct source_path *real)
 {
-	if (packages_owner(so_far->packages, real) || is_in_own_folder(so_far, real))
+	if (unasked_is_software(so_far, real) || gathering_is_in_own_folder(so_far, real))
 		return true;
-	if (source_is_at_hand(real))
-		return false;
-	if (host_path_is(real->text, HOST_SOFTWARE))
+	if (source_is_file(real) && packages_owner(so_far->packages, real))
 		return true;
 	/* Install scripts make files there, and packages link to them. */
-	static const char *const generated[] = { "/etc", "/var/lib", "/var/cache", NULL };
-	return path_under(link->text, "/usr") && path_matches_any(real->text, generated);
+	static const char *const generated[] = { "/etc/*", "/var/lib/*", "/var/cache/*", NULL };
+	return path_under(link->text, "/usr") && !path_under(link->text, "/usr/local") &&
+	       path_matches_any(real->text, generated);
 }
 
 static bool is_documentation(const struct gathering *so_far, const struct source_path *real)
@@ -152,21 +167,30 @@ const struct source_path *unasked_take_way(const struct unasked *unasked,
 	return real;
 }
 
-void unasked_list(const struct gathering *so_far, const struct source_path *folder,
-		  source_path_list *places)
+void unasked_list_with_private(const struct gathering *so_far, const struct source_path *folder,
+			       source_path_list *places, source_path_list *private_places)
 {
 	cleanup_vector source_path_list children = { 0 };
 	if (source_list(folder, &children) == 0 && children.count == 0)
 		vector_push(places, folder);
 	vector_each (child, &children) {
-		if (!unasked_may_take(so_far, *child))
+		if (!is_for_a_bundle(*child))
 			continue;
-		if (!S_ISDIR(source_status(*child)->mode))
+		if (is_private(so_far, *child))
+			vector_push(private_places, *child);
+		else if (!S_ISDIR(source_status(*child)->mode))
 			vector_push(places, *child);
 		else if (!layout_is_common_folder(layout_path(so_far->packages, *child)) &&
 			 !is_documentation(so_far, *child))
-			unasked_list(so_far, *child, places);
+			unasked_list_with_private(so_far, *child, places, private_places);
 	}
+}
+
+void unasked_list(const struct gathering *so_far, const struct source_path *folder,
+		  source_path_list *places)
+{
+	cleanup_vector source_path_list private_places = { 0 };
+	unasked_list_with_private(so_far, folder, places, &private_places);
 }
 
 static uint64_t add_up(const struct gathering *so_far, const struct installed_package *package,

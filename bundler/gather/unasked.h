@@ -14,6 +14,9 @@ enum {
  * data, and anything that is no file, folder or link. */
 bool unasked_may_take(const struct gathering *so_far, const struct source_path *place);
 
+/* Whether a real path lies where software is installed: in the system, or in an environment. */
+bool unasked_is_software(const struct gathering *so_far, const struct source_path *real);
+
 /* The role goes to files, not to what links lead to. */
 struct unasked {
 	const struct gathering *so_far;
@@ -32,6 +35,10 @@ const struct source_path *unasked_take_way(const struct unasked *unasked,
  * does not enter folders that are for all programs or for others. */
 void unasked_list(const struct gathering *so_far, const struct source_path *folder,
 		  source_path_list *places);
+
+/* The same, and it also appends what is left out for being private. */
+void unasked_list_with_private(const struct gathering *so_far, const struct source_path *folder,
+			       source_path_list *places, source_path_list *private_places);
 
 /* The installed size of a package and of all that it depends on, but for what the bundle has. */
 uint64_t unasked_price(const struct gathering *so_far, const struct installed_package *package);

@@ -111,6 +111,7 @@ enum omission_kind {
 	OMITTED_PACKAGE, /* it is optional, and large */
 	OMITTED_PROGRAM, /* the evidence is weak */
 	OMITTED_PATH, /* it may be the user's own, or it is large */
+	OMITTED_PRIVATE, /* it may be a secret */
 	OMITTED_SETTING, /* it was changed on this machine */
 };
 

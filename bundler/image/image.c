@@ -1,6 +1,8 @@
 #include "bundler/image/image.h"
 
 #include "common/base/text.h"
+#include "common/base/warnings.h"
+#include "common/format/gaps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,6 +109,10 @@ int image_make(const struct linked *linked, struct image *image, struct error *e
 	}
 	if (check_limits(manifest, err) < 0)
 		return -1;
+
+	vector_each (warning, warnings_so_far())
+		if (gap_text(warning->code))
+			string_list_add_once(&manifest->gaps, warning->code);
 
 	struct numbering numbering = { .tree = &linked->tree, .manifest = manifest };
 	for (uint32_t i = 0; i < nodes.count; i++)

@@ -1,5 +1,6 @@
 #include "bundler/pack/pack.h"
 
+#include "bundler/forms/forms.h"
 #include "bundler/gather/gather.h"
 #include "bundler/gather/gatherers/gatherers.h"
 #include "bundler/pack/lock.h"
@@ -64,13 +65,40 @@ static int write_bundle(const struct request *request, const struct lock_file *l
 	return output_commit(&output, err);
 }
 
-int pack(const struct request *request, struct packed *packed, struct error *err)
+static int run_stages(const struct gather_call *call, const struct lock_file *lock,
+		      struct packed *packed, struct error *err)
+{
+	cleanup(gathering_free) struct gathering gathering;
+	if (gather(call, &gathering, err) < 0 ||
+	    check_gathered_files(call, &gathering, packed->path, err) < 0)
+		return -1;
+
+	cleanup(linked_free) struct linked linked;
+	if (link_gathering(&gathering, &linked, err) < 0)
+		return -1;
+
+	cleanup(image_free) struct image image;
+	if (image_make(&linked, &image, err) < 0 ||
+	    write_bundle(call->request, lock, &image, packed, err) < 0)
+		return -1;
+	if (packed->report)
+		packed->report(&(struct pack_report){ .path = packed->path,
+						      .size = packed->size,
+						      .id = packed->id,
+						      .manifest = &image.manifest });
+	return 0;
+}
+
+static int pack_program(const struct request *request, const struct source *source,
+			struct packed *packed, struct error *err)
 {
 	if (request->output)
 		packed->path = xstrdup(request->output);
 	else
-		packed->path = xformat("%s" BUNDLE_SUFFIX, path_name(request->program));
-	struct gather_call call = { .request = request, .gatherers = all_gatherers };
+		packed->path = xformat("%s" BUNDLE_SUFFIX, request_name(request));
+	struct gather_call call = { .request = request,
+				    .source = source,
+				    .gatherers = all_gatherers };
 	stat(packed->path, &call.earlier_output);
 	if (request->lock)
 		stat(request->lock, &call.earlier_lock);
@@ -89,24 +117,17 @@ int pack(const struct request *request, struct packed *packed, struct error *err
 		     "%s is from an earlier holdall, so only what it lists is packed",
 		     request->lock);
 	}
+	return run_stages(&call, &lock, packed, err);
+}
 
+int pack(const struct request *request, struct packed *packed, struct error *err)
+{
 	const char *culprit;
 	cleanup(source_free) struct source *source = source_new(&request->sources, &culprit, err);
 	if (!source)
 		return request_blame(request, culprit, err);
-	call.source = source;
-
-	cleanup(gathering_free) struct gathering gathering;
-	if (gather(&call, &gathering, err) < 0 ||
-	    check_gathered_files(&call, &gathering, packed->path, err) < 0)
+	cleanup(request_free) struct request plain;
+	if (request_make_plain(request, source, &plain, err) < 0)
 		return -1;
-
-	cleanup(linked_free) struct linked linked;
-	if (link_gathering(&gathering, &linked, err) < 0)
-		return -1;
-
-	cleanup(image_free) struct image image;
-	if (image_make(&linked, &image, err) < 0)
-		return -1;
-	return write_bundle(request, &lock, &image, packed, err);
+	return pack_program(&plain, source, packed, err);
 }

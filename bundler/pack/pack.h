@@ -1,10 +1,12 @@
 /* Takes a request through the stages: source, gather, link, image and write. */
 #pragma once
 
+#include "bundler/describe/pack_report.h"
 #include "bundler/request/request.h"
 #include "common/base/hash.h"
 
 struct packed {
+	void (*report)(const struct pack_report *report); /* called on success; may be null */
 	char *path; /* for the caller to free */
 	uint64_t size;
 	struct digest id;

@@ -1,20 +1,61 @@
 #include "bundler/request/request.h"
 
 #include "bundler/request/typing.h"
+#include "common/base/path.h"
+
+static const size_t list_offsets[] = {
+	offsetof(struct request, sources),
+	offsetof(struct request, additions),
+	offsetof(struct request, maps),
+	offsetof(struct request, exclusions),
+	offsetof(struct request, library_folders),
+	offsetof(struct request, arguments),
+	offsetof(struct request, variables),
+	offsetof(struct request, host_libraries),
+	offsetof(struct request, entries),
+	offsetof(struct request, trace_arguments),
+	offsetof(struct request, grants),
+	offsetof(struct request, writable_paths),
+	offsetof(struct request, rules),
+	offsetof(struct request, packages),
+};
+
+static string_list *list_at(const struct request *request, size_t index)
+{
+	return (string_list *)((char *)request + list_offsets[index]);
+}
+
+static void start_empty_lists(struct request *request)
+{
+	request->pool = (struct pool){ 0 };
+	request->recipe_lines = (recipe_line_list){ 0 };
+	pool_adopt(&request->pool, &request->recipe_lines);
+	for (size_t i = 0; i < COUNT(list_offsets); i++) {
+		*list_at(request, i) = (string_list){ 0 };
+		pool_adopt(&request->pool, list_at(request, i));
+	}
+}
 
 void request_init(struct request *request)
 {
 	*request = (struct request){ 0 };
-	string_list *lists[] = {
-		&request->sources,	   &request->additions,	      &request->maps,
-		&request->exclusions,	   &request->library_folders, &request->arguments,
-		&request->variables,	   &request->host_libraries,  &request->entries,
-		&request->trace_arguments, &request->grants,	      &request->writable_paths,
-		&request->rules,	   &request->packages
-	};
-	pool_adopt(&request->pool, &request->recipe_lines);
-	for (size_t i = 0; i < COUNT(lists); i++)
-		pool_adopt(&request->pool, lists[i]);
+	start_empty_lists(request);
+}
+
+void request_copy(const struct request *request, struct request *copy)
+{
+	*copy = *request;
+	start_empty_lists(copy);
+	vector_each (line, &request->recipe_lines)
+		vector_push(&copy->recipe_lines, *line);
+	for (size_t i = 0; i < COUNT(list_offsets); i++)
+		vector_each (item, list_at(request, i))
+			vector_push(list_at(copy, i), *item);
+}
+
+const char *request_name(const struct request *request)
+{
+	return request->name ?: path_name(request->program);
 }
 
 void request_free(struct request *request)

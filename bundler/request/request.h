@@ -15,8 +15,12 @@ struct recipe_line {
 	const char *place; /* such as "recipe.ini:3" */
 };
 
+typedef VECTOR(struct recipe_line) recipe_line_list;
+
 struct request {
 	const char *program;
+	const char *name; /* of the main command, if that is not the program's; or null */
+	const char *own_folder; /* that is packed whole, if PROGRAM was a folder; or null */
 	const char *folder; /* of the recipe, or null */
 	const char *output;
 	const char *lock;
@@ -42,12 +46,15 @@ struct request {
 	bool trace;
 	string_list trace_arguments;
 	enum level level;
-	VECTOR(struct recipe_line) recipe_lines;
+	recipe_line_list recipe_lines;
 	struct pool pool;
 };
 
 void request_init(struct request *request);
+/* The copy has lists of its own, and the original's strings. */
+void request_copy(const struct request *request, struct request *copy);
 void request_free(struct request *request);
+const char *request_name(const struct request *request);
 
 /* Null if this value of the request is from the command line. */
 const struct recipe_line *request_find_line(const struct request *request, const char *value);

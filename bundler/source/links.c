@@ -19,6 +19,7 @@ struct source_status source_status_of(const struct stat *status)
 {
 	return (struct source_status){
 		.mode = status->st_mode,
+		.owner = status->st_uid,
 		.size = (uint64_t)status->st_size,
 		.modified = (uint64_t)status->st_mtim.tv_sec * 1000000000 +
 			    (uint64_t)status->st_mtim.tv_nsec,

@@ -25,6 +25,7 @@ typedef VECTOR(const struct source_path *) source_path_list;
 
 struct source_status {
 	mode_t mode;
+	uid_t owner;
 	uint64_t size;
 	uint64_t modified; /* in nanoseconds */
 	dev_t device;

@@ -1,8 +1,10 @@
 #include "bundler/describe/json.h"
 #include "bundler/describe/sbom.h"
+#include "bundler/describe/sizes.h"
 #include "bundler/describe/tree.h"
 #include "bundler/verbs/verb.h"
 #include "common/base/text.h"
+#include "common/format/gaps.h"
 #include "common/format/summary.h"
 
 static const char help[] =
@@ -18,6 +20,14 @@ static void print_for_people(const struct bundle *bundle)
 	bundle_print_summary(bundle);
 	putchar('\n');
 	dependency_tree_print(manifest);
+	if (manifest->packages.count) {
+		puts("\nby package");
+		package_sizes_print(manifest, SIZE_MAX);
+	}
+	if (manifest->gaps.count)
+		puts("\npacked without");
+	vector_each (code, &manifest->gaps)
+		print_line_safely("  %s", gap_text(*code) ?: *code);
 	if (manifest->repairs.count)
 		puts("\nrepairs");
 	vector_each (repair, &manifest->repairs)

@@ -37,9 +37,9 @@ static void print_help(void)
 {
 	puts("Usage: holdall pack PROGRAM [OPTION...] [-- TRACE-ARG...]\n"
 	     "       holdall pack --recipe FILE [OPTION...]\n\n"
-	     "Packs a program, its libraries and its loader into one executable file. PROGRAM is "
-	     "an ELF\n"
-	     "program or a #! script, by its path or its name on PATH. Only --trace runs it.\n");
+	     "Packs a program, its libraries, its loader and its data into one executable file.\n"
+	     "PROGRAM is an ELF program or a #! script, by its path or its name on PATH, or else\n"
+	     "an AppDir, a vendor's folder or a .jar. Only --trace runs it.\n");
 	for (const struct request_option *option = request_options; option->name; option++) {
 		cleanup_free char *usage = xformat("%s %s", option->name, option->value_name ?: "");
 		cleanup_free char *letter =
@@ -123,11 +123,14 @@ int pack_read_request(int argc, char **argv, struct request *request, struct err
 static int pack_and_report(const struct request *request, struct error *err)
 {
 	struct packed packed = { 0 };
+	if (request->json)
+		packed.report = pack_report_print_json;
+	else if (isatty(STDOUT_FILENO))
+		packed.report = pack_report_print;
 	int result = pack(request, &packed, err);
 	if (result == 0)
 		pack_command_note(packed.path, packed.id);
-	if (result == 0 && isatty(STDOUT_FILENO))
-		print_line_safely("wrote %s (%s)", packed.path, text_size(packed.size).text);
+
 	free(packed.path);
 	return result;
 }

@@ -250,4 +250,5 @@ void encode_manifest(byte_buffer *out, const struct manifest *manifest)
 		encode_slot(out, slot);
 	vector_each (repair, &manifest->repairs)
 		encode_repair(out, repair);
+	encode_strings(out, RECORD_GAP, &manifest->gaps);
 }

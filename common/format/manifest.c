@@ -213,6 +213,9 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		vector_push(&manifest->repairs, repair);
 		return true;
 	}
+	case RECORD_GAP:
+		vector_push(&manifest->gaps, cursor_string(fields));
+		return true;
 	case RECORD_PACKAGE:
 		read_package(manifest, fields);
 		return true;
@@ -301,5 +304,6 @@ void manifest_free(struct manifest *manifest)
 	free(manifest->reasons.items);
 	free(manifest->repairs.items);
 	free(manifest->packages.items);
+	free(manifest->gaps.items);
 	*manifest = (struct manifest){ 0 };
 }

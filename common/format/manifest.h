@@ -110,6 +110,7 @@ struct manifest {
 	VECTOR(struct reason) reasons;
 	VECTOR(struct repair) repairs;
 	VECTOR(struct package) packages;
+	string_list gaps; /* see gaps.h */
 	uint64_t payload_size;
 	uint64_t tree_size; /* without copies */
 };

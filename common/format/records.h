@@ -39,6 +39,7 @@ enum record_tag {
 	RECORD_REPAIR = 0x49,
 	RECORD_PACKAGE = 0x4a,
 	RECORD_OWNER = 0x4b,
+	RECORD_GAP = 0x4c,
 };
 
 /* Takes one record's fields. Returns false for a tag that it does not know, and sets

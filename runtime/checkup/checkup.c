@@ -1,6 +1,7 @@
 #include "runtime/checkup/checkup.h"
 
 #include "common/base/files.h"
+#include "common/format/gaps.h"
 #include "common/format/verify.h"
 #include "common/system/machines.h"
 #include "runtime/checkup/processor.h"
@@ -86,6 +87,16 @@ void checkup_machine(uint32_t machine, struct findings *findings)
 			     NO_I386_CURE);
 }
 
+static void check_gaps(const struct manifest *manifest, struct findings *findings)
+{
+	vector_each (code, &manifest->gaps)
+		findings_add(findings, FINDING_INCOMPLETE, SEVERITY_WARNING,
+			     findings_format(findings, "it was packed without %s",
+					     gap_text(*code) ?: *code),
+			     "try a real job with 'holdall test', or pack it again as pack's "
+			     "warning says");
+}
+
 void checkup_bundle(const char *path, struct findings *findings)
 {
 	struct error err;
@@ -103,6 +114,7 @@ void checkup_bundle(const char *path, struct findings *findings)
 			findings, "intact", SEVERITY_INFO,
 			findings_format(findings, "the bundle of %s is intact", bundle.launch.name),
 			"");
+	check_gaps(&bundle.manifest, findings);
 	checkup_demands(&bundle.launch.demands, true, findings);
 	checkup_machine(bundle.launch.machine, findings);
 	if (host_libraries_link(&bundle.launch, NULL, NULL, &err) < 0)

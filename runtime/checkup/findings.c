@@ -44,14 +44,17 @@ int findings_fail(const struct findings *findings, struct error *err)
 
 void findings_print(const struct findings *findings)
 {
+	bool is_incomplete = false;
 	vector_each (finding, &findings->list) {
+		if (text_equal(finding->code, FINDING_INCOMPLETE))
+			is_incomplete = true;
 		print_line_safely("%s: %s [%s]", severity_name(finding->severity), finding->message,
 				  finding->code);
 		if (*finding->cure)
 			print_line_safely("  cure: %s", finding->cure);
 	}
 	if (!findings_first_error(findings))
-		puts("found no error");
+		puts(is_incomplete ? "it will start, but may be incomplete" : "found no error");
 }
 
 void findings_free(struct findings *findings)

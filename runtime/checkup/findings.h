@@ -6,6 +6,8 @@
 
 enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
 
+#define FINDING_INCOMPLETE "incomplete"
+
 struct finding {
 	const char *code; /* scripts depend on these; docs/legacy.md lists them */
 	enum severity severity;

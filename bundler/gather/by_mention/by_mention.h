@@ -5,7 +5,7 @@
 #include "bundler/gather/gatherer.h"
 
 extern const struct gatherer mentions_gatherer, named_programs_gatherer, named_libraries_gatherer,
-	named_modules_gatherer, named_paths_gatherer;
+	named_modules_gatherer, built_for_gatherer, named_paths_gatherer;
 
 /* Why the file that a mention means is taken. */
 NEVER_NULL const struct file_reason *

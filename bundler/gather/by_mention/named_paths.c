@@ -75,9 +75,11 @@ static bool is_installed(const struct gathering *so_far, const struct mention *m
 		return true;
 	if (layout_use(layout_path(so_far->packages, real)) == USE_AS_STATE)
 		return false;
-	if (packages_owner(so_far->packages, real) || packages_top(so_far->packages, real)->folder)
+	if (packages_owner(so_far->packages, real) && path_under(real->text, "/etc"))
 		return true;
-	return mention->kind == MENTION_PATH && host_path_is(real->text, HOST_SOFTWARE);
+	if (mention->kind != MENTION_PATH)
+		return false;
+	return unasked_is_software(so_far, real);
 }
 
 static bool may_take_file(const struct gathering *so_far, const struct mention *mention,
@@ -163,8 +165,8 @@ static void consider(struct state *state, const struct gathering *so_far,
 {
 	const struct source_path *real = source_real(mention->path);
 	const char *path = layout_path(so_far->packages, real);
-	if (host_path_is(real->text, HOST_DEVICE) || layout_is_common_folder(path) ||
-	    layout_use(path) == USE_BY_OTHERS)
+	if (host_path_is(real->text, HOST_DEVICE | HOST_NETWORK_FILE) ||
+	    layout_is_common_folder(path) || layout_use(path) == USE_BY_OTHERS)
 		return;
 	if (mention->holder_kind == HOLDER_TEXT && !is_meant_in_text(so_far, mention, real))
 		return;

@@ -7,6 +7,7 @@
 #include "bundler/resolve/uses.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
+#include "common/system/host_paths.h"
 
 #include <string.h>
 
@@ -50,6 +51,9 @@ static void add(void *context, enum mention_kind kind, enum mention_form form, c
 		return;
 	if (kind == MENTION_RELATIVE_PATH &&
 	    (part->package || part->role < ROLE_HELPER || form == FORM_WORD))
+		return;
+	/* Such as /proc/self/exe, which would lead to the packer. */
+	if (kind == MENTION_PATH && host_path_is(text, HOST_DEVICE))
 		return;
 	if (kind != MENTION_MODULE && !is_new(reading, form, text))
 		return;

@@ -3,7 +3,7 @@
 
 #include "bundler/embedded/embedded.h"
 #include "bundler/resolve/script.h"
-#include "common/base/path.h"
+
 #include "common/base/text.h"
 #include "common/format/template.h"
 
@@ -144,8 +144,8 @@ static int add_command(struct listing *listing, const char *name, const char *gi
 static int add_commands(struct listing *listing, struct error *err)
 {
 	const struct request *request = listing->so_far->request;
-	if (add_command(listing, path_name(request->program), request->program, request->program,
-			err) < 0)
+	if (add_command(listing, request_name(request), request->program, request->program, err) <
+	    0)
 		return request_blame(request, request->program, err);
 	vector_each (entry, &request->entries) {
 		const char *equals = strchr(*entry, '=');

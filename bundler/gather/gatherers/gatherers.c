@@ -20,6 +20,7 @@ const struct gatherer *const all_gatherers[] = {
 	&named_libraries_gatherer,
 	&named_modules_gatherer,
 	&named_paths_gatherer, /* after the others, since it pays only for what is not there yet */
+	&built_for_gatherer, /* where a vendor's program looks for its files */
 	&own_folders_gatherer, /* serves them all under their original paths */
 	&locked_gatherer, /* what an old lock file lists */
 	&traced_files_gatherer, /* what the run used and nothing above has found */
