@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum verdict { IGNORE, TAKE, TAKE_IF_SMALL, TAKE_IF_NOT_LARGE, ONLY_WARN };
+enum decision { IGNORE, TAKE, TAKE_IF_SMALL, TAKE_IF_NOT_LARGE, ONLY_WARN };
 
 struct state {
 	size_t next_mention;
@@ -79,7 +79,7 @@ static bool looks_like_command(const struct candidate *candidate)
 	return rest && (!*rest || text_equal(rest, "-utils"));
 }
 
-static enum verdict judge_for_library(const struct candidate *candidate)
+static enum decision judge_for_library(const struct candidate *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	if (!mention->holder.package || !candidate->package || mention->form == FORM_WORD)
@@ -90,7 +90,7 @@ static enum verdict judge_for_library(const struct candidate *candidate)
 	return is_tied ? TAKE : IGNORE;
 }
 
-static enum verdict judge_for_package(const struct candidate *candidate)
+static enum decision judge_for_package(const struct candidate *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	const struct installed_package *holder = mention->holder.package;
@@ -126,7 +126,7 @@ static enum verdict judge_for_package(const struct candidate *candidate)
 }
 
 /* Nothing declares what such a holder needs, so any installed program counts. */
-static enum verdict judge_without_package(const struct candidate *candidate)
+static enum decision judge_without_package(const struct candidate *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	const struct part *holder = &mention->holder;
@@ -145,7 +145,7 @@ static enum verdict judge_without_package(const struct candidate *candidate)
 	return may_be_run ? ONLY_WARN : IGNORE;
 }
 
-static enum verdict judge(const struct candidate *candidate)
+static enum decision judge(const struct candidate *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	const struct installed_package *holder = mention->holder.package;
@@ -181,22 +181,22 @@ static void take(const struct candidate *candidate, struct wants *wants)
 }
 
 /* Returns true if it was taken. */
-static bool act(const struct candidate *candidate, enum verdict verdict, struct wants *wants)
+static bool act(const struct candidate *candidate, enum decision decision, struct wants *wants)
 {
-	if (verdict == IGNORE)
+	if (decision == IGNORE)
 		return false;
 	struct omission omission = { .kind = OMITTED_PROGRAM, .path = candidate->mention->path };
-	if (verdict == TAKE_IF_SMALL || verdict == TAKE_IF_NOT_LARGE) {
+	if (decision == TAKE_IF_SMALL || decision == TAKE_IF_NOT_LARGE) {
 		uint64_t limit =
-			verdict == TAKE_IF_SMALL ? LIMIT_ON_WEAK_EVIDENCE : LIMIT_ON_RECOMMENDED;
+			decision == TAKE_IF_SMALL ? LIMIT_ON_WEAK_EVIDENCE : LIMIT_ON_RECOMMENDED;
 		if (unasked_price_of_file(candidate->so_far, candidate->real) <= limit)
-			verdict = TAKE;
+			decision = TAKE;
 	}
-	if (verdict == TAKE)
+	if (decision == TAKE)
 		take(candidate, wants);
 	else
 		vector_push(&wants->facts.omissions, omission);
-	return verdict == TAKE;
+	return decision == TAKE;
 }
 
 static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)
