@@ -18,7 +18,7 @@ refuses_to_pack() {
 	refuses_to_pack './absent: No such file' ./absent
 	refuses_to_pack 'text: not an ELF program' ./text
 	refuses_to_pack 'empty: not an ELF program' ./empty
-	refuses_to_pack 'not a regular file' /usr
+	refuses_to_pack 'a folder of the system' /usr
 	refuses_to_pack 'not a regular file' ./fifo
 	refuses_to_pack 'a library, not a program' ./libgreet.so
 	refuses_to_pack 'an object or core file' ./object.o

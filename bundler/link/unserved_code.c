@@ -34,7 +34,9 @@ static void list_served_paths(const struct tree *tree, struct served_paths *path
 	cleanup(table_free) struct table additions = { 0 };
 	list_additions(gathering, &additions);
 	vector_each (directive, &gathering->facts.directives) {
-		if (directive->kind != DIRECTIVE_SERVE || directive->reach != REACH_ALWAYS)
+		bool serves =
+			directive->kind == DIRECTIVE_SERVE || directive->kind == DIRECTIVE_SERVE_AS;
+		if (!serves || directive->reach != REACH_ALWAYS)
 			continue;
 		const struct source_path *real = source_real(directive->path);
 		const struct tree_node *node = tree_of(tree, source_place(directive->path));
@@ -44,7 +46,7 @@ static void list_served_paths(const struct tree *tree, struct served_paths *path
 			paths->added = node->path;
 		/* Every static libc names the folders of locales and conversion modules. */
 		if (!host_path_is(node->path, HOST_STATE))
-			vector_push(&paths->all, node->path);
+			vector_push(&paths->all, directive->text ?: node->path);
 	}
 }
 
@@ -123,8 +125,10 @@ static void warn_of_plugins(const struct gathering *gathering, const struct serv
 	if (!binds_deeply(gathering, process))
 		return;
 	vector_each (object, &process->objects) {
-		const char *path =
-			(*object)->at_start ? NULL : find_named_path((*object)->real, &paths->all);
+		/* Distributions' libraries are opened in the usual way. */
+		if ((*object)->at_start || packages_owner(gathering->packages, (*object)->real))
+			continue;
+		const char *path = find_named_path((*object)->real, &paths->all);
 		if (path) {
 			warn_of((*object)->real, "may be loaded with RTLD_DEEPBIND", path);
 			return;

@@ -82,10 +82,10 @@ static bool next_word(struct span *word, const char *end)
 	return word->start < end;
 }
 
-/* Whether an option or a placeholder follows, as in "gzip -d". */
+/* Whether an option follows, as in "gzip -d". */
 static bool starts_command_line(struct span word, const char *end)
 {
-	return end - word.end >= 3 && word.end[0] == ' ' && is_one_of(word.end[1], "-%") &&
+	return end - word.end >= 3 && word.end[0] == ' ' && word.end[1] == '-' &&
 	       word.end[2] != ' ';
 }
 

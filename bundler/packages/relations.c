@@ -12,10 +12,11 @@ static const char *const essential_names[] = {
 
 /* Packages depend on these for their install scripts, or for the system's sake. */
 static const char *const system_names[] = {
-	"adduser",	"cron",		  "debconf",   "dpkg",	   "init-system-helpers",
-	"install-info", "locales",	  "logrotate", "lsb-base", "rpm",
-	"systemd",	"sysvinit-utils", "ucf",       "udev",	   "x11-common",
-	NULL,
+	"adduser",	"cron",	   "debconf",	     "dpkg",	 "init-system-helpers",
+	"install-info", "locales", "logrotate",	     "lsb-base", "rpm",
+	"systemd*",	"dbus*",   "libpam-*",	     "login",	 "passwd",
+	"polkitd",	"pkexec",  "sysvinit-utils", "ucf",	 "udev",
+	"x11-common",	NULL,
 };
 
 static void add_name(struct database *database, struct table *by_name, const char *name,
@@ -67,7 +68,8 @@ static void relate(const struct table *by_name, struct installed_package *packag
 				first_installed(by_name, *names, package->id.architecture);
 			if (other && other != package &&
 			    package_relation(package, other) == RELATION_NONE &&
-			    !path_matches_any(other->id.name, system_names))
+			    (!path_matches_any(other->id.name, system_names) ||
+			     packages_are_siblings(package, other)))
 				vector_push(&package->related[relation], other);
 		}
 }

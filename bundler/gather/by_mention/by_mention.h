@@ -12,5 +12,5 @@ NEVER_NULL const struct file_reason *
 mention_reason(const struct gathering *so_far, const struct mention *mention, struct wants *wants);
 /* Whether it means an executable file that is no library. */
 bool mention_is_of_program(const struct gathering *so_far, const struct mention *mention);
-/* False for a compiled file that imports no function that starts programs. */
+/* False for a compiled file that has no way to start a packed program. */
 bool part_can_start_programs(const struct gathering *so_far, const struct part *part);

@@ -30,8 +30,11 @@ bool part_can_start_programs(const struct gathering *so_far, const struct part *
 						 "popen",     "*QProcess*", "g_subprocess_*",
 						 "pipecmd_*", NULL };
 	const struct elf_facts *elf = resolver_elf(so_far->resolver, part->place);
-	if (!elf || elf->needs.count == 0)
+	if (!elf)
 		return true;
+	/* Only mounts can lead a static program to packed ones. */
+	if (elf->needs.count == 0)
+		return so_far->request->paths == PATHS_MOUNT;
 	vector_each (name, &resolver_uses(so_far->resolver, part->place)->imports)
 		if (path_matches_any(*name, functions))
 			return true;

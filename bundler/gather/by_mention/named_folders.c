@@ -61,6 +61,14 @@ static bool has_files_in(const struct installed_package *package, const struct s
 	return false;
 }
 
+static bool is_needed_by_program(const struct gathering *so_far, const struct source_path *library)
+{
+	vector_each (need, &gathering_main_process(so_far)->program->needs)
+		if (*need && (*need)->real == library)
+			return true;
+	return false;
+}
+
 /* A library names the folders of many things that it could work with. */
 static bool is_librarys_own(const struct gathering *so_far, const struct part *library,
 			    const struct source_path *folder)
@@ -68,18 +76,13 @@ static bool is_librarys_own(const struct gathering *so_far, const struct part *l
 	if (!library->package)
 		return !packages_owner(so_far->packages, folder) &&
 		       host_path_is(library->place->text, HOST_SOFTWARE);
-	vector_each (dependency, &library->package->related[RELATION_DEPENDS])
-		if (has_files_in(*dependency, folder))
-			return true;
+	enum relation last =
+		is_needed_by_program(so_far, library->place) ? RELATION_SUGGESTS : RELATION_DEPENDS;
+	for (enum relation relation = RELATION_DEPENDS; relation <= last; relation++)
+		vector_each (other, &library->package->related[relation])
+			if (has_files_in(*other, folder))
+				return true;
 	return has_files_in(library->package, folder);
-}
-
-static bool is_needed_by_program(const struct gathering *so_far, const struct source_path *library)
-{
-	vector_each (need, &gathering_main_process(so_far)->program->needs)
-		if (*need && (*need)->real == library)
-			return true;
-	return false;
 }
 
 static bool is_near(const struct visit *visit)

@@ -58,6 +58,16 @@ static bool is_basic_tool(const struct candidate *candidate)
 	       !text_after(candidate->real->name, "perl");
 }
 
+/* "gzip" and "xz" are no ordinary words, as their packages' names show. */
+static bool is_named_like_its_package(const struct candidate *candidate)
+{
+	const char *name = candidate->mention->text;
+	if (!candidate->package || is_shell_name(name) || text_equal(name, "hostname"))
+		return false;
+	const char *rest = text_after(candidate->package->id.name, name);
+	return rest && (!*rest || text_equal(rest, "-utils"));
+}
+
 static bool looks_like_command(const struct candidate *candidate)
 {
 	const struct mention *mention = candidate->mention;
@@ -71,12 +81,7 @@ static bool looks_like_command(const struct candidate *candidate)
 		return false;
 	if (mention->kind == MENTION_PATH)
 		return mention->form == FORM_STRING;
-	if (is_shell_name(mention->text) || text_equal(mention->text, "hostname"))
-		return false;
-	/* "gzip" and "xz" are no ordinary words, as their packages' names show. */
-	const char *rest =
-		candidate->package ? text_after(candidate->package->id.name, mention->text) : NULL;
-	return rest && (!*rest || text_equal(rest, "-utils"));
+	return is_named_like_its_package(candidate);
 }
 
 static enum decision judge_for_library(const struct candidate *candidate)
@@ -105,7 +110,11 @@ static enum decision judge_for_package(const struct candidate *candidate)
 		if (is_private_neighbour && mention->holder_kind == HOLDER_SHELL_SCRIPT)
 			return TAKE;
 		if (holder->is_essential)
-			return looks_like_command(candidate) ? TAKE : IGNORE;
+			return is_marked && looks_like_command(candidate) ? TAKE : IGNORE;
+		/* A table of the program's, such as groff's list of output drivers. */
+		if (candidate->package == holder && mention->holder_kind == HOLDER_TEXT &&
+		    !strchr(mention->holder.place->name, '.'))
+			return TAKE;
 		if (is_marked && part_can_start_programs(candidate->so_far, &mention->holder))
 			return candidate->package == holder ? TAKE : TAKE_IF_NOT_LARGE;
 	}
@@ -136,13 +145,14 @@ static enum decision judge_without_package(const struct candidate *candidate)
 		return IGNORE;
 	if (is_neighbour)
 		return mention->form >= FORM_STRING ? TAKE : IGNORE;
-	if (looks_like_command(candidate))
-		return holder->role == ROLE_APPLICATION || is_basic_tool(candidate) ?
-			       TAKE :
-			       TAKE_IF_NOT_LARGE;
-	bool may_be_run = mention->form == FORM_STRING && holder->role == ROLE_APPLICATION &&
-			  mention->holder_kind == HOLDER_COMPILED && !is_basic_tool(candidate);
-	return may_be_run ? ONLY_WARN : IGNORE;
+	if (mention->form == FORM_WORD || !looks_like_command(candidate))
+		return IGNORE;
+	if (is_basic_tool(candidate))
+		return TAKE;
+	if (mention->holder_kind == HOLDER_COMPILED && mention->kind == MENTION_NAME &&
+	    mention->form == FORM_STRING)
+		return holder->role == ROLE_APPLICATION ? ONLY_WARN : IGNORE;
+	return holder->role == ROLE_APPLICATION ? TAKE : TAKE_IF_NOT_LARGE;
 }
 
 static enum decision judge(const struct candidate *candidate)

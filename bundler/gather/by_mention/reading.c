@@ -7,6 +7,7 @@
 #include "bundler/resolve/uses.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
+#include "common/format/bundle.h"
 #include "common/system/host_paths.h"
 
 #include <string.h>
@@ -82,7 +83,9 @@ static void read_compiled(struct reading *reading, const struct mention_sink *si
 {
 	const struct source_path *place = reading->part.place;
 	cleanup(elf_image_close) struct elf_image image;
-	if (open_elf_image(place, &image) < 0)
+	/* holdall's own tables name the files of all kinds of programs. */
+	if (open_elf_image(place, &image) < 0 ||
+	    elf_image_section_contains(&image, ".rodata", BUNDLE_MAGIC))
 		return;
 	reading->holder_kind = HOLDER_COMPILED;
 	const struct elf_file *file = &image.file;
@@ -116,7 +119,15 @@ static bool may_be_code(const struct source_path *place, enum file_use use)
 					     "*.lua",	 "*.php",   "*.scm", "*.R",   "*.conf",
 					     "*.config", "*.cfg",   "*.cnf", "*.ini", "*.so",
 					     "libm.a",	 NULL };
-	static const char *const prose[] = { "[A-Z][A-Z][A-Z]*", "*.*", NULL };
+	static const char *const prose[] = { "*.*",
+					     "README*",
+					     "NEWS*",
+					     "COPYING*",
+					     "LICEN[CS]E*",
+					     "AUTHORS",
+					     "C[Hh][Aa][Nn][Gg][Ee]*",
+					     "tags",
+					     NULL };
 	if (path_matches_any(place->name, names))
 		return true;
 	return use != USE_TO_BUILD && !path_matches_any(place->name, prose) &&
