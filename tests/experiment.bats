@@ -324,3 +324,10 @@ load support/gpu
 	SEEK=plugin TARGET=tiff run -1 holdall test bundle
 	expect_in "$output" "missing: $PWD/tool/plugins"
 }
+
+@test "a file counts as missing even if the host has a second one that would do" {
+	pack_shell
+	echo real | tee first second >/dev/null
+	run -1 holdall test bundle -- -c 'w=none; for f in first second; do [ -e $f ] && read -r w <$f && break; done; echo $w'
+	expect_in "${lines[-1]}" "--add $PWD/first"
+}

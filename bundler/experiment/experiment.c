@@ -52,16 +52,18 @@ static int compare(struct session *session, const struct run *first, const struc
 	}
 }
 
-static void set_withheld(struct table *withheld, struct need *const *needs, size_t count,
+static void set_withheld(struct table *granted, struct need *const *needs, size_t count,
 			 bool is_withheld)
 {
 	for (size_t i = 0; i < count; i++)
 		vector_each (file, &needs[i]->files)
-			table_put(withheld, (*file)->key, is_withheld ? *file : NULL);
+			table_put(granted, (*file)->key, is_withheld ? NULL : *file);
 }
 
 struct search {
-	struct table withheld; /* the files that the result does not depend on */
+	/* What the visible run used, less what the result does not depend on. A run gets nothing
+	 * else, or a second copy of a helper could stand in for the one that is withheld. */
+	struct table granted;
 	int64_t deadline; /* or 0 */
 };
 
@@ -77,9 +79,9 @@ static int find_causes(struct session *session, struct search *search, struct ne
 				vector_push(causes, needs[i]);
 		return 0;
 	}
-	set_withheld(&search->withheld, needs, count, true);
+	set_withheld(&search->granted, needs, count, true);
 	struct sight sight = session->visible->sight;
-	sight.withheld = &search->withheld;
+	sight.granted = &search->granted;
 	const struct run *without = run_next(session, sight, err);
 	enum likeness likeness;
 	const char *culprit;
@@ -87,7 +89,7 @@ static int find_causes(struct session *session, struct search *search, struct ne
 		return -1;
 	if (likeness != LIKENESS_DIFFERENT)
 		return 0;
-	set_withheld(&search->withheld, needs, count, false);
+	set_withheld(&search->granted, needs, count, false);
 	if (count == 1) {
 		vector_push(causes, needs[0]);
 		return 0;
@@ -140,6 +142,9 @@ static int explain_difference(struct session *session, struct error *err)
 	list_needs(session, RANK_PROVIDED, RANK_PROVIDED, &unlikely);
 
 	struct search search = { .deadline = milliseconds_now() + SEARCH_MS };
+	vector_each (file, &session->visible->sought.files)
+		if ((*file)->real)
+			table_add(&search.granted, (*file)->real->key);
 	int result = find_causes(session, &search, likely.items, likely.count, err);
 	bool was_late = milliseconds_now() > search.deadline;
 	search.deadline = 0;
@@ -149,7 +154,7 @@ static int explain_difference(struct session *session, struct error *err)
 	}
 	if (result == 0 && causes->count == 0)
 		result = find_causes(session, &search, unlikely.items, unlikely.count, err);
-	table_free(&search.withheld);
+	table_free(&search.granted);
 	return result;
 }
 
@@ -255,7 +260,7 @@ static int leave_changes(struct session *session, struct error *err)
 		return 0;
 	if (session->kind == EXPERIMENT_ONCE)
 		return undo_last_run(session, err);
-	if (sight->sees_host && !sight->withheld && !sight->keeps_listings_empty &&
+	if (sight->sees_host && !sight->granted && !sight->keeps_listings_empty &&
 	    last->journal.changes.count)
 		return 0;
 	if (!last->has_changed_files)

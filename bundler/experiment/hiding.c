@@ -95,8 +95,10 @@ static bool way_is_hidden(const struct access *access, const char *end)
 static bool seek_for(struct run *run, const struct source_path *path, enum action action)
 {
 	usage_note(&run->sought, path, action);
-	const struct source_path *real = run->sight.withheld ? source_real(path) : NULL;
-	return run->sight.sees_host && !(real && table_get(run->sight.withheld, real->key));
+	if (!run->sight.granted)
+		return run->sight.sees_host;
+	const struct source_path *real = source_real(path);
+	return real && table_get(run->sight.granted, real->key);
 }
 
 static bool seek(const struct access *access, const struct source_path *path)

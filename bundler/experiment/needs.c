@@ -70,14 +70,18 @@ static bool is_optional(const struct listing *listing, const struct used_file *f
 	       source_is_file(file->real) && !resolver_elf(&listing->origin->resolver, file->real);
 }
 
+static bool comes_with_another(const struct listing *listing, const struct used_file *file)
+{
+	return !was_missed(listing, file) &&
+	       table_get(&listing->needed_libraries, file->path->name);
+}
+
 static bool seems_provided(const struct listing *listing, const struct used_file *file)
 {
 	if (source_is_folder(file->real))
 		return file->use == USE_LOOKED &&
 		       (count_under(listing, file->real) || was_used_in_tree(listing, file));
-	return !was_missed(listing, file) &&
-	       (find_packed(listing, file) ||
-		table_get(&listing->needed_libraries, file->path->name));
+	return !was_missed(listing, file) && find_packed(listing, file);
 }
 
 /* For a file of no package, or of one that has no folder of its own. */
@@ -243,7 +247,8 @@ void needs_list(struct run *hidden, struct run *visible, const struct table *add
 		if ((*file)->real)
 			survey(&listing, *file);
 	vector_each (file, &visible->sought.files)
-		if ((*file)->real && !is_optional(&listing, *file))
+		if ((*file)->real && !is_optional(&listing, *file) &&
+		    !comes_with_another(&listing, *file))
 			add_use(&listing, *file, added);
 	table_list(&listing.needs, needs);
 

@@ -9,8 +9,8 @@
 struct sight {
 	/* The run also sees the host's files, and finds the origin's where the tree lacks them. */
 	bool sees_host;
-	/* But not these, by the keys of their real paths in the origin. May be null. */
-	const struct table *withheld;
+	/* If not null, it gets only these, by the keys of their real paths in the origin. */
+	const struct table *granted;
 	/* And the fresh folders still list only what the view has. */
 	bool keeps_listings_empty;
 };

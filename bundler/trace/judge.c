@@ -158,8 +158,12 @@ static enum verdict judge_setting(const struct judge *judge, const struct used_f
 				  path_under(file->real->text, "/var/cache");
 		return is_general ? VERDICT_HOST_SETTING : VERDICT_LOCAL_SETTING;
 	}
-	if (file->use == USE_LOOKED && is_of_kind(file, HOST_SETTING))
+	const struct installed_package *owner = packages_owner(judge->packages, file->real);
+	if (is_of_kind(file, HOST_SETTING) && (!owner || file->use == USE_LOOKED))
 		return VERDICT_HOST_SETTING;
+	/* An administrator may have put a password into it. */
+	if (owner && package_setting_is_changed(owner, file->real))
+		return VERDICT_LOCAL_SETTING;
 	if (host_path_is(file->real->text, HOST_SOFTWARE) && !text_after(file->path->text, "/etc/"))
 		return VERDICT_PART;
 	return VERDICT_DEFAULT;

@@ -1,10 +1,8 @@
 #include "bundler/trace/units.h"
 
 #include "common/base/path.h"
-#include "common/base/text.h"
 #include "common/system/host_paths.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 /* A folder with more than this of other packages' files is no unit, and is not read to its end. */
@@ -37,12 +35,6 @@ struct survey {
 	uint64_t own_bytes, foreign_bytes;
 };
 
-/* The packages that are built from one source have one version. */
-static bool are_related(const struct installed_package *a, const struct installed_package *b)
-{
-	return a && b && text_equal(a->id.version, b->id.version);
-}
-
 /* Returns false as soon as it is clear that the folder is not to be taken. */
 static bool survey_folder(const struct judge *judge, const struct source_path *folder,
 			  struct survey *survey)
@@ -60,7 +52,7 @@ static bool survey_folder(const struct judge *judge, const struct source_path *f
 		bool is_published = owner && (status->mode & S_IROTH);
 		if (!is_published && judge_is_secret(judge, *child))
 			return false;
-		if (are_related(owner, survey->package))
+		if (owner && survey->package && packages_are_siblings(owner, survey->package))
 			survey->own_bytes += status->size;
 		else
 			survey->foreign_bytes += status->size;
@@ -76,7 +68,7 @@ static bool is_unit(struct units *units, const struct source_path *folder,
 {
 	if (folder_is_shared(folder) || judge_is_users_base(units->judge, folder))
 		return false;
-	cleanup_free char *key = xformat("%s %s", package ? package->id.version : "", folder->key);
+	cleanup_free char *key = xformat("%s %s", package ? package->built_from : "", folder->key);
 	bool *answer = table_get(&units->answers, key);
 	if (!answer) {
 		struct survey survey = { .package = package };

@@ -27,7 +27,7 @@ across_hosts() {
 	pack_job
 	completes 1 "${MPIRUN[@]}" ./bundle
 	needs_ptrace
-	mpirun --allow-run-as-root -np 1 "$HOLDALL" test ./bundle
+	mpirun --allow-run-as-root -np 1 "$HOLDALL" test --once --visible "${TMPDIR:-/tmp}" ./bundle
 }
 
 @test "one host, with the site's own Open MPI" {
