@@ -9,7 +9,8 @@ start_display() {
 	export DISPLAY=:$number
 	isolation+=(--ro-bind "/tmp/.X11-unix/X$number" "/tmp/.X11-unix/X$number" --setenv DISPLAY "$DISPLAY")
 	# Graphics drivers are the host's and an empty root has none, so no run draws with them.
-	isolation+=(--setenv GSK_RENDERER cairo --setenv SDL_RENDER_DRIVER software)
+	isolation+=(--setenv GSK_RENDERER cairo)
+	isolation+=(--setenv SDL_RENDER_DRIVER software --setenv SDL_FRAMEBUFFER_ACCELERATION 0)
 	isolation+=(--setenv QT_QUICK_BACKEND software --setenv QT_XCB_GL_INTEGRATION none)
 	# Keeps the pointer from lighting up what lies in the middle of the screen.
 	xdotool mousemove 1399 899
@@ -61,11 +62,14 @@ wait_for_window() {
 		[ "$MODE" != bundle ] || import -silent -window root "$LOGS/window.png"
 		sleep 1
 	done
+	if [ -n "${WINDOW_SIZE:-}" ]; then
+		xdotool search --onlyvisible --name "$1" windowsize "${WINDOW_SIZE%x*}" "${WINDOW_SIZE#*x}"
+	fi
 	screenshot_when_still
 }
 
 # window TITLE-PATTERN PROGRAM ARG...: takes a screenshot of the program's window, and closes it. The
-# program must exit with 0.
+# program must exit with 0. WINDOW_SIZE, such as 640x480, resizes the window first.
 window() {
 	start_display
 	run_in_background "${@:2}"

@@ -4,5 +4,6 @@ programs=(gnome-calculator)
 expected='12345'
 
 job() {
-	window '^Calculator$' gnome-calculator --equation 12345+678
+	# The height that it chooses varies by a few pixels.
+	WINDOW_SIZE=500x700 window '^Calculator$' gnome-calculator --equation 12345+678
 }
