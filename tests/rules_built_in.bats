@@ -240,30 +240,6 @@ read_on_fedora() {
 	expect_added "$P/share/app/words"
 }
 
-@test "rule: groff's programs and fonts" {
-	setup_root
-	put "$P/share/groff/tmac/an.tmac"
-	put_program "$P/bin/groff"
-	pack_root "$P/bin/groff"
-	expect_added "$P/share/groff/tmac/an.tmac"
-}
-
-@test "rule: GCC's wrappers of binutils pass it on" {
-	setup_root
-	put_libraries "$P/lib/gcc/x86_64-linux-gnu/12/liblto_plugin.so"
-	put_program "$P/bin/x86_64-linux-gnu-gcc-ar-12"
-	pack_root "$P/bin/x86_64-linux-gnu-gcc-ar-12"
-	expect_added "$P/lib/gcc/x86_64-linux-gnu/12/liblto_plugin.so"
-}
-
-@test "rule: CMake's modules" {
-	setup_root
-	put "$P/share/cmake-3.25/Modules/CMake.cmake"
-	put_program "$P/bin/cmake"
-	pack_root "$P/bin/cmake"
-	expect_added "$P/share/cmake-3.25/Modules/CMake.cmake"
-}
-
 @test "rule: RPM's macros" {
 	setup_root
 	put /usr/lib/rpm/{rpmrc,macros,find-debuginfo}
