@@ -51,8 +51,8 @@ static void warn_of_path(const struct omission *omission)
 		warn("changed-setting", cure("if it holds no secret, pack it with --add %s", path),
 		     "left out %s, which was changed on this machine", path);
 	else if (omission->kind == OMITTED_PRIVATE)
-		warn("left-out-private", cure("if it is no secret, pack it with --add %s", path),
-		     "left out %s, which looks private", path);
+		warn("left-out-private", cure("if others may have it, pack it with --add %s", path),
+		     "left out %s, which may be private or your own", path);
 	else
 		warn("left-out-path", cure("if the program needs it, pack it with --add %s", path),
 		     "left out %s, which %s names", path, omission->holder->text);

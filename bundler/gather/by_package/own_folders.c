@@ -52,7 +52,7 @@ static bool is_own(const struct gathering *so_far, const struct source_path *fol
 static bool is_among_packages(const struct gathering *so_far, const struct source_path *place)
 {
 	return packages_owner(so_far->packages, place) &&
-	       layout_use(layout_path(so_far->packages, place)) != USE_AS_STATE;
+	       (unasked_is_software(so_far, place) || is_setting(so_far, place));
 }
 
 /* The highest folder above the file that is the program's own, or else the file. */
@@ -66,9 +66,23 @@ static const struct source_path *unit_of(const struct gathering *so_far,
 	return place;
 }
 
-/* In /etc an administrator may have made them, so only links to packed settings are taken. */
+/* For a file of no package. People keep no files among libraries, but they do beside data. */
+static bool looks_generated(const struct gathering *so_far, const struct source_path *place)
+{
+	static const char *const names[] = { "*.cache", "*.compiled", "*.py[co]", "*.elc",
+					     "*.idx",	"*.index",    "fonts.*",  "encodings.dir",
+					     "ls-R",	NULL };
+	static const char *const library_folders[] = { "/lib*", "/usr/lib*", NULL };
+	if (source_is_folder(place) && !source_link_text(place))
+		return true;
+	if (is_setting(so_far, place))
+		return gathering_find(so_far, source_real(place));
+	return source_link_text(place) || path_matches_any(place->name, names) ||
+	       path_matches_any(layout_path(so_far->packages, place), library_folders);
+}
+
 static void take_generated(const struct gathering *so_far, const struct source_path *folder,
-			   const struct source_path *beside, struct wants *wants)
+			   const struct gathered_file *beside, struct wants *wants)
 {
 	struct unasked unasked = { .so_far = so_far, .wants = wants };
 	cleanup_vector source_path_list places = { 0 };
@@ -76,14 +90,19 @@ static void take_generated(const struct gathering *so_far, const struct source_p
 	vector_each (place, &places) {
 		if (gathering_find(so_far, *place) || packages_owner(so_far->packages, *place))
 			continue;
-		if (is_setting(so_far, folder) && !source_is_folder(*place) &&
-		    !gathering_find(so_far, source_real(*place)))
+		if (!looks_generated(so_far, *place) ||
+		    source_status(*place)->owner != beside->status.owner) {
+			/* The host's settings count in any case. */
+			if (!is_setting(so_far, *place))
+				vector_push(&wants->facts.omissions,
+					    (struct omission){ .kind = OMITTED_PRIVATE,
+							       .path = *place });
 			continue;
+		}
 		if (!unasked.reason)
-			unasked.reason = wants_reason(
-				wants, REASON_OTHER, gathering_find(so_far, beside)->reason->parent,
-				"made in %s when it was installed",
-				gathering_tree_path(so_far, folder));
+			unasked.reason = wants_reason(wants, REASON_OTHER, beside->reason->parent,
+						      "made in %s when it was installed",
+						      gathering_tree_path(so_far, folder));
 		unasked_take(&unasked, *place);
 	}
 }
@@ -118,7 +137,7 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 		const struct source_path *unit = unit_of(so_far, place, &known);
 		table_add(&state->served, unit->key);
 		if (unit != place)
-			take_generated(so_far, unit, place, wants);
+			take_generated(so_far, unit, gathering_find(so_far, place), wants);
 		vector_push(&wants->facts.directives,
 			    (struct directive){ .kind = DIRECTIVE_SERVE_AS,
 						.path = unit,
