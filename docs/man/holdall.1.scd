@@ -19,7 +19,8 @@ holdall - pack a Linux program into one file that runs anywhere
 
 # DESCRIPTION
 
-*pack* puts a program, its libraries and its loader into a bundle: one file that
+*pack* puts a program, its libraries, its loader and its data into a bundle.
+The program may also be an AppDir, a vendor's folder or a .jar. A bundle is one file that
 unpacks itself once and then behaves as the program. *inspect* shows what is
 inside, *verify* checks its hashes, and *extract* writes a tree that _DIR_/run
 starts. *test* runs a bundle with the host hidden, and names what it lacks.
@@ -65,6 +66,9 @@ confines a bundle that you do not trust. *export* writes an OCI image.
 
 *--writable* _PATH_
 	Give each user a lasting copy of this packed file or folder.
+
+*--package* _NAME_
+	Add an installed package, with what it depends on.
 
 *--minimal*
 	Take only the libraries and what rules name: nothing by package.
