@@ -21,7 +21,7 @@ static const char *const starters[] = { "env",	  "xargs",  "nice",  "nohup", "ti
 static const char *const built_in[] = { "echo",	 "printf", "test", "[[]", "true",
 					"false", "kill",   "pwd",  NULL };
 
-struct script {
+struct shell_script {
 	const char *at, *end;
 	const struct mention_sink *sink;
 	int depth;
@@ -35,22 +35,22 @@ struct word {
 	bool has_expansion;
 };
 
-static int peek(const struct script *script)
+static int peek(const struct shell_script *script)
 {
 	return script->at < script->end ? (unsigned char)*script->at : END;
 }
 
-static int take(struct script *script)
+static int take(struct shell_script *script)
 {
 	return script->at < script->end ? (unsigned char)*script->at++ : END;
 }
 
-static bool take_if(struct script *script, int character)
+static bool take_if(struct shell_script *script, int character)
 {
 	return peek(script) == character && take(script) != END;
 }
 
-static void skip_to(struct script *script, int character)
+static void skip_to(struct shell_script *script, int character)
 {
 	while (peek(script) != END && peek(script) != character)
 		script->at++;
@@ -63,10 +63,10 @@ static void append(struct word *word, int character)
 	word->text[word->length] = '\0';
 }
 
-static void read_commands(struct script *script, int closer);
+static void read_commands(struct shell_script *script, int closer);
 
 /* After a "$". Of "${PAGER:-less}", the default is the word's text. */
-static void read_expansion(struct script *script, struct word *word)
+static void read_expansion(struct shell_script *script, struct word *word)
 {
 	if (take_if(script, '(')) {
 		word->has_expansion = true;
@@ -89,7 +89,7 @@ static bool ends_word(int character, int closer)
 	return character == closer || isspace(character) || strchr(";&|()<>", character);
 }
 
-static void read_word(struct script *script, int closer, struct word *word)
+static void read_word(struct shell_script *script, int closer, struct word *word)
 {
 	word->length = 0;
 	word->text[0] = '\0';
@@ -116,7 +116,7 @@ static void read_word(struct script *script, int closer, struct word *word)
 	}
 }
 
-static void skip_document(struct script *script)
+static void skip_document(struct shell_script *script)
 {
 	size_t length = strlen(script->document_end);
 	while (length && peek(script) != END) {
@@ -134,7 +134,7 @@ static void skip_document(struct script *script)
 }
 
 /* After a "<" or ">": takes the rest of the operator, and its file. */
-static void read_redirection(struct script *script, int first, int closer, struct word *word)
+static void read_redirection(struct shell_script *script, int first, int closer, struct word *word)
 {
 	bool starts_document = first == '<' && take_if(script, '<') && !take_if(script, '<');
 	while (peek(script) > 0 && strchr("<>&|- ", peek(script)))
@@ -146,8 +146,8 @@ static void read_redirection(struct script *script, int first, int closer, struc
 			 word->text);
 }
 
-static void add_mention(const struct script *script, const struct word *word, const char *text,
-			enum mention_form form)
+static void add_mention(const struct shell_script *script, const struct word *word,
+			const char *text, enum mention_form form)
 {
 	const struct mention_sink *sink = script->sink;
 	const char *name = path_name(text);
@@ -161,7 +161,7 @@ static void add_mention(const struct script *script, const struct word *word, co
 }
 
 /* For a word where a command may stand. Returns whether one may stand after it too. */
-static bool read_command(const struct script *script, const struct word *word)
+static bool read_command(const struct shell_script *script, const struct word *word)
 {
 	const char *equals = strchr(word->text, '=');
 	if (equals && word->text[0] != '-') {
@@ -178,7 +178,7 @@ static bool read_command(const struct script *script, const struct word *word)
 }
 
 /* Whether the rest of the line starts like "start|stop)". */
-static bool is_at_case_pattern(const struct script *script)
+static bool is_at_case_pattern(const struct shell_script *script)
 {
 	const char *at = script->at;
 	while (at < script->end && *at && !strchr("\n()$`;", *at))
@@ -186,7 +186,7 @@ static bool is_at_case_pattern(const struct script *script)
 	return at < script->end && *at == ')';
 }
 
-static void read_commands(struct script *script, int closer)
+static void read_commands(struct shell_script *script, int closer)
 {
 	if (++script->depth > DEEPEST_SUBSTITUTION)
 		script->at = script->end;
@@ -220,9 +220,9 @@ void mentions_in_shell_script(struct cursor bytes, const struct mention_sink *si
 {
 	if (bytes.left == 0)
 		return;
-	struct script script = { .at = (const char *)bytes.at,
-				 .end = (const char *)bytes.at + bytes.left,
-				 .sink = sink };
+	struct shell_script script = { .at = (const char *)bytes.at,
+				       .end = (const char *)bytes.at + bytes.left,
+				       .sink = sink };
 	read_commands(&script, END);
 }
 

@@ -16,7 +16,7 @@ static char *bind_domain(const char *domain, const char *folder)
 	char memory[PATH_MAX];
 	struct buffer path = BUFFER_IN(memory);
 	const char *packed = NULL;
-	const struct tree *tree = tree_get();
+	const struct tree_place *tree = tree_get();
 	if (domain && folder && folder[0] == '/') {
 		buffer_add(&path, folder);
 		buffer_add(&path, "/");
@@ -28,7 +28,7 @@ static char *bind_domain(const char *domain, const char *folder)
 		buffer_replace_start(&path, path.length, tree->root, packed + 1);
 		return LIBC(bindtextdomain)(domain, path.is_full ? folder : path.text);
 	}
-	struct request request = request_to(USE_READS, folder);
+	struct path_request request = request_to(USE_READS, folder);
 	serve_in(&request, memory, sizeof memory);
 	return LIBC(bindtextdomain)(domain, request.served);
 }
@@ -56,7 +56,7 @@ EXPORT(char *, bindtextdomain, const char *domain, const char *folder)
 /* A name without a slash is looked for along NLSPATH. */
 EXPORT(nl_catd, catopen, const char *name, int flags)
 {
-	struct request request = request_to(USE_READS, name);
+	struct path_request request = request_to(USE_READS, name);
 	if (!strchr(name, '/'))
 		return NEXT(catopen)(name, flags);
 	SERVE(&request);

@@ -1,8 +1,8 @@
 #define WRAPPER_GROUP "charsets"
 #include "runtime/redirect/charsets.h"
 
-#include "runtime/redirect/loan.h"
 #include "runtime/redirect/table.h"
+#include "runtime/redirect/temporary_variable.h"
 #include "runtime/redirect/tree.h"
 #include "runtime/redirect/wrapper.h"
 
@@ -14,10 +14,10 @@ __attribute__((noinline)) static void read_list(void)
 	char memory[PATH_MAX];
 	struct buffer folder = BUFFER_IN(memory);
 	if (!tree_add_setting_path(REDIRECT_CHARSETS MACHINE_NAME, &folder) ||
-	    libc_is_the_hosts() || !loan_begin("GCONV_PATH", folder.text, true))
+	    libc_is_the_hosts() || !temporary_variable_set("GCONV_PATH", folder.text, true))
 		return;
 	iconv_t converter = LIBC(iconv_open)("UTF-8", "WCHAR_T");
-	loan_end();
+	temporary_variable_unset();
 	if (converter != (iconv_t)-1)
 		LIBC(iconv_close)(converter);
 }

@@ -24,7 +24,7 @@ typedef int spawner(int *child, const char *path, const posix_spawn_file_actions
 		    char *const environment[]);
 
 /* One call of exec or posix_spawn, apart from what it starts. */
-struct start {
+struct exec_call {
 	bool searches;
 	char *const *environment;
 	spawner *spawn; /* null for exec */
@@ -41,7 +41,7 @@ static size_t count_of(char *const list[])
 	return count;
 }
 
-static int call_libc(const struct start *start, const char *path, char *const arguments[],
+static int call_libc(const struct exec_call *start, const char *path, char *const arguments[],
 		     char *const environment[])
 {
 	if (start->spawn)
@@ -52,7 +52,8 @@ static int call_libc(const struct start *start, const char *path, char *const ar
 	return LIBC(execve)(path, arguments, environment);
 }
 
-static int start_packed_binary(const struct start *start, const char *path, char *const arguments[])
+static int start_packed_binary(const struct exec_call *start, const char *path,
+			       char *const arguments[])
 {
 	char *const *environment = start->environment;
 	char **served = NULL;
@@ -85,10 +86,10 @@ static bool find_named_program(const char *name, struct buffer *path)
 	return path_is_program(path->text);
 }
 
-static int start_file(const struct start *start, const struct request *file,
+static int start_file(const struct exec_call *start, const struct path_request *file,
 		      char *const arguments[], int depth);
 
-static int start_script(const struct start *start, const struct request *interpreter,
+static int start_script(const struct exec_call *start, const struct path_request *interpreter,
 			const struct shebang *shebang, const char *script, char *const arguments[],
 			int depth)
 {
@@ -105,7 +106,7 @@ static int start_script(const struct start *start, const struct request *interpr
 	return start_file(start, interpreter, (char *const *)list, depth + 1);
 }
 
-static int start_file(const struct start *start, const struct request *file,
+static int start_file(const struct exec_call *start, const struct path_request *file,
 		      char *const arguments[], int depth)
 {
 	char line[SHEBANG_SIZE];
@@ -123,7 +124,7 @@ static int start_file(const struct start *start, const struct request *file,
 	bool is_by_env = !strchr(name, '/');
 	if (!file->is_in_tree && path_can_be_read(is_by_env ? "/usr/bin/env" : name))
 		return call_libc(start, path, arguments, start->environment);
-	struct request interpreter = request_to(USE_RUNS, name);
+	struct path_request interpreter = request_to(USE_RUNS, name);
 	if (is_by_env) {
 		size_t size = named_program_size(name);
 		struct buffer named = buffer_in(__builtin_alloca(size), size);
@@ -138,7 +139,7 @@ static int start_file(const struct start *start, const struct request *file,
 }
 
 /* Starts the program of that name in one of PATH's folders. Returns false if there is none. */
-__attribute__((noinline)) static bool start_from_folder(const struct start *start,
+__attribute__((noinline)) static bool start_from_folder(const struct exec_call *start,
 							const char *folder, size_t length,
 							const char *name, char *const arguments[],
 							int *result)
@@ -148,7 +149,7 @@ __attribute__((noinline)) static bool start_from_folder(const struct start *star
 	buffer_add_part(&path, folder, length);
 	buffer_add(&path, length ? "/" : "./");
 	buffer_add(&path, name);
-	struct request file = request_to(USE_RUNS, path.text);
+	struct path_request file = request_to(USE_RUNS, path.text);
 	SERVE(&file);
 	if (!path_is_program(file.served))
 		return false;
@@ -156,7 +157,7 @@ __attribute__((noinline)) static bool start_from_folder(const struct start *star
 	return true;
 }
 
-static int start_by_name(const struct start *start, const char *name, char *const arguments[])
+static int start_by_name(const struct exec_call *start, const char *name, char *const arguments[])
 {
 	const char *folder = getenv("PATH");
 	if (!folder)
@@ -174,17 +175,17 @@ static int start_by_name(const struct start *start, const char *name, char *cons
 	struct buffer named = buffer_in(__builtin_alloca(size), size);
 	if (!find_named_program(name, &named))
 		return call_libc(start, name, arguments, start->environment);
-	const struct request file = { .served = named.text, .is_in_tree = true };
+	const struct path_request file = { .served = named.text, .is_in_tree = true };
 	return start_file(start, &file, arguments, 0);
 }
 
-static int start_program(const struct start *start, const char *path, char *const arguments[])
+static int start_program(const struct exec_call *start, const char *path, char *const arguments[])
 {
 	if (!path || !*path || strlen(path) >= PATH_MAX)
 		return call_libc(start, path, arguments, start->environment);
 	if (start->searches && !strchr(path, '/'))
 		return start_by_name(start, path, arguments);
-	struct request file = request_to(USE_RUNS, path);
+	struct path_request file = request_to(USE_RUNS, path);
 	SERVE(&file);
 	return start_file(start, &file, arguments, 0);
 }
@@ -192,7 +193,7 @@ static int start_program(const struct start *start, const char *path, char *cons
 static int execute(bool searches, const char *path, char *const arguments[],
 		   char *const environment[])
 {
-	const struct start start = { .searches = searches, .environment = environment };
+	const struct exec_call start = { .searches = searches, .environment = environment };
 	return start_program(&start, path, arguments);
 }
 
@@ -201,7 +202,7 @@ int exec_at(int dir_fd, const char *path, char *const arguments[], char *const e
 {
 	if (flags == 0 && (dir_fd == AT_FDCWD || (path && path[0] == '/')))
 		return execute(false, path, arguments, environment);
-	struct request file = { .dir_fd = dir_fd, .path = path, .use = USE_RUNS };
+	struct path_request file = { .dir_fd = dir_fd, .path = path, .use = USE_RUNS };
 	SERVE(&file);
 	return (int)LIBC(syscall)(SYS_execveat, dir_fd, file.served, arguments, environment, flags);
 }
@@ -209,11 +210,11 @@ int exec_at(int dir_fd, const char *path, char *const arguments[], char *const e
 int exec_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
 	       const posix_spawnattr_t *attributes, char *const arguments[])
 {
-	const struct start start = { .environment = environ,
-				     .spawn = LIBC(posix_spawn),
-				     .child = child,
-				     .actions = actions,
-				     .attributes = attributes };
+	const struct exec_call start = { .environment = environ,
+					 .spawn = LIBC(posix_spawn),
+					 .child = child,
+					 .actions = actions,
+					 .attributes = attributes };
 	return start_program(&start, path, arguments);
 }
 
@@ -276,12 +277,12 @@ static int execute_list(bool searches, bool takes_environment, const char *file,
 		const posix_spawnattr_t *attributes, char *const arguments[],                     \
 		char *const environment[])                                                        \
 	{                                                                                         \
-		const struct start start = { .searches = by_name,                                 \
-					     .environment = environment,                          \
-					     .spawn = NEXT_AS(spawner *, name, version),          \
-					     .child = child,                                      \
-					     .actions = actions,                                  \
-					     .attributes = attributes };                          \
+		const struct exec_call start = { .searches = by_name,                             \
+						 .environment = environment,                      \
+						 .spawn = NEXT_AS(spawner *, name, version),      \
+						 .child = child,                                  \
+						 .actions = actions,                              \
+						 .attributes = attributes };                      \
 		return start_program(&start, file, arguments);                                    \
 	}
 

@@ -8,24 +8,24 @@
 #include <string.h>
 #include <unistd.h>
 
-struct call {
+struct forwarded_call {
 	any_function *function; /* null for a system call */
 	long number;
 	const struct signature *signature;
 	word *arguments;
 };
 
-static word argument(const struct call *call, uint8_t number)
+static word argument(const struct forwarded_call *call, uint8_t number)
 {
 	return number ? call->arguments[number - 1] : 0;
 }
 
-static int dir_argument(const struct call *call, uint8_t number)
+static int dir_argument(const struct forwarded_call *call, uint8_t number)
 {
 	return number ? (int)argument(call, number) : AT_FDCWD;
 }
 
-static word pass_on(const struct call *call)
+static word pass_on(const struct forwarded_call *call)
 {
 	const word *a = call->arguments;
 	if (call->function)
@@ -33,7 +33,7 @@ static word pass_on(const struct call *call)
 	return (word)LIBC(syscall)(call->number, a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
-static word fail_with(const struct call *call, int error)
+static word fail_with(const struct forwarded_call *call, int error)
 {
 	enum result_kind kind = call->signature->result_kind;
 	errno = error;
@@ -67,7 +67,7 @@ static unsigned use_of_openat2(const struct open_how *how)
 	return use_of_open_flags((unsigned long)how->flags) | (is_confined ? USE_AS_GIVEN : 0);
 }
 
-static unsigned use_of(const struct call *call)
+static unsigned use_of(const struct forwarded_call *call)
 {
 	unsigned use = call->signature->use;
 	word flags = argument(call, call->signature->flags);
@@ -91,7 +91,7 @@ static unsigned use_of(const struct call *call)
 }
 
 /* The open file that a call without a path is about, or -1. */
-static int open_file_of(const struct call *call, const struct request *request)
+static int open_file_of(const struct forwarded_call *call, const struct path_request *request)
 {
 	const struct signature *signature = call->signature;
 	if (request->path && request->path[0])
@@ -101,12 +101,12 @@ static int open_file_of(const struct call *call, const struct request *request)
 	return signature->dir ? request->dir_fd : -1;
 }
 
-static word pass_on_with_new_path(const struct call *call, const struct request *old)
+static word pass_on_with_new_path(const struct forwarded_call *call, const struct path_request *old)
 {
 	const struct signature *signature = call->signature;
-	struct request request = { .dir_fd = dir_argument(call, signature->new_dir),
-				   .path = (const char *)argument(call, signature->new_path),
-				   .use = signature->new_use };
+	struct path_request request = { .dir_fd = dir_argument(call, signature->new_dir),
+					.path = (const char *)argument(call, signature->new_path),
+					.use = signature->new_use };
 	SERVE(&request);
 	if (request.error)
 		return fail_with(call, request.error);
@@ -120,14 +120,14 @@ static word pass_on_with_new_path(const struct call *call, const struct request 
 }
 
 /* mkstemp and its kin have filled in our path, and the caller looks at its own. */
-static word give_new_name(const struct request *request, word result)
+static word give_new_name(const struct path_request *request, word result)
 {
 	char *name = (char *)path_last_part(request->path);
 	memmove(name, path_last_part(request->served), strlen(name));
 	return result == (word)request->served ? (word)request->path : result;
 }
 
-static word pass_on_served(const struct call *call, struct request *request)
+static word pass_on_served(const struct forwarded_call *call, struct path_request *request)
 {
 	const struct signature *signature = call->signature;
 	if (request->use & USE_WRITES) {
@@ -153,11 +153,11 @@ static word pass_on_served(const struct call *call, struct request *request)
 	return result;
 }
 
-static word serve_and_pass_on(const struct call *call)
+static word serve_and_pass_on(const struct forwarded_call *call)
 {
-	struct request request = { .dir_fd = dir_argument(call, call->signature->dir),
-				   .path = (const char *)argument(call, call->signature->path),
-				   .use = use_of(call) };
+	struct path_request request = { .dir_fd = dir_argument(call, call->signature->dir),
+					.path = (const char *)argument(call, call->signature->path),
+					.use = use_of(call) };
 	SERVE(&request);
 	if (!request.has_fallback)
 		return pass_on_served(call, &request);
@@ -174,13 +174,13 @@ static word serve_and_pass_on(const struct call *call)
 
 word forward(any_function *next, const struct signature *signature, word arguments[MAX_ARGUMENTS])
 {
-	return serve_and_pass_on(
-		&(struct call){ .function = next, .signature = signature, .arguments = arguments });
+	return serve_and_pass_on(&(struct forwarded_call){
+		.function = next, .signature = signature, .arguments = arguments });
 }
 
 word forward_system_call(long number, const struct signature *signature,
 			 word arguments[MAX_ARGUMENTS])
 {
-	return serve_and_pass_on(
-		&(struct call){ .number = number, .signature = signature, .arguments = arguments });
+	return serve_and_pass_on(&(struct forwarded_call){
+		.number = number, .signature = signature, .arguments = arguments });
 }

@@ -46,7 +46,7 @@ __attribute__((noinline)) static void merge_if_needed(DIR *stream)
 	struct buffer folder = BUFFER_IN(memory);
 	if (!buffer_set_to_fd(&folder, dirfd(stream)))
 		return;
-	struct request request = request_to(USE_LISTS, folder.text);
+	struct path_request request = request_to(USE_LISTS, folder.text);
 	SERVE(&request);
 	if (request.has_listed_copy)
 		start_merging(stream, folder.text);
@@ -55,7 +55,7 @@ __attribute__((noinline)) static void merge_if_needed(DIR *stream)
 /* The bundle's part of a folder of the host's. */
 static DIR *open_packed(const char *folder)
 {
-	struct request request = request_to(USE_LISTED_COPY, folder);
+	struct path_request request = request_to(USE_LISTED_COPY, folder);
 	SERVE(&request);
 	int saved = errno;
 	DIR *stream = request.served != folder ? LIBC(opendir)(request.served) : NULL;
@@ -78,7 +78,7 @@ static DIR *open_folder_at(int dir_fd, const char *path)
 
 DIR *listing_open(int dir_fd, const char *path)
 {
-	struct request request = { .dir_fd = dir_fd, .path = path, .use = USE_LISTS };
+	struct path_request request = { .dir_fd = dir_fd, .path = path, .use = USE_LISTS };
 	SERVE(&request);
 	if (request.error) {
 		errno = request.error;
@@ -106,7 +106,7 @@ __attribute__((noinline)) static bool only_bundle_has(const struct merged *merge
 	buffer_add(&path, merged->folder);
 	buffer_add(&path, "/");
 	buffer_add(&path, name);
-	struct request request = request_to(USE_LISTED_COPY, path.text);
+	struct path_request request = request_to(USE_LISTED_COPY, path.text);
 	SERVE(&request);
 	return request.served != request.path;
 }
@@ -279,7 +279,7 @@ static int scan_merged(int dir_fd, const char *path, const struct scan *scan)
 #define DEFINE_SCANDIR(id, name, version, large)                                               \
 	WRAPPER(int, id, const char *path, SCAN_PARAMETERS)                                    \
 	{                                                                                      \
-		struct request request = request_to(USE_LISTS, path);                          \
+		struct path_request request = request_to(USE_LISTS, path);                     \
 		SERVE(&request);                                                               \
 		if (request.has_listed_copy)                                                   \
 			return scan_merged(AT_FDCWD, path, SCAN(large));                       \
@@ -289,7 +289,9 @@ static int scan_merged(int dir_fd, const char *path, const struct scan *scan)
 #define DEFINE_SCANDIRAT(id, name, version, large)                                               \
 	WRAPPER(int, id, int dir_fd, const char *path, SCAN_PARAMETERS)                          \
 	{                                                                                        \
-		struct request request = { .dir_fd = dir_fd, .path = path, .use = USE_LISTS };   \
+		struct path_request request = { .dir_fd = dir_fd,                                \
+						.path = path,                                    \
+						.use = USE_LISTS };                              \
 		SERVE(&request);                                                                 \
 		if (request.has_listed_copy)                                                     \
 			return scan_merged(dir_fd, path, SCAN(large));                           \

@@ -41,7 +41,7 @@ size_t loader_variable_size(const char *variable)
 /* A folder that is only above added ones holds what the bundle's own search finds anyway. */
 static bool is_added(const char *path)
 {
-	struct request request = request_to(USE_RUNS, path);
+	struct path_request request = request_to(USE_RUNS, path);
 	SERVE(&request);
 	if (!request.is_in_tree || request.served == path)
 		return false;

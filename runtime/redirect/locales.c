@@ -5,8 +5,8 @@
 #define WRAPPER_GROUP "locales"
 #include "runtime/redirect/catalogues.h"
 #include "runtime/redirect/charsets.h"
-#include "runtime/redirect/loan.h"
 #include "runtime/redirect/table.h"
+#include "runtime/redirect/temporary_variable.h"
 #include "runtime/redirect/tree.h"
 #include "runtime/redirect/wrapper.h"
 
@@ -105,12 +105,12 @@ static void *set_packed(setter *set, int category, const char *name, void *base)
 	if (!tree_add_setting_path(REDIRECT_LOCALES MACHINE_NAME, &folders))
 		return NULL;
 	buffer_cut(&folders, (size_t)(path_last_part(folders.text) - 1 - folders.text));
-	if (!loan_begin("LOCPATH", folders.text, true))
+	if (!temporary_variable_set("LOCPATH", folders.text, true))
 		return NULL;
 	void *result = set(category, name, base);
 	if (!result)
 		result = set(category, PACKED_LOCALE, base);
-	loan_end();
+	temporary_variable_unset();
 	return result;
 }
 

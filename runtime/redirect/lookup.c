@@ -57,9 +57,9 @@ const char *lookup_key(enum redirect_kind kind, const char *text, size_t length)
 	return entry ? candidates_of(entry, length) : NULL;
 }
 
-struct match lookup_path(enum redirect_kind kind, const char *path)
+struct table_match lookup_path(enum redirect_kind kind, const char *path)
 {
-	struct match match = { 0 };
+	struct table_match match = { 0 };
 	uint32_t hash = kind;
 	size_t length = 0;
 	for (bool is_last = !path[0]; !is_last;) {

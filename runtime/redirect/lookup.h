@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-struct match {
+struct table_match {
 	const char *candidates; /* null if the table does not serve the path */
 	unsigned flags;
 	size_t length; /* of the part of the path that the entry stands for */
@@ -16,6 +16,6 @@ void lookup_load(const char *table_path);
 /* The candidates of exactly that key, or null. */
 const char *lookup_key(enum redirect_kind kind, const char *text, size_t length);
 /* The entry of a normal path, or else that of the deepest folder that covers it. */
-struct match lookup_path(enum redirect_kind kind, const char *path);
+struct table_match lookup_path(enum redirect_kind kind, const char *path);
 /* The string after one of an entry's; it is empty after the last candidate. */
 const char *lookup_next(const char *candidate);

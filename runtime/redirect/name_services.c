@@ -14,7 +14,7 @@
 
 enum { MAX_ANSWER = 1 << 20, MAX_CONFIGURATION = 8192 };
 
-/* The first three are in the order of enum database. */
+/* The first three are in the order of enum name_database. */
 static const char databases[][sizeof "initgroups"] = {
 	"passwd",   "group",	 "hosts",    "shadow", "gshadow", "initgroups",
 	"services", "protocols", "networks", "ethers", "rpc",	  "netgroup",
@@ -120,7 +120,7 @@ static const char *find_getent(void)
 	return NULL;
 }
 
-char *name_services_ask_host(enum database database, const char *query, const char *key)
+char *name_services_ask_host(enum name_database database, const char *query, const char *key)
 {
 	if (!has_foreign_service[database] || !key || !*key)
 		return NULL;

@@ -19,7 +19,7 @@ typedef int globber(const char *pattern, int flags, void *on_error, glob_t *foun
 /* glob looks at nothing but the mode. */
 static int read_mode(const char *path, void *result, int flags)
 {
-	struct request request = request_to(USE_READS, path);
+	struct path_request request = request_to(USE_READS, path);
 	SERVE(&request);
 	struct stat64 status;
 	long failure = kernel_stat(AT_FDCWD, request.served, &status, flags);
@@ -78,7 +78,7 @@ static int glob_with_glibc(globber *next, bool is_large, const char *pattern, in
 static int glob_in_tree(globber *next, const char *pattern, int flags, void *on_error,
 			glob_t *found)
 {
-	const struct tree *tree = tree_get();
+	const struct tree_place *tree = tree_get();
 	size_t size = 2 * tree->root_length + strlen(pattern) + 1;
 	struct buffer in_tree = buffer_in(__builtin_alloca(size), size);
 	for (const char *at = tree->root; *at; at++) {
@@ -102,7 +102,7 @@ static int glob_with_musl(globber *next, const char *pattern, int flags, void *o
 {
 	if (pattern[0] != '/')
 		return next(pattern, flags, on_error, found);
-	struct request request = request_to(USE_READS, pattern);
+	struct path_request request = request_to(USE_READS, pattern);
 	SERVE(&request);
 	if (request.served != pattern && !request.is_in_tree)
 		return next(request.served, flags, on_error, found);

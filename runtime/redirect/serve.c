@@ -10,8 +10,8 @@
 #include <string.h>
 
 struct serving {
-	struct request *request;
-	const struct tree *tree;
+	struct path_request *request;
+	const struct tree_place *tree;
 	/* The request's path, absolute and normal: the program's own string, or the buffer's. */
 	const char *path;
 	struct buffer buffer;
@@ -58,7 +58,7 @@ static void try_candidate(struct serving *serving, const char *candidate, size_t
 }
 
 /* Leaves the winner's path in the buffer, and returns the winner. */
-static const char *choose(struct serving *serving, const struct match *match)
+static const char *choose(struct serving *serving, const struct table_match *match)
 {
 	take_path(serving);
 	size_t length = match->length;
@@ -79,7 +79,7 @@ static const char *choose(struct serving *serving, const struct match *match)
 /* The buffer holds a path in the tree. The user's copy or the caches may stand in for it. */
 static void serve_from_tree(struct serving *serving)
 {
-	const struct tree *tree = serving->tree;
+	const struct tree_place *tree = serving->tree;
 	struct buffer *buffer = &serving->buffer;
 	const char *relative = tree_relative(buffer->text);
 	if (buffer->is_full || !relative)
@@ -99,7 +99,8 @@ static void serve_from_tree(struct serving *serving)
 
 static void serve_path_in_tree(struct serving *serving)
 {
-	struct match match = lookup_path(KEY_IN_TREE, serving->path + serving->tree->root_length);
+	struct table_match match =
+		lookup_path(KEY_IN_TREE, serving->path + serving->tree->root_length);
 	if (match.candidates && !uses(serving, USE_WRITES)) {
 		match.length += serving->tree->root_length;
 		choose(serving, &match);
@@ -119,14 +120,14 @@ static void serve_twin_in_tree(struct serving *serving, size_t length)
 	serve_from_tree(serving);
 }
 
-static struct match find_entry(const struct serving *serving)
+static struct table_match find_entry(const struct serving *serving)
 {
 	if (uses(serving, USE_RUNS)) {
-		struct match match = lookup_path(KEY_TO_RUN, serving->path);
+		struct table_match match = lookup_path(KEY_TO_RUN, serving->path);
 		if (match.candidates)
 			return match;
 	}
-	struct match match = lookup_path(KEY_PATH, serving->path);
+	struct table_match match = lookup_path(KEY_PATH, serving->path);
 	if (match.candidates || !serving->may_have_dot_name || !lookup_key(KEY_IN_HOME, "", 0))
 		return match;
 
@@ -136,7 +137,7 @@ static struct match find_entry(const struct serving *serving)
 		length--;
 	if (!home || !path_after(serving->path, home, length))
 		return match;
-	struct match in_home = lookup_path(KEY_IN_HOME, serving->path + length);
+	struct table_match in_home = lookup_path(KEY_IN_HOME, serving->path + length);
 	in_home.length += length;
 	return in_home.candidates ? in_home : match;
 }
@@ -144,7 +145,7 @@ static struct match find_entry(const struct serving *serving)
 /* Whether the program sees a folder there that only the bundle has. */
 __attribute__((noinline)) static bool is_folder_of_bundle(const char *path)
 {
-	struct request request = request_to(USE_READS, path);
+	struct path_request request = request_to(USE_READS, path);
 	SERVE(&request);
 	struct stat64 status;
 	return request.is_in_tree && kernel_stat(AT_FDCWD, request.served, &status, 0) == 0 &&
@@ -171,7 +172,7 @@ static void make_folder_on_host(struct serving *serving)
  * the write needs the packed file, which is then the one to refuse it. */
 static bool write_on_host(struct serving *serving)
 {
-	const struct request *request = serving->request;
+	const struct path_request *request = serving->request;
 	if (is_folder_of_bundle(serving->path)) {
 		/* `mkdir -p` enters each folder that it has made sure of. */
 		take_path(serving);
@@ -181,7 +182,7 @@ static bool write_on_host(struct serving *serving)
 	}
 	if (uses(serving, USE_CHANGES) && !uses(serving, USE_REPLACES) &&
 	    !path_exists_at(request->dir_fd, request->path)) {
-		struct request packed = request_to(USE_READS, serving->path);
+		struct path_request packed = request_to(USE_READS, serving->path);
 		SERVE(&packed);
 		if (packed.is_in_tree && path_exists_at(AT_FDCWD, packed.served))
 			return false;
@@ -191,9 +192,9 @@ static bool write_on_host(struct serving *serving)
 	return true;
 }
 
-static void serve_entry(struct serving *serving, const struct match *match)
+static void serve_entry(struct serving *serving, const struct table_match *match)
 {
-	struct request *request = serving->request;
+	struct path_request *request = serving->request;
 	const char *winner = choose(serving, match);
 	if (winner[0] == REDIRECT_IN_TREE) {
 		answer_with_buffer(serving);
@@ -207,9 +208,9 @@ static void serve_entry(struct serving *serving, const struct match *match)
 
 /* A relative path starts in a folder of the host's, so what the host has there comes first. Only a
  * write that the packed file would hide from absolute paths does not go to the host. */
-static void serve_relative_entry(struct serving *serving, const struct match *match)
+static void serve_relative_entry(struct serving *serving, const struct table_match *match)
 {
-	struct request *request = serving->request;
+	struct path_request *request = serving->request;
 	bool is_on_host = path_exists_at(request->dir_fd, request->path);
 	bool is_packed_first = match->candidates[0] == REDIRECT_IN_TREE;
 	if (is_on_host && !uses(serving, USE_WRITES)) {
@@ -230,7 +231,7 @@ static void serve_relative_entry(struct serving *serving, const struct match *ma
 
 static void serve_by_table(struct serving *serving)
 {
-	struct match match = find_entry(serving);
+	struct table_match match = find_entry(serving);
 	if (uses(serving, USE_LISTED_COPY) && !(match.flags & REDIRECT_LISTED))
 		return;
 	if (!match.candidates) {
@@ -253,7 +254,7 @@ static void serve_by_table(struct serving *serving)
 /* Most reads of a relative path are none of our business, and must not cost a system call. */
 static bool relative_path_matters(struct serving *serving)
 {
-	struct request *request = serving->request;
+	struct path_request *request = serving->request;
 	if (uses(serving, USE_WRITES | USE_RUNS | USE_LISTS) || serving->tree->copies ||
 	    path_is_cache(request->path))
 		return true;
@@ -305,7 +306,7 @@ static void redirect(struct serving *serving)
 {
 	if (!find_absolute_path(serving))
 		return;
-	const struct tree *tree = serving->tree;
+	const struct tree_place *tree = serving->tree;
 	const char *path = serving->path;
 	if (path_after(path, tree->root, tree->root_length))
 		serve_path_in_tree(serving);
@@ -318,7 +319,7 @@ static void redirect(struct serving *serving)
 }
 
 /* A call that would change nothing goes on, and the kernel says EEXIST or ENOENT. */
-static bool must_refuse(const struct request *request)
+static bool must_refuse(const struct path_request *request)
 {
 	bool follows_link = !(request->use & USE_LINK_ITSELF);
 	if (request->is_in_tree) {
@@ -333,12 +334,12 @@ static bool must_refuse(const struct request *request)
 	return (request->use & (exists ? USE_CHANGES : USE_CREATES)) != 0;
 }
 
-bool serve_in(struct request *request, char *memory, size_t size)
+bool serve_in(struct path_request *request, char *memory, size_t size)
 {
-	*request = (struct request){ .dir_fd = request->dir_fd,
-				     .path = request->path,
-				     .use = request->use,
-				     .served = request->path };
+	*request = (struct path_request){ .dir_fd = request->dir_fd,
+					  .path = request->path,
+					  .use = request->use,
+					  .served = request->path };
 	if (!request->path || !request->path[0])
 		return true;
 	struct serving serving = { .request = request,

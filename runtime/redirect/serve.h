@@ -7,7 +7,7 @@
 #include <limits.h>
 
 /* What a call does with a path. */
-enum use {
+enum path_use {
 	USE_READS = 0,
 	USE_RUNS = 1 << 0, /* or loads */
 	USE_LISTS = 1 << 1,
@@ -26,7 +26,7 @@ enum use {
 	USE_WRITES = USE_CHANGES | USE_CREATES,
 };
 
-struct request {
+struct path_request {
 	int dir_fd;
 	const char *path; /* may be null */
 	unsigned use;
@@ -43,7 +43,7 @@ struct request {
 enum { USUAL_PATH_SIZE = 384 };
 
 /* Fills in the answer. Returns false if it needs more memory than that. It keeps errno. */
-bool serve_in(struct request *request, char *memory, size_t size);
+bool serve_in(struct path_request *request, char *memory, size_t size);
 
 /* The same, in memory that lasts until the calling function returns. */
 #define SERVE(request)                                                                      \
@@ -52,9 +52,9 @@ bool serve_in(struct request *request, char *memory, size_t size);
 			serve_in(request, __builtin_alloca(PATH_MAX), PATH_MAX);            \
 	} while (0)
 
-static inline struct request request_to(unsigned use, const char *path)
+static inline struct path_request request_to(unsigned use, const char *path)
 {
-	return (struct request){ .dir_fd = AT_FDCWD, .path = path, .use = use };
+	return (struct path_request){ .dir_fd = AT_FDCWD, .path = path, .use = use };
 }
 
 /* What `open` does with these flags. */

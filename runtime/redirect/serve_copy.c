@@ -9,7 +9,7 @@
 
 char *serve_copy(const char *path, unsigned use)
 {
-	struct request request = request_to(use, path);
+	struct path_request request = request_to(use, path);
 	SERVE(&request);
 	if (!request.error)
 		return strdup(request.served);
@@ -20,7 +20,7 @@ char *serve_copy(const char *path, unsigned use)
 const char *serve_lasting(const char *path, unsigned use)
 {
 	static struct record *kept_paths;
-	struct request request = request_to(use, path);
+	struct path_request request = request_to(use, path);
 	SERVE(&request);
 	if (request.error) {
 		errno = request.error;

@@ -20,7 +20,7 @@ static int lock;
 
 static bool shell_is_packed(void)
 {
-	struct request request = request_to(USE_RUNS, SHELL);
+	struct path_request request = request_to(USE_RUNS, SHELL);
 	SERVE(&request);
 	return request.is_in_tree;
 }

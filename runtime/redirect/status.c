@@ -10,7 +10,7 @@ mode_t *status_mode(void *status)
 	return (mode_t *)((char *)status + offsetof(struct stat64, st_mode));
 }
 
-static bool lost_its_write_bit(mode_t mode, const struct request *request)
+static bool lost_its_write_bit(mode_t mode, const struct path_request *request)
 {
 	if (mode & ANY_WRITE_BIT)
 		return false;
@@ -22,14 +22,14 @@ static bool lost_its_write_bit(mode_t mode, const struct request *request)
 	       cached_tree_holds(request->dir_fd, request->served, true);
 }
 
-void status_restore_mode(void *status, const struct request *request)
+void status_restore_mode(void *status, const struct path_request *request)
 {
 	mode_t *mode = status_mode(status);
 	if (lost_its_write_bit(*mode, request))
 		*mode |= S_IWUSR;
 }
 
-void extended_status_restore_mode(void *statx_result, const struct request *request)
+void extended_status_restore_mode(void *statx_result, const struct path_request *request)
 {
 	struct statx *status = statx_result;
 	if ((status->stx_mask & STATX_MODE) && lost_its_write_bit(status->stx_mode, request))

@@ -24,7 +24,7 @@ struct symbols {
 /* A function that has only old versions left is still the one that old programs mean. */
 enum fit { FIT_NONE, FIT_OLD_VERSION, FIT_DEFAULT_VERSION, FIT_EXACT };
 
-struct search {
+struct symbol_search {
 	const char *name, *version;
 	const ElfW(Sym) * best;
 	enum fit best_fit;
@@ -81,7 +81,8 @@ static const char *version_name(const struct symbols *symbols, unsigned number)
 	return symbols->names + name->vda_name;
 }
 
-static enum fit fit_of(const struct symbols *symbols, uint32_t index, const struct search *search)
+static enum fit fit_of(const struct symbols *symbols, uint32_t index,
+		       const struct symbol_search *search)
 {
 	const ElfW(Sym) *symbol = &symbols->table[index];
 	if (symbol->st_shndx == SHN_UNDEF ||
@@ -96,7 +97,7 @@ static enum fit fit_of(const struct symbols *symbols, uint32_t index, const stru
 	return (number & HIDDEN_VERSION) ? FIT_OLD_VERSION : FIT_DEFAULT_VERSION;
 }
 
-static void consider(const struct symbols *symbols, uint32_t index, struct search *search)
+static void consider(const struct symbols *symbols, uint32_t index, struct symbol_search *search)
 {
 	enum fit fit = fit_of(symbols, index, search);
 	if (fit > search->best_fit) {
@@ -105,7 +106,7 @@ static void consider(const struct symbols *symbols, uint32_t index, struct searc
 	}
 }
 
-static void search_by_gnu_hash(const struct symbols *symbols, struct search *search)
+static void search_by_gnu_hash(const struct symbols *symbols, struct symbol_search *search)
 {
 	uint32_t hash = 5381;
 	for (const char *at = search->name; *at; at++)
@@ -124,7 +125,7 @@ static void search_by_gnu_hash(const struct symbols *symbols, struct search *sea
 	}
 }
 
-static void search_in(const struct link_map *map, struct search *search)
+static void search_in(const struct link_map *map, struct symbol_search *search)
 {
 	const struct symbols symbols = symbols_of(map);
 	if (!symbols.table || !symbols.names)
@@ -139,7 +140,7 @@ static void search_in(const struct link_map *map, struct search *search)
 
 void *symbol_find(const char *name, const char *version)
 {
-	struct search search = { .name = name, .version = version };
+	struct symbol_search search = { .name = name, .version = version };
 	for (const struct link_map *map = own_map()->l_next; map; map = map->l_next) {
 		search_in(map, &search);
 		if (!search.best)

@@ -1,9 +1,9 @@
 /* The time zone that TZ names, which glibc opens out of our sight. It reads the file only when TZ
- * has changed, so at each change it is made to do that early, with TZDIR lent. */
+ * has changed, so at each change it is made to do that early, with TZDIR set meanwhile. */
 #define WRAPPER_GROUP "time-zones"
-#include "runtime/redirect/loan.h"
 #include "runtime/redirect/lock.h"
 #include "runtime/redirect/serve.h"
+#include "runtime/redirect/temporary_variable.h"
 #include "runtime/redirect/tree.h"
 #include "runtime/redirect/wrapper.h"
 
@@ -26,7 +26,7 @@ static void load_packed_zone(const char *zone)
 	buffer_add(&path, folder && *folder ? folder : DEFAULT_FOLDER);
 	buffer_add(&path, "/");
 	buffer_add(&path, zone);
-	struct request request = request_to(USE_READS, path.text);
+	struct path_request request = request_to(USE_READS, path.text);
 	SERVE(&request);
 	size_t length = strlen(request.served), name_length = strlen("/") + strlen(zone);
 	if (request.served == path.text || length <= name_length ||
@@ -34,9 +34,9 @@ static void load_packed_zone(const char *zone)
 		return;
 	buffer_cut(&path, 0);
 	buffer_add_part(&path, request.served, length - name_length);
-	if (!path.is_full && loan_begin("TZDIR", path.text, false)) {
+	if (!path.is_full && temporary_variable_set("TZDIR", path.text, false)) {
 		LIBC(tzset)();
-		loan_end();
+		temporary_variable_unset();
 	}
 }
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct tree tree;
+static struct tree_place tree;
 static bool is_loaded;
 
 char *environment_value(const char *name)
@@ -67,7 +67,7 @@ __attribute__((constructor)) static void load_tree(void)
 	__atomic_store_n(&is_loaded, true, __ATOMIC_RELEASE);
 }
 
-const struct tree *tree_get(void)
+const struct tree_place *tree_get(void)
 {
 	if (!__atomic_load_n(&is_loaded, __ATOMIC_ACQUIRE))
 		load_tree();

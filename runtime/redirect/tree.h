@@ -4,7 +4,7 @@
 #include "common/system/machines.h"
 #include "runtime/redirect/buffer.h"
 
-struct tree {
+struct tree_place {
 	const char *root;
 	size_t root_length;
 	/* Where the user's copies of --writable paths lie, laid out as the tree is; null if the
@@ -14,7 +14,7 @@ struct tree {
 };
 
 /* Any function may call this first: it also loads the table. */
-const struct tree *tree_get(void);
+const struct tree_place *tree_get(void);
 /* An extracted tree belongs to its user, and may be written to. */
 bool tree_is_extracted(void);
 

@@ -39,7 +39,7 @@ static const char *value_or(const char *name, const char *otherwise)
 }
 
 /* A root with no user database at all still has root, and whoever is running. */
-static char *implied_entry(enum database database, const char *key)
+static char *implied_entry(enum name_database database, const char *key)
 {
 	if (path_can_be_read(database == PASSWD ? "/etc/passwd" : "/etc/group"))
 		return NULL;
@@ -70,8 +70,8 @@ static char *implied_entry(enum database database, const char *key)
 typedef int entry_reader(FILE *file, void *entry, char *buffer, size_t size, void *result);
 
 /* Fills the entry as the _r functions do. `failure` is what the libc's own lookup returned. */
-static int ask_host(enum database database, const char *key, int failure, void *entry, char *buffer,
-		    size_t size, void *result)
+static int ask_host(enum name_database database, const char *key, int failure, void *entry,
+		    char *buffer, size_t size, void *result)
 {
 	if (failure == ERANGE)
 		return failure;

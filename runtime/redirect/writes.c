@@ -54,7 +54,7 @@ EXPORT(int, bind, int fd, const struct sockaddr_un *address, socklen_t size)
 	struct buffer path = BUFFER_IN(memory);
 	buffer_add_part(&path, address->sun_path, size - start);
 	/* An address has no room for a longer path, and connect would have to know it too. */
-	struct request request = request_to(USE_CREATES | USE_LINK_ITSELF, path.text);
+	struct path_request request = request_to(USE_CREATES | USE_LINK_ITSELF, path.text);
 	SERVE(&request);
 	if (!request.error) {
 		request.use |= USE_AS_GIVEN;

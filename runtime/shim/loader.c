@@ -8,15 +8,15 @@
 enum { MAX_HEADERS = 32 };
 
 /* The start of struct link_map and of struct r_debug, which glibc and musl share. */
-struct loaded_object {
+struct mapped_object {
 	word base;
 	const char *name;
 	ELF(Dyn) *dynamic;
-	struct loaded_object *next;
+	struct mapped_object *next;
 };
 struct debug_record {
 	int version;
-	struct loaded_object *first;
+	struct mapped_object *first;
 };
 
 static bool map_segment(const ELF(Phdr) *segment, word base, long fd, word page_size)
@@ -105,7 +105,7 @@ void loader_correct_name(const struct loader *loader, const ELF(Dyn) *program_dy
 		if (entry->d_tag == DT_DEBUG)
 			record = (const struct debug_record *)entry->d_un.d_ptr;
 
-	for (struct loaded_object *object = record ? record->first : NULL; object;
+	for (struct mapped_object *object = record ? record->first : NULL; object;
 	     object = object->next) {
 		bool read_only =
 			(word)object >= loader->relro_start && (word)object < loader->relro_end;

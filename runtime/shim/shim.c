@@ -1,6 +1,6 @@
 /* The interpreter that every bundled program names.
  *
- * It maps the bundled loader, lends it LD_LIBRARY_PATH and LD_PRELOAD, and takes both back before
+ * It maps the bundled loader, sets LD_LIBRARY_PATH and LD_PRELOAD for it, and restores both before
  * any constructor runs: under glibc from the loader's own constructor, and under musl from the
  * program's entry point, which comes before the constructors there. */
 #include "runtime/shim/loader.h"
@@ -10,7 +10,7 @@
 #include <linux/mman.h>
 
 /* entry.S frees this many words. A multiple of four keeps the stack aligned. */
-enum { GAP = 4, LENT = 2 };
+enum { GAP = 4, TEMPORARY_VARIABLES = 2 };
 
 void shim_resume(void);
 word shim_start(word *stack);
@@ -22,7 +22,7 @@ static struct {
 	struct {
 		const char **slot;
 		const char *callers;
-	} replaced[LENT];
+	} replaced[TEMPORARY_VARIABLES];
 	word *gap;
 	word *entry_slot;
 	word program_entry;
@@ -82,10 +82,10 @@ static const char *callers_value(const char **environment, const char *prefix)
 	return slot < (const char **)state.gap ? after_prefix(*slot, prefix) : NULL;
 }
 
-/* Of two variables with one name, musl reads the first and glibc the last: so the lent value goes
+/* Of two variables with one name, musl reads the first and glibc the last: so the new value goes
  * both over the caller's first and into the gap at the end. */
-static void lend(int index, const char **environment, const char *prefix,
-		 const char *(*make_variable)(const char *callers))
+static void set_for_loader(int index, const char **environment, const char *prefix,
+			   const char *(*make_variable)(const char *callers))
 {
 	const char **slot = find_variable(environment, prefix), **end = (const char **)state.gap;
 	const char *variable = make_variable(callers_value(environment, prefix));
@@ -103,7 +103,7 @@ static void take_back(void)
 {
 	if (!state.gap)
 		return;
-	for (int i = 0; i < LENT; i++)
+	for (int i = 0; i < TEMPORARY_VARIABLES; i++)
 		if (state.replaced[i].slot)
 			*state.replaced[i].slot = state.replaced[i].callers;
 	/* The gap ends the environment and then pads the auxiliary vector, which programs find by
@@ -162,8 +162,8 @@ word shim_start(word *stack)
 
 	for (int i = 0; i < GAP; i++)
 		state.gap[i] = (word) "_=";
-	lend(0, environment, "LD_LIBRARY_PATH=", library_path_variable);
-	lend(1, environment, "LD_PRELOAD=", preload_variable);
+	set_for_loader(0, environment, "LD_LIBRARY_PATH=", library_path_variable);
+	set_for_loader(1, environment, "LD_PRELOAD=", preload_variable);
 
 	state.program_dynamic = find_program_dynamic(auxiliary);
 	*find_auxiliary(auxiliary, AT_BASE) = state.loader.base;

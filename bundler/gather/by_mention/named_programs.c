@@ -16,7 +16,7 @@ struct state {
 	struct table taken;
 };
 
-struct candidate {
+struct named_program {
 	const struct gathering *so_far;
 	const struct mention *mention;
 	const struct source_path *real;
@@ -25,7 +25,7 @@ struct candidate {
 
 /* A package such as python3 only depends on the one that has the program. */
 static bool leads_to_candidate(const struct installed_package *package,
-			       const struct candidate *candidate)
+			       const struct named_program *candidate)
 {
 	const struct installed_package *named =
 		packages_owner(candidate->so_far->packages, source_place(candidate->mention->path));
@@ -36,7 +36,7 @@ static bool leads_to_candidate(const struct installed_package *package,
 }
 
 /* The strongest tie from any member that was made with the holder's package. */
-static enum relation relation_to(const struct candidate *candidate)
+static enum relation relation_to(const struct named_program *candidate)
 {
 	const struct installed_package *holder = candidate->mention->holder.package;
 	enum relation best = RELATION_NONE;
@@ -52,14 +52,14 @@ static enum relation relation_to(const struct candidate *candidate)
 }
 
 /* Debian counts Perl as essential, but it comes with a large library. */
-static bool is_basic_tool(const struct candidate *candidate)
+static bool is_basic_tool(const struct named_program *candidate)
 {
 	return candidate->package && candidate->package->is_essential &&
 	       !text_after(candidate->real->name, "perl");
 }
 
 /* "gzip" and "xz" are no ordinary words, as their packages' names show. */
-static bool is_named_like_its_package(const struct candidate *candidate)
+static bool is_named_like_its_package(const struct named_program *candidate)
 {
 	const char *name = candidate->mention->text;
 	if (!candidate->package || is_shell_name(name) || text_equal(name, "hostname"))
@@ -68,7 +68,7 @@ static bool is_named_like_its_package(const struct candidate *candidate)
 	return rest && (!*rest || text_equal(rest, "-utils"));
 }
 
-static bool looks_like_command(const struct candidate *candidate)
+static bool looks_like_command(const struct named_program *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	if (!part_can_start_programs(candidate->so_far, &mention->holder))
@@ -84,7 +84,7 @@ static bool looks_like_command(const struct candidate *candidate)
 	return is_named_like_its_package(candidate);
 }
 
-static enum decision judge_for_library(const struct candidate *candidate)
+static enum decision judge_for_library(const struct named_program *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	if (!mention->holder.package || !candidate->package || mention->form == FORM_WORD)
@@ -95,7 +95,7 @@ static enum decision judge_for_library(const struct candidate *candidate)
 	return is_tied ? TAKE : IGNORE;
 }
 
-static enum decision judge_for_package(const struct candidate *candidate)
+static enum decision judge_for_package(const struct named_program *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	const struct installed_package *holder = mention->holder.package;
@@ -135,7 +135,7 @@ static enum decision judge_for_package(const struct candidate *candidate)
 }
 
 /* Nothing declares what such a holder needs, so any installed program counts. */
-static enum decision judge_without_package(const struct candidate *candidate)
+static enum decision judge_without_package(const struct named_program *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	const struct part *holder = &mention->holder;
@@ -155,7 +155,7 @@ static enum decision judge_without_package(const struct candidate *candidate)
 	return holder->role == ROLE_APPLICATION ? TAKE : TAKE_IF_NOT_LARGE;
 }
 
-static enum decision judge(const struct candidate *candidate)
+static enum decision judge(const struct named_program *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	const struct installed_package *holder = mention->holder.package;
@@ -169,7 +169,7 @@ static enum decision judge(const struct candidate *candidate)
 	return holder ? judge_for_package(candidate) : judge_without_package(candidate);
 }
 
-static void take(const struct candidate *candidate, struct wants *wants)
+static void take(const struct named_program *candidate, struct wants *wants)
 {
 	const struct mention *mention = candidate->mention;
 	/* What a basic tool or a library's helper could run in turn is up to its caller. */
@@ -191,7 +191,7 @@ static void take(const struct candidate *candidate, struct wants *wants)
 }
 
 /* Returns true if it was taken. */
-static bool act(const struct candidate *candidate, enum decision decision, struct wants *wants)
+static bool act(const struct named_program *candidate, enum decision decision, struct wants *wants)
 {
 	if (decision == IGNORE)
 		return false;
@@ -218,11 +218,11 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 		    !mention_is_of_program(so_far, mention))
 			continue;
 		const struct source_path *real = source_real(mention->path);
-		const struct candidate candidate = { .so_far = so_far,
-						     .mention = mention,
-						     .real = real,
-						     .package = packages_owner(so_far->packages,
-									       real) };
+		const struct named_program candidate = { .so_far = so_far,
+							 .mention = mention,
+							 .real = real,
+							 .package = packages_owner(so_far->packages,
+										   real) };
 		if (real != mention->holder.place && act(&candidate, judge(&candidate), wants))
 			table_add(&state->taken, mention->path->key);
 	}

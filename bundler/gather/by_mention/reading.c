@@ -19,7 +19,7 @@ struct state {
 	struct program_index programs;
 };
 
-struct reading {
+struct part_reading {
 	struct state *state;
 	const struct gathering *so_far;
 	struct wants *wants;
@@ -29,7 +29,7 @@ struct reading {
 	struct pool pool;
 };
 
-static bool is_new(struct reading *reading, enum mention_form form, const char *text)
+static bool is_new(struct part_reading *reading, enum mention_form form, const char *text)
 {
 	if ((uintptr_t)table_get(&reading->forms, text) > form)
 		return false;
@@ -44,7 +44,7 @@ static const struct source_path *if_it_exists(const struct source_path *path)
 
 static void add(void *context, enum mention_kind kind, enum mention_form form, const char *text)
 {
-	struct reading *reading = context;
+	struct part_reading *reading = context;
 	const struct part *part = &reading->part;
 	struct program_index *programs = &reading->state->programs;
 	if (kind == MENTION_NAME &&
@@ -79,7 +79,7 @@ static void add(void *context, enum mention_kind kind, enum mention_form form, c
 					      .path = path });
 }
 
-static void read_compiled(struct reading *reading, const struct mention_sink *sink)
+static void read_compiled(struct part_reading *reading, const struct mention_sink *sink)
 {
 	const struct source_path *place = reading->part.place;
 	cleanup(elf_image_close) struct elf_image image;
@@ -141,13 +141,13 @@ static bool is_shell_library(const struct source_path *place, const char *text)
 	       strstr(text, "\nfi\n");
 }
 
-static void add_interpreter(struct reading *reading, const char *name)
+static void add_interpreter(struct part_reading *reading, const char *name)
 {
 	if (name)
 		add(reading, name[0] == '/' ? MENTION_PATH : MENTION_NAME, FORM_COMMAND, name);
 }
 
-static void read_text(struct reading *reading, const struct mention_sink *sink)
+static void read_text(struct part_reading *reading, const struct mention_sink *sink)
 {
 	const struct part *part = &reading->part;
 	struct script script;
@@ -185,7 +185,7 @@ static void read_text(struct reading *reading, const struct mention_sink *sink)
 	}
 }
 
-static void read_part(struct reading *reading)
+static void read_part(struct part_reading *reading)
 {
 	const struct part *part = &reading->part;
 	if (!S_ISREG(source_status(part->place)->mode) ||
@@ -204,10 +204,10 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 {
 	struct state *state = memory;
 	for (; state->next_part < so_far->parts.count; state->next_part++) {
-		struct reading reading = { .state = state,
-					   .so_far = so_far,
-					   .wants = wants,
-					   .part = so_far->parts.items[state->next_part] };
+		struct part_reading reading = { .state = state,
+						.so_far = so_far,
+						.wants = wants,
+						.part = so_far->parts.items[state->next_part] };
 		/* It comes again with its higher role. */
 		if (gathering_find(so_far, reading.part.place)->role == reading.part.role)
 			read_part(&reading);

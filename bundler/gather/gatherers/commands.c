@@ -9,15 +9,15 @@
 
 #include <string.h>
 
-struct listing {
+struct command_listing {
 	const struct gathering *so_far;
 	struct wants *wants;
 	uint32_t machine; /* of the main program */
 	struct table names;
 };
 
-static int check_machine(struct listing *listing, const char *path, const struct elf_facts *elf,
-			 struct error *err)
+static int check_machine(struct command_listing *listing, const char *path,
+			 const struct elf_facts *elf, struct error *err)
 {
 	if (!elf_is_supported(elf) || !embedded_runtime(elf->machine))
 		return fail(err,
@@ -33,7 +33,7 @@ static int check_machine(struct listing *listing, const char *path, const struct
 	return 0;
 }
 
-static int check_program(struct listing *listing, const struct source_path *program,
+static int check_program(struct command_listing *listing, const struct source_path *program,
 			 struct error *err)
 {
 	const char *path = program->text;
@@ -69,7 +69,7 @@ struct new_command {
 
 /* Wants the file at `path`. For a script it goes on to the interpreter, and gives the command the
  * arguments that the kernel would put first. */
-static int want_runnable(struct listing *listing, struct new_command *new,
+static int want_runnable(struct command_listing *listing, struct new_command *new,
 			 const struct source_path *path, const struct file_reason *reason,
 			 int depth, struct error *err)
 {
@@ -105,7 +105,7 @@ static int want_runnable(struct listing *listing, struct new_command *new,
 	return 0;
 }
 
-static int add_command(struct listing *listing, const char *name, const char *given,
+static int add_command(struct command_listing *listing, const char *name, const char *given,
 		       const char *requested_as, struct error *err)
 {
 	struct wants *wants = listing->wants;
@@ -141,7 +141,7 @@ static int add_command(struct listing *listing, const char *name, const char *gi
 	return 0;
 }
 
-static int add_commands(struct listing *listing, struct error *err)
+static int add_commands(struct command_listing *listing, struct error *err)
 {
 	const struct request *request = listing->so_far->request;
 	if (add_command(listing, request_name(request), request->program, request->program, err) <
@@ -161,7 +161,7 @@ static int run(void *state, const struct gathering *so_far, struct wants *wants,
 {
 	if (so_far->facts.commands.count)
 		return 0;
-	struct listing listing = { .so_far = so_far, .wants = wants };
+	struct command_listing listing = { .so_far = so_far, .wants = wants };
 	int result = add_commands(&listing, err);
 	table_free(&listing.names);
 	return result;

@@ -6,20 +6,21 @@
 
 #include <string.h>
 
-struct action {
+struct rule_action {
 	const struct match *match;
 	const string_list *words; /* of the rule, by key */
 	struct wants *wants;
 	struct want want; /* what all its files have in common */
 };
 
-static void add_directive(const struct action *action, struct directive directive)
+static void add_directive(const struct rule_action *action, struct directive directive)
 {
 	vector_push(&action->wants->facts.directives, directive);
 }
 
 /* The rules are gone before the directives are used. */
-static string_list copy_words(const struct action *action, const char *const *words, size_t count)
+static string_list copy_words(const struct rule_action *action, const char *const *words,
+			      size_t count)
 {
 	struct pool *pool = action->wants->pool;
 	string_list copy = { .items = pool_keep(pool, xcalloc(count, sizeof(char *))),
@@ -29,7 +30,7 @@ static string_list copy_words(const struct action *action, const char *const *wo
 	return copy;
 }
 
-static void want_all(const struct action *action, enum rule_key key, enum reach reach)
+static void want_all(const struct rule_action *action, enum rule_key key, enum reach reach)
 {
 	vector_each (word, &action->words[key]) {
 		struct want want = action->want;
@@ -50,7 +51,7 @@ static void want_all(const struct action *action, enum rule_key key, enum reach 
 }
 
 /* The first word names the setting, and any others find its folder. */
-static void add_setting(const struct action *action)
+static void add_setting(const struct rule_action *action)
 {
 	const string_list *words = &action->words[RULE_SETTING];
 	if (words->count == 0)
@@ -70,7 +71,7 @@ static void add_setting(const struct action *action)
 			      });
 }
 
-static void hide_folders(const struct action *action)
+static void hide_folders(const struct rule_action *action)
 {
 	vector_each (word, &action->words[RULE_HIDE]) {
 		struct directive directive = { .kind = DIRECTIVE_HIDE };
@@ -83,7 +84,7 @@ static void hide_folders(const struct action *action)
 	}
 }
 
-static void use_drivers(const struct action *action)
+static void use_drivers(const struct rule_action *action)
 {
 	const struct match *match = action->match;
 	if (match->rule->drivers)
@@ -92,7 +93,7 @@ static void use_drivers(const struct action *action)
 						 .kinds = match->rule->drivers });
 }
 
-static void find_certificates(const struct action *action)
+static void find_certificates(const struct rule_action *action)
 {
 	vector_each (way, &action->words[RULE_CERTIFICATES]) {
 		const char *variable =
@@ -102,7 +103,7 @@ static void find_certificates(const struct action *action)
 	}
 }
 
-static void prefer_host(const struct action *action)
+static void prefer_host(const struct rule_action *action)
 {
 	const string_list *words = &action->words[RULE_PREFER_HOST];
 	if (words->count)
@@ -114,7 +115,7 @@ static void prefer_host(const struct action *action)
 				      });
 }
 
-static void link_added_libraries(const struct action *action)
+static void link_added_libraries(const struct rule_action *action)
 {
 	const struct source_path *folder =
 		match_first(action->match, &action->words[RULE_LINK_ADDED_LIBRARIES]);
@@ -124,7 +125,7 @@ static void link_added_libraries(const struct action *action)
 							  .reason = action->want.reason });
 }
 
-static void add_arguments(const struct action *action)
+static void add_arguments(const struct rule_action *action)
 {
 	const string_list *words = &action->words[RULE_ARG];
 	if (words->count)
@@ -137,7 +138,7 @@ static void add_arguments(const struct action *action)
 }
 
 /* What a package's install script would have made is missing in a root that was only unpacked. */
-static void warn_if_missing(const struct action *action)
+static void warn_if_missing(const struct rule_action *action)
 {
 	const struct rule *rule = action->match->rule;
 	if (rule->warning && !match_first(action->match, &action->words[RULE_EXPECT]))
@@ -151,7 +152,7 @@ void match_act(const struct match *match, struct wants *wants)
 	pool_adopt(wants->pool, skip);
 	vector_each (word, &match->rule->words[RULE_SKIP])
 		vector_push(skip, pool_keep(wants->pool, match_expand(match, *word, true)));
-	const struct action action = {
+	const struct rule_action action = {
 		.match = match,
 		.words = match->rule->words,
 		.wants = wants,

@@ -13,7 +13,7 @@
 /* A larger one is likely a toolkit, of which one program needs little. */
 enum { LARGEST_FOLDER = 1 << 30 };
 
-enum step { FIND_PREFIXES, TAKE_FILES, DONE };
+enum vendor_step { FIND_PREFIXES, TAKE_FILES, DONE };
 
 /* A place where all kinds of things lie, the user's own among them. */
 static bool is_shared(const struct gathering *so_far, const struct source_path *prefix)
@@ -151,7 +151,7 @@ static void take_prefix(const struct gathering *so_far, const struct source_path
 
 static int run(void *state, const struct gathering *so_far, struct wants *wants, struct error *err)
 {
-	enum step *step = state;
+	enum vendor_step *step = state;
 	/* Links are judged by the prefixes, so those have to be known first. */
 	if (*step == FIND_PREFIXES) {
 		find_prefixes(so_far, &wants->facts.own_folders);
@@ -164,4 +164,4 @@ static int run(void *state, const struct gathering *so_far, struct wants *wants,
 	return 0;
 }
 
-const struct gatherer vendor_gatherer = { .state_size = sizeof(enum step), .run = run };
+const struct gatherer vendor_gatherer = { .state_size = sizeof(enum vendor_step), .run = run };

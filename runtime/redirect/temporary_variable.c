@@ -1,4 +1,4 @@
-#include "runtime/redirect/loan.h"
+#include "runtime/redirect/temporary_variable.h"
 
 #include "runtime/redirect/lock.h"
 #include "runtime/redirect/tree.h"
@@ -9,38 +9,38 @@
 #include <unistd.h>
 
 /* The environment with one more variable in front. Another thread may still be walking the list
- * after the loan has ended, so it is never freed. */
+ * after the variable is unset, so it is never freed. */
 static struct {
 	int lock;
 	char text[2 * PATH_MAX];
 	char **list;
 	size_t capacity;
 	char **callers;
-} loan;
+} temporary;
 
 static bool make_room(size_t count)
 {
-	if (count <= loan.capacity)
+	if (count <= temporary.capacity)
 		return true;
 	char **larger = calloc(2 * count, sizeof *larger);
 	if (!larger)
 		return false;
-	loan.list = larger;
-	loan.capacity = 2 * count;
+	temporary.list = larger;
+	temporary.capacity = 2 * count;
 	return true;
 }
 
-bool loan_begin(const char *name, const char *value, bool keeps_callers)
+bool temporary_variable_set(const char *name, const char *value, bool keeps_callers)
 {
-	lock_take(&loan.lock);
+	lock_take(&temporary.lock);
 	size_t count = 0;
 	while (environ && environ[count])
 		count++;
 	if (!make_room(count + 2)) {
-		lock_release(&loan.lock);
+		lock_release(&temporary.lock);
 		return false;
 	}
-	struct buffer variable = BUFFER_IN(loan.text);
+	struct buffer variable = BUFFER_IN(temporary.text);
 	buffer_add(&variable, name);
 	buffer_add(&variable, "=");
 	buffer_add(&variable, value);
@@ -50,18 +50,18 @@ bool loan_begin(const char *name, const char *value, bool keeps_callers)
 		buffer_add(&variable, callers);
 	}
 
-	loan.list[0] = loan.text;
+	temporary.list[0] = temporary.text;
 	for (size_t i = 0; i < count; i++)
-		loan.list[i + 1] = environ[i];
-	loan.list[count + 1] = NULL;
-	loan.callers = environ;
-	environ = loan.list;
+		temporary.list[i + 1] = environ[i];
+	temporary.list[count + 1] = NULL;
+	temporary.callers = environ;
+	environ = temporary.list;
 	return true;
 }
 
-void loan_end(void)
+void temporary_variable_unset(void)
 {
-	if (environ == loan.list)
-		environ = loan.callers;
-	lock_release(&loan.lock);
+	if (environ == temporary.list)
+		environ = temporary.callers;
+	lock_release(&temporary.lock);
 }
