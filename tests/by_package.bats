@@ -253,3 +253,16 @@ LIB=/usr/lib/x86_64-linux-gnu
 	expect_in "$shown" 'wrote bundle ('
 	expect_in "$shown" ' MB  libc6'
 }
+
+@test "a package's private build of a library beats the system's, and a plug-in that cannot load is named" {
+	make_root
+	finder root/usr/lib/app/app
+	library "root$LIB/libnss.so" other system
+	library root/usr/lib/app/libnss.so nss own
+	library root/usr/lib/app/libxul.so value 'xul ' -DNEXT=nss root/usr/lib/app/libnss.so
+	library gone/libgone.so gone gone
+	library root/usr/lib/app/broken.so value broken gone/libgone.so
+	package app -- /usr/lib/app/{app,libnss.so,libxul.so,broken.so}
+	expect "$(warning_codes /usr/lib/app/app --from root)" will-not-load
+	expect_in "$(./bundle load /usr/lib/app/libxul.so)" own
+}

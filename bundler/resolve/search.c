@@ -380,12 +380,18 @@ static bool search_by_name(struct search *search)
 	return is_found || try_alternatives(search);
 }
 
-/* A vendor's program or its wrapper script sees to it that the vendor's builds are loaded. */
+/* A program with its own build of a library, or its wrapper script, sees to it that this build is
+ * loaded. Firefox, for one, opens each by its path before anything needs it. */
 static void prefer_own_build(struct search *search, const source_path_list *spares)
 {
 	if (!search->path || search->found_by != FOUND_BY_SYSTEM ||
 	    path_matches_any(search->name, glibc_parts))
 		return;
+	const struct source_path *beside = search->requester->real->folder;
+	vector_each (spare, spares)
+		if ((*spare)->folder == beside && source_real(search->path)->folder != beside &&
+		    try_path(search, *spare, FOUND_BY_USER))
+			return;
 	vector_each (folder, &search->process->resolver->own_folders) {
 		if (!source_under(search->requester->real, *folder) ||
 		    source_under(source_real(search->path), *folder))

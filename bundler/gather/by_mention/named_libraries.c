@@ -130,6 +130,25 @@ static const struct source_path *choose(const struct gathering *so_far,
 	return NULL;
 }
 
+/* A linker script, such as libgcc_s.so, names libraries that the linker will read. */
+static bool is_for_the_linker(const struct mention *mention)
+{
+	return mention->holder_kind == HOLDER_TEXT &&
+	       text_ends_with(mention->holder.place->name, ".so");
+}
+
+static void want_for_the_linker(const struct gathering *so_far, const struct mention *mention,
+				struct wants *wants)
+{
+	const struct source_path *path = find_as_loader(so_far, mention);
+	if (path)
+		vector_push(&wants->files,
+			    (struct want){ .path = path,
+					   .reason = mention_reason(so_far, mention, wants),
+					   .need = NEED_OPTIONAL,
+					   .reach = REACH_TO_RUN });
+}
+
 static void consider(struct state *state, const struct gathering *so_far,
 		     const struct mention *mention, struct wants *wants)
 {
@@ -157,7 +176,11 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 	struct state *state = memory;
 	for (; state->next_mention < so_far->facts.mentions.count; state->next_mention++) {
 		const struct mention *mention = &so_far->facts.mentions.items[state->next_mention];
-		if (mention->kind == MENTION_LIBRARY)
+		if (mention->kind != MENTION_LIBRARY)
+			continue;
+		if (is_for_the_linker(mention))
+			want_for_the_linker(so_far, mention, wants);
+		else
 			consider(state, so_far, mention, wants);
 	}
 	return 0;

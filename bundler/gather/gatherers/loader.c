@@ -138,7 +138,9 @@ static int open_library(const struct gathering *so_far, struct process *process,
 					     process_open_name(process, want->soname, &problems);
 	if (problems.count && want->need != NEED_OPTIONAL)
 		return fail_on_problems(&problems, want, err);
-	if (problems.count && want->path && gathering_is_in_own_folder(so_far, want->path))
+	bool is_programs_own = want->path && (want->role == ROLE_APPLICATION ||
+					      gathering_is_in_own_folder(so_far, want->path));
+	if (problems.count && is_programs_own)
 		warn("will-not-load", NO_CURE, "%s will not load from the bundle: %s",
 		     want->path->text, problems.items[0].message);
 	else if (problems.count)
