@@ -12,7 +12,7 @@
 
 enum { MOST_ROUNDS = 10 };
 
-struct search {
+struct repair_search {
 	struct correction *correction;
 	const struct subject *subject;
 	const struct pack_command *command;
@@ -23,7 +23,7 @@ struct search {
 };
 
 /* Beside a root, only a relative path means a file of the host. */
-static const char *as_option(const struct search *search, const struct source_path *path)
+static const char *as_option(const struct repair_search *search, const struct source_path *path)
 {
 	if (source_is_host(search->subject->setup->origin->source) || !source_is_at_hand(path))
 		return path->text;
@@ -31,7 +31,7 @@ static const char *as_option(const struct search *search, const struct source_pa
 	return pool_format(&search->correction->pool, "./%s", way);
 }
 
-static bool lies_in_another(const struct need *need, const need_list *needs)
+static bool lies_in_another(const struct missing_need *need, const need_list *needs)
 {
 	vector_each (other, needs)
 		if (*other != need && !(*other)->obstacle &&
@@ -41,7 +41,7 @@ static bool lies_in_another(const struct need *need, const need_list *needs)
 }
 
 /* Returns false if there is nothing to add. */
-static bool take_needs(struct search *search, const need_list *needs)
+static bool take_needs(struct repair_search *search, const need_list *needs)
 {
 	struct correction *correction = search->correction;
 	size_t before = correction->additions.count;
@@ -63,7 +63,7 @@ static bool take_needs(struct search *search, const need_list *needs)
 }
 
 /* A trace would run the program with no journal, so what it took is added by name instead. */
-static int pack_in_child(const struct search *search, struct error *err)
+static int pack_in_child(const struct repair_search *search, struct error *err)
 {
 	static struct request request;
 	static struct packed packed;
@@ -91,7 +91,7 @@ static int pack_in_child(const struct search *search, struct error *err)
 }
 
 /* In a process of its own, which keeps its warnings and its working directory to itself. */
-static int pack_again(const struct search *search, struct error *err)
+static int pack_again(const struct repair_search *search, struct error *err)
 {
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) < 0)
@@ -118,7 +118,7 @@ static int pack_again(const struct search *search, struct error *err)
 }
 
 /* A folder can hold a plug-in whose libraries are missing, which `pack` refuses. */
-static int pack_with_folders_or_files(struct search *search, struct error *err)
+static int pack_with_folders_or_files(struct repair_search *search, struct error *err)
 {
 	struct correction *correction = search->correction;
 	if (pack_again(search, err) == 0)
@@ -145,7 +145,7 @@ static int pack_with_folders_or_files(struct search *search, struct error *err)
 	return -1;
 }
 
-static int try_round(struct search *search, struct error *err)
+static int try_round(struct repair_search *search, struct error *err)
 {
 	struct correction *correction = search->correction;
 	remove_tree(search->folder);
@@ -173,7 +173,7 @@ int correction_find(struct correction *correction, const struct subject *subject
 {
 	*correction = (struct correction){ .state = CORRECTION_FAILS };
 	struct pool *pool = &correction->pool;
-	struct search search = {
+	struct repair_search search = {
 		.correction = correction, .subject = subject, .command = command, .request = request
 	};
 	search.folder = pool_keep(pool, path_join(subject->setup->scratch, "trial"));

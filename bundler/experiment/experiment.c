@@ -52,7 +52,7 @@ static int compare(struct session *session, const struct run *first, const struc
 	}
 }
 
-static void set_withheld(struct table *granted, struct need *const *needs, size_t count,
+static void set_withheld(struct table *granted, struct missing_need *const *needs, size_t count,
 			 bool is_withheld)
 {
 	for (size_t i = 0; i < count; i++)
@@ -60,7 +60,7 @@ static void set_withheld(struct table *granted, struct need *const *needs, size_
 			table_put(granted, (*file)->key, is_withheld ? NULL : *file);
 }
 
-struct search {
+struct cause_search {
 	/* What the visible run used, less what the result does not depend on. A run gets nothing
 	 * else, or a second copy of a helper could stand in for the one that is withheld. */
 	struct table granted;
@@ -69,8 +69,8 @@ struct search {
 
 /* Finds, by halving, the needs without which the result changes. After the deadline it takes the
  * parts of the program on trust, and leaves the others to the next round. */
-static int find_causes(struct session *session, struct search *search, struct need *const *needs,
-		       size_t count, struct error *err)
+static int find_causes(struct session *session, struct cause_search *search,
+		       struct missing_need *const *needs, size_t count, struct error *err)
 {
 	need_list *causes = &session->experiment->needs;
 	if (count == 0 || (search->deadline && milliseconds_now() > search->deadline)) {
@@ -141,7 +141,7 @@ static int explain_difference(struct session *session, struct error *err)
 	list_needs(session, RANK_OTHER, RANK_PART, &likely);
 	list_needs(session, RANK_PROVIDED, RANK_PROVIDED, &unlikely);
 
-	struct search search = { .deadline = milliseconds_now() + SEARCH_MS };
+	struct cause_search search = { .deadline = milliseconds_now() + SEARCH_MS };
 	vector_each (file, &session->visible->sought.files)
 		if ((*file)->real)
 			table_add(&search.granted, (*file)->real->key);

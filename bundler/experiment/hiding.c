@@ -15,7 +15,7 @@
 #include <string.h>
 
 /* One path of one call. */
-struct access {
+struct hidden_access {
 	struct run *run;
 	struct file_call *call;
 	struct call_path *path;
@@ -23,13 +23,13 @@ struct access {
 	const char *folder; /* of the real path */
 };
 
-static void answer(const struct access *access, int errnum)
+static void answer(const struct hidden_access *access, int errnum)
 {
 	access->call->is_answered = true;
 	access->call->answer = errnum;
 }
 
-static void replace(const struct access *access, const char *path)
+static void replace(const struct hidden_access *access, const char *path)
 {
 	if (access->path->argument == NO_ARGUMENT)
 		return;
@@ -70,13 +70,13 @@ static bool may_create_in(const struct run *run, const char *folder)
 	       table_get(&run->remade_folders, folder);
 }
 
-static bool is_hidden(const struct access *access, const char *real)
+static bool is_hidden(const struct hidden_access *access, const char *real)
 {
 	return !is_in_view(access->run, real) && walk_sees_hosts(&access->walk, real);
 }
 
 /* Whether the path depends on anything hidden. `end` is the last part of it that exists. */
-static bool way_is_hidden(const struct access *access, const char *end)
+static bool way_is_hidden(const struct hidden_access *access, const char *end)
 {
 	const struct subject *subject = access->run->subject;
 	vector_each (passed, &access->walk.passed) {
@@ -101,7 +101,7 @@ static bool seek_for(struct run *run, const struct source_path *path, enum actio
 	return real && table_get(run->sight.granted, real->key);
 }
 
-static bool seek(const struct access *access, const struct source_path *path)
+static bool seek(const struct hidden_access *access, const struct source_path *path)
 {
 	return seek_for(access->run, path, access->path->action);
 }
@@ -112,7 +112,8 @@ static const struct source_path *on_host(const struct run *run, const char *path
 }
 
 /* Returns false if the origin has nothing to offer. */
-static bool seek_substitute(const struct access *access, const struct source_path *substitute)
+static bool seek_substitute(const struct hidden_access *access,
+			    const struct source_path *substitute)
 {
 	if (!substitute || action_changes(access->path->action))
 		return false;
@@ -126,7 +127,7 @@ static bool seek_substitute(const struct access *access, const struct source_pat
 
 /* Changes */
 
-static void record_change(const struct access *access, const char *real)
+static void record_change(const struct hidden_access *access, const char *real)
 {
 	struct run *run = access->run;
 	enum action action = access->path->action;
@@ -144,14 +145,14 @@ static void record_change(const struct access *access, const char *real)
 	}
 }
 
-static void create(const struct access *access, const char *real)
+static void create(const struct hidden_access *access, const char *real)
 {
 	remember(access->run, &access->run->created, real);
 	record_change(access, real);
 }
 
 /* The name is free in an empty root, but here a hidden file has it. */
-static void create_over_hidden(const struct access *access)
+static void create_over_hidden(const struct hidden_access *access)
 {
 	struct run *run = access->run;
 	const char *real = pool_copy(&run->pool, access->walk.real);
@@ -197,7 +198,7 @@ static char *read_interpreter(const char *path, bool *is_script)
 
 static void decide(struct run *run, struct file_call *call, struct call_path *path, int depth);
 
-static void decide_on_interpreter(const struct access *access, int depth)
+static void decide_on_interpreter(const struct hidden_access *access, int depth)
 {
 	cleanup_free char *seen = xformat("%s%s", access->walk.root, access->walk.real);
 	bool is_script = false;
@@ -217,7 +218,7 @@ static void decide_on_interpreter(const struct access *access, int depth)
 
 /* Paths */
 
-static void decide_on_missing(const struct access *access)
+static void decide_on_missing(const struct hidden_access *access)
 {
 	struct run *run = access->run;
 	const struct walk *walk = &access->walk;
@@ -243,7 +244,7 @@ static void decide_on_missing(const struct access *access)
 }
 
 /* Returns true if the run may have it. */
-static bool decide_on_hidden(const struct access *access)
+static bool decide_on_hidden(const struct hidden_access *access)
 {
 	struct run *run = access->run;
 	const char *real = access->walk.real;
@@ -271,7 +272,7 @@ static bool decide_on_hidden(const struct access *access)
 }
 
 /* Returns true if the run may have it. */
-static bool decide_on_visible(const struct access *access)
+static bool decide_on_visible(const struct hidden_access *access)
 {
 	struct run *run = access->run;
 	const char *real = access->walk.real;
@@ -297,7 +298,7 @@ static bool decide_on_visible(const struct access *access)
 	return !fails_anyway;
 }
 
-static bool decide_on_existing(const struct access *access)
+static bool decide_on_existing(const struct hidden_access *access)
 {
 	if (way_is_hidden(access, access->walk.real))
 		return decide_on_hidden(access);
@@ -306,7 +307,7 @@ static bool decide_on_existing(const struct access *access)
 
 static void decide(struct run *run, struct file_call *call, struct call_path *path, int depth)
 {
-	struct access access = { .run = run, .call = call, .path = path };
+	struct hidden_access access = { .run = run, .call = call, .path = path };
 	struct walk *walk = &access.walk;
 	walk_path(walk, call->thread, path->text, path->follows_link, &run->aliases);
 	access.folder = pool_keep(&walk->pool, path_folder(walk->real));
@@ -337,7 +338,7 @@ static void note_descriptor(struct run *run, struct file_call *call, struct call
 	if (path->action == ACTION_CONNECT) {
 		run->used_display |= table_get(&view->display, path->text) != NULL;
 	} else if (path->action == ACTION_SET_STATUS) {
-		record_change(&(struct access){ .run = run, .call = call, .path = path },
+		record_change(&(struct hidden_access){ .run = run, .call = call, .path = path },
 			      path->text);
 	} else if (path->action != ACTION_LOOK && run->sight.sees_host &&
 		   !is_in_view(run, path->text)) {

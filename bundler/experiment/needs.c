@@ -12,7 +12,7 @@
 /* So many lone files under one folder of software are added as that folder. */
 enum { MANY_FILES = 8 };
 
-struct listing {
+struct need_listing {
 	const struct run *hidden, *visible;
 	struct origin *origin;
 	struct judge judge;
@@ -23,13 +23,13 @@ struct listing {
 	struct pool *pool;
 };
 
-static size_t count_under(const struct listing *listing, const struct source_path *folder)
+static size_t count_under(const struct need_listing *listing, const struct source_path *folder)
 {
 	const size_t *count = table_get(&listing->used_counts, folder->key);
 	return count ? *count : 0;
 }
 
-static void survey(struct listing *listing, const struct used_file *file)
+static void survey(struct need_listing *listing, const struct used_file *file)
 {
 	const struct elf_facts *elf = resolver_elf(&listing->origin->resolver, file->real);
 	for (size_t i = 0; elf && i < elf->needs.count; i++)
@@ -43,24 +43,25 @@ static void survey(struct listing *listing, const struct used_file *file)
 	}
 }
 
-static bool was_missed(const struct listing *listing, const struct used_file *file)
+static bool was_missed(const struct need_listing *listing, const struct used_file *file)
 {
 	return table_get(&listing->hidden->sought.by_path, file->path->key);
 }
 
-static const struct entry *find_packed(const struct listing *listing, const struct used_file *file)
+static const struct entry *find_packed(const struct need_listing *listing,
+				       const struct used_file *file)
 {
 	return origin_find_packed(listing->origin, &listing->hidden->subject->bundle, file->real);
 }
 
-static bool was_used_in_tree(const struct listing *listing, const struct used_file *file)
+static bool was_used_in_tree(const struct need_listing *listing, const struct used_file *file)
 {
 	const struct entry *packed = find_packed(listing, file);
 	return packed && table_get(&listing->hidden->used_in_tree, packed->path);
 }
 
 /* Whether the bundle takes the host's on purpose, and does without on a host that has none. */
-static bool is_optional(const struct listing *listing, const struct used_file *file)
+static bool is_optional(const struct need_listing *listing, const struct used_file *file)
 {
 	/* It is asked about users whom the bundle's libc does not know. */
 	if (text_equal(file->path->name, "getent"))
@@ -70,13 +71,13 @@ static bool is_optional(const struct listing *listing, const struct used_file *f
 	       source_is_file(file->real) && !resolver_elf(&listing->origin->resolver, file->real);
 }
 
-static bool comes_with_another(const struct listing *listing, const struct used_file *file)
+static bool comes_with_another(const struct need_listing *listing, const struct used_file *file)
 {
 	return !was_missed(listing, file) &&
 	       table_get(&listing->needed_libraries, file->path->name);
 }
 
-static bool seems_provided(const struct listing *listing, const struct used_file *file)
+static bool seems_provided(const struct need_listing *listing, const struct used_file *file)
 {
 	if (source_is_folder(file->real))
 		return file->use == USE_LOOKED &&
@@ -85,7 +86,7 @@ static bool seems_provided(const struct listing *listing, const struct used_file
 }
 
 /* For a file of no package, or of one that has no folder of its own. */
-static const struct source_path *folder_for_lone_file(struct listing *listing,
+static const struct source_path *folder_for_lone_file(struct need_listing *listing,
 						      const struct source_path *place)
 {
 	const struct source_path *folder = place->folder;
@@ -106,7 +107,7 @@ static const struct source_path *folder_for_lone_file(struct listing *listing,
 	return units_may_take_whole(&listing->units, folder) ? folder : NULL;
 }
 
-static const struct source_path *unit_of(struct listing *listing, const struct used_file *file,
+static const struct source_path *unit_of(struct need_listing *listing, const struct used_file *file,
 					 enum verdict verdict)
 {
 	const struct source_path *place = source_place(file->path);
@@ -132,7 +133,7 @@ static const struct source_path *unit_of(struct listing *listing, const struct u
 	return source_real(as_asked) == folder ? as_asked : folder;
 }
 
-static enum obstacle obstacle_of(struct listing *listing, const struct used_file *file,
+static enum obstacle obstacle_of(struct need_listing *listing, const struct used_file *file,
 				 enum verdict verdict)
 {
 	if (verdict == VERDICT_SECRET)
@@ -152,11 +153,11 @@ static enum obstacle obstacle_of(struct listing *listing, const struct used_file
 	return OBSTACLE_NOT_A_FILE;
 }
 
-static struct need *need_at(struct listing *listing, const struct source_path *path)
+static struct missing_need *need_at(struct need_listing *listing, const struct source_path *path)
 {
-	struct need *need = table_get(&listing->needs, path->key);
+	struct missing_need *need = table_get(&listing->needs, path->key);
 	if (!need) {
-		need = pool_new(listing->pool, struct need);
+		need = pool_new(listing->pool, struct missing_need);
 		need->path = path;
 		pool_adopt(listing->pool, &need->files);
 		table_put(&listing->needs, path->key, need);
@@ -164,7 +165,7 @@ static struct need *need_at(struct listing *listing, const struct source_path *p
 	return need;
 }
 
-static bool bundle_has_package_of(const struct listing *listing, const struct used_file *file)
+static bool bundle_has_package_of(const struct need_listing *listing, const struct used_file *file)
 {
 	const struct installed_package *owner = judge_owner(&listing->judge, file->path);
 	vector_each (package, &listing->hidden->subject->bundle.manifest.packages)
@@ -173,7 +174,7 @@ static bool bundle_has_package_of(const struct listing *listing, const struct us
 	return false;
 }
 
-static enum need_rank rank_of(const struct listing *listing, const struct used_file *file,
+static enum need_rank rank_of(const struct need_listing *listing, const struct used_file *file,
 			      enum verdict verdict)
 {
 	if (seems_provided(listing, file))
@@ -190,7 +191,7 @@ static enum need_rank rank_of(const struct listing *listing, const struct used_f
 	return file->use >= USE_READ || found_nothing ? RANK_PART : RANK_OTHER;
 }
 
-static void add_use(struct listing *listing, const struct used_file *file,
+static void add_use(struct need_listing *listing, const struct used_file *file,
 		    const struct table *added)
 {
 	enum verdict verdict = judge_file(&listing->judge, &listing->visible->sought, file);
@@ -201,7 +202,7 @@ static void add_use(struct listing *listing, const struct used_file *file,
 	bool is_packed_there = find_packed(listing, file) && source_under(file->path, unit);
 	if (table_get(added, unit->key) && !is_packed_there)
 		unit = file->path;
-	struct need *need = need_at(listing, unit);
+	struct missing_need *need = need_at(listing, unit);
 	vector_push(&need->files, file->real);
 	need->package = need->package ?: judge_owner(&listing->judge, file->path);
 	if (unit == file->real || !source_is_folder(unit))
@@ -215,7 +216,7 @@ static void add_use(struct listing *listing, const struct used_file *file,
 	need->is_users |= verdict == VERDICT_USERS;
 }
 
-static void begin(struct listing *listing)
+static void begin(struct need_listing *listing)
 {
 	const struct subject *subject = listing->hidden->subject;
 	struct origin *origin = listing->origin;
@@ -236,10 +237,10 @@ static void begin(struct listing *listing)
 void needs_list(struct run *hidden, struct run *visible, const struct table *added,
 		struct pool *pool, need_list *needs)
 {
-	struct listing listing = { .hidden = hidden,
-				   .visible = visible,
-				   .origin = hidden->subject->setup->origin,
-				   .pool = pool };
+	struct need_listing listing = { .hidden = hidden,
+					.visible = visible,
+					.origin = hidden->subject->setup->origin,
+					.pool = pool };
 	source_forget(listing.origin->source);
 	usage_resolve(&visible->sought);
 	begin(&listing);

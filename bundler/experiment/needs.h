@@ -21,7 +21,7 @@ enum need_rank {
 	RANK_PART, /* the run has read, loaded or run a part of the program there */
 };
 
-struct need {
+struct missing_need {
 	const struct source_path *path; /* what to add */
 	source_path_list files; /* the real paths of what the run used there */
 	const struct installed_package *package; /* may be null */
@@ -29,7 +29,7 @@ struct need {
 	bool is_users;
 	enum obstacle obstacle;
 };
-typedef VECTOR(struct need *) need_list;
+typedef VECTOR(struct missing_need *) need_list;
 
 /* `added` holds the keys of the paths that earlier rounds have added. The needs live in `pool`. */
 void needs_list(struct run *hidden, struct run *visible, const struct table *added,

@@ -45,7 +45,7 @@ void report_conclusion(const struct subject *subject, const struct experiment *e
 		       path, hidden, visible);
 }
 
-static const char *remark_on(const struct need *need)
+static const char *remark_on(const struct missing_need *need)
 {
 	switch (need->obstacle) {
 	case OBSTACLE_SECRET:
@@ -65,13 +65,14 @@ static const char *remark_on(const struct need *need)
 	return need->is_users ? "your own: add it only if others may have it" : NULL;
 }
 
-static bool share_a_line(const struct need *a, const struct need *b)
+static bool share_a_line(const struct missing_need *a, const struct missing_need *b)
 {
 	return a == b || (a->package && a->package == b->package && !remark_on(a) && !remark_on(b));
 }
 
 /* Prints nothing if an earlier line has this need. */
-static void report_line(const char *heading, const need_list *needs, const struct need *first)
+static void report_line(const char *heading, const need_list *needs,
+			const struct missing_need *first)
 {
 	cleanup_vector string_list paths = { 0 };
 	size_t count = 0;

@@ -167,11 +167,11 @@ int streams_start(struct streams *streams, bool echoes, struct error *err)
 			    pipe2(output->pipe, O_CLOEXEC) == 0 &&
 			    fcntl(output->pipe[0], F_SETFL, O_NONBLOCK) == 0;
 	}
-	if (is_ready)
-		errno = pthread_create(&streams->thread, NULL, pump, streams);
-	if (!is_ready || errno)
-		return fail_errno(err, cure("raise the limits"), "cannot connect to the program");
-	return 0;
+	int failure = is_ready ? pthread_create(&streams->thread, NULL, pump, streams) : errno;
+	if (!failure)
+		return 0;
+	error_set_errno(err, failure, cure("raise the limits"), "cannot connect to the program");
+	return -1;
 }
 
 void streams_attach_child(const struct streams *streams)

@@ -68,7 +68,7 @@ void omissions_warn(struct gathering *gathering)
 		if (!is_still_missing(gathering, omission) ||
 		    !table_add(&seen, omission->path ? omission->path->key : package->key))
 			continue;
-		if (omission->kind == OMITTED_PACKAGE)
+		if (!omission->path)
 			summary_add(&packages,
 				    pool_format(&pool, "%s (%s)", package->id.name,
 						text_size(unasked_price(gathering, package)).text),

@@ -297,9 +297,11 @@ int tracer_run(const struct trace_call *call, int *status, struct error *err)
 	struct tracing tracing = { .call = call, .err = err };
 	pthread_t thread;
 	fflush(NULL);
-	errno = pthread_create(&thread, NULL, trace, &tracing);
-	if (errno)
-		return fail_errno(err, cure("raise the limits"), "cannot start a thread");
+	int failure = pthread_create(&thread, NULL, trace, &tracing);
+	if (failure) {
+		error_set_errno(err, failure, cure("raise the limits"), "cannot start a thread");
+		return -1;
+	}
 	pthread_join(thread, NULL);
 	*status = tracing.status;
 	return tracing.result;

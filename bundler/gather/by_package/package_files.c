@@ -4,6 +4,9 @@
 
 #include "bundler/gather/unasked.h"
 #include "bundler/packages/layout.h"
+#include "common/base/text.h"
+
+#include <string.h>
 
 static bool is_wanted(const struct member *member, enum file_use use, bool is_packed)
 {
@@ -36,6 +39,14 @@ static bool is_worth_taking(const char *listed, const struct source_path *place)
 	cleanup_vector source_path_list children = { 0 };
 	return source_link_text(place) ||
 	       (source_list(place, &children) == 0 && children.count == 0);
+}
+
+/* A toolkit such as CUDA has its public libraries in a folder of its own. */
+static bool is_large_neighbour(const struct member *member, const struct source_path *place)
+{
+	const struct source_status *status = source_status(source_real(place));
+	return member->role == ROLE_LIBRARY && text_after(place->name, "lib") &&
+	       strstr(place->name, ".so.") && status && status->size > LIMIT_ON_WEAK_EVIDENCE;
 }
 
 /* A program or library that is there already only gets the package's role. */
@@ -88,7 +99,8 @@ static void take_files(const struct gathering *so_far, const struct member *memb
 			continue;
 		if (is_code)
 			want_code(&unasked, place, use);
-		else if (is_worth_taking(*listed, place))
+		else if (is_worth_taking(*listed, place) &&
+			 (file || !is_large_neighbour(member, place)))
 			unasked_take(&unasked, place);
 	}
 }

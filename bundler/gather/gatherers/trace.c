@@ -16,7 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct run {
+struct traced_run {
 	const struct gathering *so_far;
 	const char *folder; /* as the process calls it */
 	string_list variables;
@@ -25,13 +25,13 @@ struct run {
 	struct pool pool;
 };
 
-static const char *name_inside(struct run *run, const struct source_path *path)
+static const char *name_inside(struct traced_run *run, const struct source_path *path)
 {
 	return pool_keep(&run->pool, source_name_inside(path));
 }
 
 /* The run has no tree, so "${ROOT}/app/x" has to mean the file that is mapped there. */
-static const char *unmap(struct run *run, const char **rest)
+static const char *unmap(struct traced_run *run, const char **rest)
 {
 	const struct path_map *best = NULL;
 	vector_each (map, &run->so_far->placement.maps) {
@@ -49,7 +49,7 @@ static const char *unmap(struct run *run, const char **rest)
 
 static void fill_for_trace(void *context, const char *key, const char **rest, byte_buffer *out)
 {
-	struct run *run = context;
+	struct traced_run *run = context;
 	const char *value = getenv(key) ?: "";
 	if (text_equal(key, "ROOT"))
 		value = unmap(run, rest);
@@ -58,12 +58,12 @@ static void fill_for_trace(void *context, const char *key, const char **rest, by
 	byte_buffer_append(out, value, strlen(value));
 }
 
-static const char *expand(struct run *run, const char *text)
+static const char *expand(struct traced_run *run, const char *text)
 {
 	return pool_keep(&run->pool, template_fill(text, fill_for_trace, run));
 }
 
-static void list_variables(struct run *run)
+static void list_variables(struct traced_run *run)
 {
 	const struct resolver *resolver = run->so_far->resolver;
 	vector_each (variable, &run->so_far->request->variables)
@@ -83,7 +83,7 @@ static void list_variables(struct run *run)
 
 static int prepare(void *context, struct error *err)
 {
-	const struct run *run = context;
+	const struct traced_run *run = context;
 	signal(SIGINT, run->on_interrupt);
 	/* The packer's own would lead out of the root. */
 	if (!source_is_host(run->so_far->source))
@@ -99,7 +99,7 @@ static int prepare(void *context, struct error *err)
 
 static void observe(void *context, const struct file_call *call, bool succeeded)
 {
-	struct run *run = context;
+	struct traced_run *run = context;
 	for (size_t i = 0; succeeded && i < call->path_count; i++) {
 		const struct call_path *path = &call->paths[i];
 		if (!path->is_descriptor || path->action == ACTION_MAP_CODE)
@@ -111,7 +111,7 @@ static void observe(void *context, const struct file_call *call, bool succeeded)
 
 /* A driver brings libraries of its own, such as LLVM: those that the run first opened after a
  * driver that needs them. Gives the real paths of all these, and reports the drivers' kinds. */
-static void find_drivers(const struct run *run, struct table *drivers, struct wants *wants)
+static void find_drivers(const struct traced_run *run, struct table *drivers, struct wants *wants)
 {
 	struct resolver *resolver = run->so_far->resolver;
 	cleanup(table_free) struct table needed = { 0 };
@@ -133,7 +133,7 @@ static void find_drivers(const struct run *run, struct table *drivers, struct wa
 	}
 }
 
-static void sort_out(struct run *run, const struct source_path *folder, struct wants *wants)
+static void sort_out(struct traced_run *run, const struct source_path *folder, struct wants *wants)
 {
 	const struct gathering *so_far = run->so_far;
 	const struct source_path *program = source_real(so_far->facts.commands.items[0].path);
@@ -160,7 +160,7 @@ static void sort_out(struct run *run, const struct source_path *folder, struct w
 	}
 }
 
-static int trace_program(struct run *run, struct wants *wants, struct error *err)
+static int trace_program(struct traced_run *run, struct wants *wants, struct error *err)
 {
 	const struct gathering *so_far = run->so_far;
 	const struct request *request = so_far->request;
@@ -208,7 +208,7 @@ static int run_once(void *state, const struct gathering *so_far, struct wants *w
 	if (*is_done || !so_far->request->trace)
 		return 0;
 	*is_done = true;
-	struct run run = { .so_far = so_far };
+	struct traced_run run = { .so_far = so_far };
 	int result = trace_program(&run, wants, err);
 	free(run.variables.items);
 	usage_free(&run.usage);
