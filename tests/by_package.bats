@@ -37,7 +37,8 @@ LIB=/usr/lib/x86_64-linux-gnu
 
 @test "a changed setting, a private file and a key stay out, and doctor knows" {
 	make_root
-	finder root/usr/bin/app /etc/app /home /var/lib/app
+	finder root/usr/bin/app /etc/app /home /var/lib/app /usr/lib/app.conf
+	ln -s /etc/app/changed.conf root/usr/lib/app.conf
 	put /etc/app/changed.conf
 	put /etc/app/default.conf
 	put /usr/share/app/data
@@ -265,4 +266,14 @@ LIB=/usr/lib/x86_64-linux-gnu
 	package app -- /usr/lib/app/{app,libnss.so,libxul.so,broken.so}
 	expect "$(warning_codes /usr/lib/app/app --from root)" will-not-load
 	expect_in "$(./bundle load /usr/lib/app/libxul.so)" own
+}
+
+@test "a program of no package gets the installed data that it names, and no setting" {
+	make_root
+	finder root/usr/local/bin/app /usr/local/share/app /usr/local/etc/app.conf /proc/self/exe
+	put /usr/local/share/app/data
+	put /usr/local/share/other/other
+	put /usr/local/etc/app.conf password=1
+	expect "$(warning_codes app --from root)" left-out-path
+	expect "$(packed_names ^/usr/local/)" 'app data'
 }

@@ -127,7 +127,7 @@ static int fail_to_choose(const struct form *form, const source_path_list *progr
 		vector_push(&names, (*program)->name);
 	cleanup_free char *list = string_list_join(&names, ", ");
 	return fail(err,
-		    cure("name the main one, as in --entry %s=%s", names.items[0],
+		    cure("name the main one, as in --entry %s=%s", programs->items[0]->name,
 			 path_of(form, programs->items[0], plain)),
 		    "%s: the folder has several programs: %.400s", form->given, list);
 }
@@ -141,7 +141,7 @@ int folder_make_plain(const struct form *form, struct request *plain, struct err
 			  HOST_SOFTWARE | HOST_USER_FOLDER | HOST_STATE | HOST_DEVICE)))
 		return fail(err, cure("name a program in it"),
 			    "%s: a folder of the system, not of one application", form->given);
-	plain->own_folder = form->given;
+	plain->whole_folder = form->given;
 	if (source_is_file(source_join(form->real, APP_RUN))) {
 		make_app_dir(form, plain);
 		return 0;

@@ -40,9 +40,10 @@ bool gathering_is_thorough(const struct gathering *gathering)
 	return !gathering->request->minimal && !gathering->locked_paths;
 }
 
-bool gathering_is_in_own_folder(const struct gathering *gathering, const struct source_path *path)
+bool gathering_is_in_vendor_folder(const struct gathering *gathering,
+				   const struct source_path *path)
 {
-	vector_each (folder, &gathering->facts.own_folders)
+	vector_each (folder, &gathering->facts.vendor_folders)
 		if (source_under(path, *folder))
 			return true;
 	return false;

@@ -54,7 +54,8 @@ NEVER_NULL const char *gathering_tree_path(const struct gathering *gathering,
 /* Whether files are taken by package and by mention. */
 bool gathering_is_thorough(const struct gathering *gathering);
 /* Whether it lies in a vendor's prefix or folder. */
-bool gathering_is_in_own_folder(const struct gathering *gathering, const struct source_path *path);
+bool gathering_is_in_vendor_folder(const struct gathering *gathering,
+				   const struct source_path *path);
 /* Whether `locked_paths` has this file. */
 bool gathering_is_locked(const struct gathering *gathering, const struct source_path *place);
 enum role gathering_role_of(const struct gathering *gathering,

@@ -385,7 +385,7 @@ int take_wants(const struct gather_call *call, struct gathering *gathering, stru
 		if (member->role > gathering_role_of(gathering, member->package))
 			table_put(&gathering->role_by_package, member->package->key,
 				  (void *)(uintptr_t)member->role);
-	vector_each (folder, &wants->facts.own_folders)
+	vector_each (folder, &wants->facts.vendor_folders)
 		vector_push(&gathering->resolver->own_folders, *folder);
 	size_t fact_count = facts_move(&gathering->facts, &wants->facts);
 

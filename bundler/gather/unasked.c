@@ -97,7 +97,7 @@ bool unasked_is_software(const struct gathering *so_far, const struct source_pat
 static bool may_follow(const struct gathering *so_far, const struct source_path *link,
 		       const struct source_path *real)
 {
-	if (unasked_is_software(so_far, real) || gathering_is_in_own_folder(so_far, real))
+	if (unasked_is_software(so_far, real) || gathering_is_in_vendor_folder(so_far, real))
 		return true;
 	if (source_is_file(real) && packages_owner(so_far->packages, real))
 		return true;
@@ -154,17 +154,20 @@ void unasked_take(const struct unasked *unasked, const struct source_path *place
 		want(unasked, place, unasked->role);
 }
 
-const struct source_path *unasked_take_way(const struct unasked *unasked,
-					   const struct source_path *path)
+void unasked_take_way(const struct unasked *unasked, const struct source_path *path)
 {
 	cleanup_vector source_path_list way = { 0 };
-	const struct source_path *real = source_walk(path, &way);
-	vector_each (place, &way)
-		if (real && source_link_text(*place) &&
-		    !layout_is_common_folder(
-			    layout_path(unasked->so_far->packages, source_real(*place))))
+	if (!source_walk(path, &way))
+		return;
+	vector_each (place, &way) {
+		if (!source_link_text(*place))
+			continue;
+		if (source_is_file(*place))
+			take_link(unasked, *place);
+		else if (!layout_is_common_folder(
+				 layout_path(unasked->so_far->packages, source_real(*place))))
 			want(unasked, *place, ROLE_NONE);
-	return real;
+	}
 }
 
 void unasked_list_with_private(const struct gathering *so_far, const struct source_path *folder,

@@ -28,9 +28,8 @@ struct unasked {
 /* Wants a file, an empty folder, or a link and the file behind it, if that is allowed. A link to a
  * folder becomes a mention of that folder. */
 void unasked_take(const struct unasked *unasked, const struct source_path *place);
-/* Wants the links that a path goes through. Returns where it leads; null if to nothing. */
-const struct source_path *unasked_take_way(const struct unasked *unasked,
-					   const struct source_path *path);
+/* Wants the links that a path goes through. */
+void unasked_take_way(const struct unasked *unasked, const struct source_path *path);
 /* Appends the files, links and empty folders under a real folder, as far as they may be taken. It
  * does not enter folders that are for all programs or for others. */
 void unasked_list(const struct gathering *so_far, const struct source_path *folder,

@@ -29,7 +29,7 @@ const struct file_reason *wants_reason(struct wants *wants, enum reason_kind kin
 	action(members);          \
 	action(mentions);         \
 	action(omissions);        \
-	action(own_folders);      \
+	action(vendor_folders);   \
 	action(directives)
 
 size_t facts_move(struct facts *to, struct facts *from)

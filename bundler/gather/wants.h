@@ -164,7 +164,7 @@ struct facts {
 	VECTOR(struct member) members; /* a package comes again each time that its role rises */
 	VECTOR(struct mention) mentions;
 	VECTOR(struct omission) omissions;
-	source_path_list own_folders; /* a vendor's, whose libraries beat the system's */
+	source_path_list vendor_folders; /* prefixes, and a folder that was given as the program */
 };
 
 struct wants {

@@ -11,7 +11,7 @@
 
 enum { DEEPEST_SUBSTITUTION = 64, END = -1 };
 
-/* Words after which a command comes. Of these, the last ones are programs themselves. */
+/* A command comes after each keyword and starter. A starter is a program itself. */
 static const char *const keywords[] = { "if",	 "then", "else", "elif", "do",	    "while",
 					"until", "!",	 "{",	 "exec", "command", "time",
 					"eval",	 "type", "hash", NULL };

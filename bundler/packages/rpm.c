@@ -14,11 +14,11 @@
 #include <unistd.h>
 
 /* Lines whose first field says what they hold: a package, and then its files and relations. */
-#define FORMAT                                                                   \
-	"package\t%{NAME}\t%{EVR}\t%{ARCH}\t%{LICENSE}\t%{SOURCERPM}\t%{SIZE}\n" \
-	"[file\t%{FILEFLAGS:fflags}\t%{FILEDIGESTS}\t%{FILENAMES}\n]"            \
-	"[provides\t%{PROVIDENAME}\n][requires\t%{REQUIRENAME}\n]"               \
-	"[recommends\t%{RECOMMENDNAME}\n][suggests\t%{SUGGESTNAME}\n]"
+static const char format[] =
+	"package\t%{NAME}\t%{EVR}\t%{ARCH}\t%{LICENSE}\t%{SOURCERPM}\t%{SIZE}\n"
+	"[file\t%{FILEFLAGS:fflags}\t%{FILEDIGESTS}\t%{FILENAMES}\n]"
+	"[provides\t%{PROVIDENAME}\n][requires\t%{REQUIRENAME}\n]"
+	"[recommends\t%{RECOMMENDNAME}\n][suggests\t%{SUGGESTNAME}\n]";
 
 enum { MOST_FIELDS = 7 };
 
@@ -104,7 +104,7 @@ static pid_t start_rpm(const char *folder, int output)
 {
 	const char *arguments[] = { "rpm",   "--dbpath",   folder,	    "--query",
 				    "--all", "--nodigest", "--nosignature", "--queryformat",
-				    FORMAT,  NULL };
+				    format,  NULL };
 	posix_spawn_file_actions_t actions;
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);

@@ -20,7 +20,7 @@ typedef VECTOR(struct recipe_line) recipe_line_list;
 struct request {
 	const char *program;
 	const char *name; /* of the main command, if that is not the program's; or null */
-	const char *own_folder; /* that is packed whole, if PROGRAM was a folder; or null */
+	const char *whole_folder; /* PROGRAM as it was given, if that was a folder; or null */
 	const char *folder; /* of the recipe, or null */
 	const char *output;
 	const char *lock;

@@ -89,7 +89,7 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 		const struct mention *mention = &so_far->facts.mentions.items[state->next_mention];
 		if (mention->kind != MENTION_PATH || mention->holder_kind == HOLDER_LINK)
 			continue;
-		vector_each (folder, &so_far->facts.own_folders) {
+		vector_each (folder, &so_far->facts.vendor_folders) {
 			/* An AppDir has its prefix one level down. */
 			const struct source_path *usr = source_join(*folder, "usr");
 			if (source_under(mention->holder.place, *folder))

@@ -89,9 +89,9 @@ static bool is_linked_or_own_name(const struct gathering *so_far, const struct m
 	return text_after(mention->holder.place->name, mention->text);
 }
 
-/* A library of an environment or a vendor must not get the system's toolkit in place of its own. */
-static bool is_price_right(const struct gathering *so_far, const struct mention *mention,
-			   const struct source_path *real, struct wants *wants)
+/* For a library that no package ties to the holder. */
+static bool is_worth_its_size(const struct gathering *so_far, const struct mention *mention,
+			      const struct source_path *real, struct wants *wants)
 {
 	const struct part *holder = &mention->holder;
 	const struct installed_package *owner = packages_owner(so_far->packages, real);
@@ -125,7 +125,7 @@ static const struct source_path *choose(const struct gathering *so_far,
 		return path;
 	path = find_as_loader(so_far, mention);
 	if (!path || gathering_find(so_far, source_real(path)) ||
-	    is_price_right(so_far, mention, source_real(path), wants))
+	    is_worth_its_size(so_far, mention, source_real(path), wants))
 		return path;
 	return NULL;
 }

@@ -75,8 +75,9 @@ static bool is_installed(const struct gathering *so_far, const struct mention *m
 		return true;
 	if (layout_use(layout_path(so_far->packages, real)) == USE_AS_STATE)
 		return false;
-	if (packages_owner(so_far->packages, real) && path_under(real->text, "/etc"))
-		return true;
+	/* Only a package can tell a default from an administrator's own setting. */
+	if (strstr(real->text, "/etc/") || text_equal(real->name, "etc"))
+		return packages_owner(so_far->packages, real);
 	if (mention->kind != MENTION_PATH)
 		return false;
 	return unasked_is_software(so_far, real);
@@ -96,6 +97,13 @@ static bool may_take_file(const struct gathering *so_far, const struct mention *
 	       !is_source_code(real);
 }
 
+static void omit(const struct mention *mention, const struct source_path *real, struct wants *wants)
+{
+	vector_push(&wants->facts.omissions, (struct omission){ .kind = OMITTED_PATH,
+								.path = real,
+								.holder = mention->holder.place });
+}
+
 static void take_file(const struct gathering *so_far, const struct mention *mention,
 		      const struct source_path *real, struct wants *wants)
 {
@@ -103,10 +111,7 @@ static void take_file(const struct gathering *so_far, const struct mention *ment
 	if (resolver_elf(so_far->resolver, real))
 		price = unasked_price_of_file(so_far, real);
 	if (price > LIMIT_ON_RECOMMENDED && !gathering_find(so_far, real)) {
-		vector_push(&wants->facts.omissions,
-			    (struct omission){ .kind = OMITTED_PATH,
-					       .path = real,
-					       .holder = mention->holder.place });
+		omit(mention, real, wants);
 		return;
 	}
 	const struct unasked unasked = { .so_far = so_far,
@@ -160,6 +165,16 @@ static bool is_meant_in_text(const struct gathering *so_far, const struct mentio
 	       (source_is_file(real) && !resolver_elf(so_far->resolver, real));
 }
 
+/* Such as the locales and the fonts, which differ from host to host. */
+static bool is_hosts_affair(const struct mention *mention, const struct source_path *real)
+{
+	if (mention->holder_kind == HOLDER_LINK)
+		return false;
+	if (source_is_folder(real) && host_path_is(real->text, HOST_SETTING))
+		return true;
+	return !path_under(real->text, "/etc") && host_path_is(real->text, HOST_STATE);
+}
+
 static void consider(struct state *state, const struct gathering *so_far,
 		     const struct mention *mention, struct wants *wants)
 {
@@ -172,21 +187,19 @@ static void consider(struct state *state, const struct gathering *so_far,
 		return;
 	if (is_loaded_by_path(so_far, mention, real)) {
 		take_file(so_far, mention, real, wants);
-	} else if (!is_installed(so_far, mention, real)) {
-		if (is_worth_a_warning(so_far, mention, real))
-			vector_push(&wants->facts.omissions,
-				    (struct omission){ .kind = OMITTED_PATH,
-						       .path = real,
-						       .holder = mention->holder.place });
-	} else if (mention->holder_kind != HOLDER_LINK && !path_under(path, "/etc") &&
-		   host_path_is(real->text, HOST_STATE)) {
 		return;
-	} else if (source_is_folder(real)) {
-		if (!host_path_is(real->text, HOST_SETTING) || mention->holder_kind == HOLDER_LINK)
-			take_folder(state, so_far, mention, real, wants);
-	} else if (may_take_file(so_far, mention, real)) {
-		take_file(so_far, mention, real, wants);
 	}
+	if (!is_installed(so_far, mention, real)) {
+		if (is_worth_a_warning(so_far, mention, real))
+			omit(mention, real, wants);
+		return;
+	}
+	if (is_hosts_affair(mention, real))
+		return;
+	if (source_is_folder(real))
+		take_folder(state, so_far, mention, real, wants);
+	else if (may_take_file(so_far, mention, real))
+		take_file(so_far, mention, real, wants);
 }
 
 /* A program in a private folder, such as /usr/lib/office/bin, finds the rest from its own path. */

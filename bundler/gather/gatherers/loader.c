@@ -139,7 +139,7 @@ static int open_library(const struct gathering *so_far, struct process *process,
 	if (problems.count && want->need != NEED_OPTIONAL)
 		return fail_on_problems(&problems, want, err);
 	bool is_programs_own = want->path && (want->role == ROLE_APPLICATION ||
-					      gathering_is_in_own_folder(so_far, want->path));
+					      gathering_is_in_vendor_folder(so_far, want->path));
 	if (problems.count && is_programs_own)
 		warn("will-not-load", NO_CURE, "%s will not load from the bundle: %s",
 		     want->path->text, problems.items[0].message);

@@ -53,7 +53,7 @@ static const struct source_path *prefix_of(const struct gathering *so_far,
 
 static const struct source_path *given_folder(const struct gathering *so_far)
 {
-	const char *given = so_far->request->own_folder;
+	const char *given = so_far->request->whole_folder;
 	return given ? source_real(source_given(so_far->source, given)) : NULL;
 }
 
@@ -154,10 +154,10 @@ static int run(void *state, const struct gathering *so_far, struct wants *wants,
 	enum vendor_step *step = state;
 	/* Links are judged by the prefixes, so those have to be known first. */
 	if (*step == FIND_PREFIXES) {
-		find_prefixes(so_far, &wants->facts.own_folders);
+		find_prefixes(so_far, &wants->facts.vendor_folders);
 		*step = TAKE_FILES;
 	} else if (*step == TAKE_FILES) {
-		vector_each (prefix, &so_far->facts.own_folders)
+		vector_each (prefix, &so_far->facts.vendor_folders)
 			take_prefix(so_far, *prefix, wants);
 		*step = DONE;
 	}
