@@ -486,6 +486,10 @@ read_on_fedora() {
 	put_libraries "$L/libcublasLt.so.12" /usr/local/cuda/lib64/libcublasLt.so.11
 	pack_user_of "$L/libcudnn.so.9"
 	expect_added "$L/libcublasLt.so.12"
+	put_libraries "$P"/nvidia/cu13/lib/lib{cublasLt,nvrtc}.so.13
+	pack_user_of "$P/nvidia/cudnn/lib/libcudnn.so.9"
+	expect_added "$P/nvidia/cu13/lib/libcublasLt.so.13"
+	expect_files_of 'cuBLASLt and cuFFT compile kernels with it' "$P/nvidia/cu13/lib/libnvrtc.so.13"
 }
 
 @test "rule: CUPTI reads counters with it" {
@@ -493,4 +497,73 @@ read_on_fedora() {
 	put_libraries "$L"/libnvperf_{host,target}.so
 	pack_user_of "$L/libcupti.so.12"
 	expect_added "$L"/libnvperf_{host,target}.so
+}
+
+@test "rule: TensorRT's builder" {
+	setup_root
+	put_libraries "$L"/libnvinfer_builder_resource{.so.8.6.1,{,_sm90,_ptx,_win_sm90}.so.10.15.1}
+	pack_user_of "$L/libnvinfer.so.10"
+	expect_added "$L"/libnvinfer_builder_resource{,_sm90,_ptx}.so.10.15.1
+}
+
+@test "rule: TensorRT's plug-ins and small runtimes" {
+	setup_root
+	put_libraries "$L"/libnvinfer_{lean,plugin}.so.{8,10}
+	pack_user_of "$L/libnvinfer.so.10"
+	expect_added "$L"/libnvinfer_{lean,plugin}.so.10
+}
+
+@test "rule: NVSHMEM's transports and launchers" {
+	setup_root
+	put_libraries "$P"/nvshmem/lib/nvshmem_{transport_ibrc.so.7,bootstrap_uid.so.3}
+	pack_user_of "$P/nvshmem/lib/libnvshmem_host.so.3"
+	expect_added "$P"/nvshmem/lib/nvshmem_{transport_ibrc.so.7,bootstrap_uid.so.3}
+}
+
+@test "rule: NVSHMEM opens it" {
+	setup_root
+	put_libraries "$P/nccl/lib/libnccl.so.2"
+	pack_user_of "$P/nvshmem/lib/libnvshmem_host.so.3"
+	expect_added "$P/nccl/lib/libnccl.so.2"
+}
+
+# Code for each processor
+
+@test "rule: MKL's kernels for each processor" {
+	setup_root
+	put_libraries "$L"/libmkl_{def,mc3,avx2,avx512,vml_avx2,vml_cmpt,sycl_blas}.so.2 "$L/libmkl_avx2.so.1"
+	pack_user_of "$L/libmkl_core.so.2"
+	expect_added "$L"/libmkl_{def,mc3,avx2,avx512,vml_avx2,vml_cmpt}.so.2
+}
+
+@test "rule: MKL's layers" {
+	setup_root
+	put_libraries "$L"/libmkl_{rt,core,intel_lp64,gf_lp64,sequential,gnu_thread,avx2,scalapack_lp64}.so.2
+	# As in conda, the program knows MKL only as BLAS.
+	put_program "$P/bin/app" "$L/libblas.so.3"
+	ln -sf libmkl_rt.so.2 "root$L/libblas.so.3"
+	pack_root "$P/bin/app"
+	expect_added "$L"/libmkl_{core,intel_lp64,gf_lp64,sequential,gnu_thread}.so.2
+	expect_files_of "MKL's kernels for each processor" "$L/libmkl_avx2.so.2"
+}
+
+@test "rule: MKL's threads" {
+	setup_root
+	put_libraries "$P/mkl/libiomp5.so" "$SYSTEM_LIB/libgomp.so.1"
+	pack_user_of "$P/mkl/libmkl_rt.so"
+	expect_added "$P/mkl/libiomp5.so" "$SYSTEM_LIB/libgomp.so.1"
+}
+
+@test "rule: IPP's kernels for each processor" {
+	setup_root
+	put_libraries "$L"/libipp{sl9,sk0,il9}.so.11
+	pack_user_of "$L/libipps.so.11"
+	expect_added "$L"/libipps{l9,k0}.so.11
+}
+
+@test "rule: ggml's back ends" {
+	setup_root
+	put_libraries "$P"/llama/bin/libggml-cpu-{haswell,x64}.so "$P/llama/lib/libggml-blas.so"
+	pack_user_of "$P/llama/lib/libggml.so.0"
+	expect_added "$P"/llama/bin/libggml-cpu-{haswell,x64}.so "$P/llama/lib/libggml-blas.so"
 }

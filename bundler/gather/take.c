@@ -1,5 +1,6 @@
 #include "bundler/gather/take.h"
 
+#include "bundler/resolve/toolkits.h"
 #include "bundler/resolve/uses.h"
 #include "common/base/warnings.h"
 #include "common/format/bundle.h"
@@ -48,6 +49,8 @@ static bool is_left_out(const struct taking *taking, const struct source_path *p
 	    string_list_has(&gathering->request->host_libraries, place->name))
 		return true;
 	if (is_not_locked(taking, place))
+		return true;
+	if (taking->want->need == NEED_OPTIONAL && toolkits_rival_of(gathering->resolver, place))
 		return true;
 	const string_list *skip = taking->want->skip;
 	for (size_t i = 0; skip && i < skip->count; i++)
@@ -187,6 +190,8 @@ static void note_library(const struct taking *taking, const struct source_path *
 	/* A build that is tuned for some processors is only for the loader to choose. */
 	if (strstr(path->text, "/glibc-hwcaps/"))
 		return;
+	if (!gathering->locked_paths)
+		toolkits_note_library(gathering->resolver, path);
 	resolver_offer_spare(gathering->resolver, path->name, path);
 	if (elf->soname)
 		resolver_offer_spare(gathering->resolver, elf->soname, path);
@@ -385,8 +390,10 @@ int take_wants(const struct gather_call *call, struct gathering *gathering, stru
 		if (member->role > gathering_role_of(gathering, member->package))
 			table_put(&gathering->role_by_package, member->package->key,
 				  (void *)(uintptr_t)member->role);
-	vector_each (folder, &wants->facts.vendor_folders)
+	vector_each (folder, &wants->facts.vendor_folders) {
 		vector_push(&gathering->resolver->own_folders, *folder);
+		vector_push(&gathering->resolver->vendor_folders, *folder);
+	}
 	size_t fact_count = facts_move(&gathering->facts, &wants->facts);
 
 	vector_each (want, &wants->files) {

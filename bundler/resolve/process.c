@@ -1,6 +1,7 @@
 #include "bundler/resolve/process.h"
 
 #include "bundler/resolve/search.h"
+#include "bundler/resolve/toolkits.h"
 #include "bundler/resolve/uses.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -153,9 +154,32 @@ static struct object *find_in_earlier_round(struct process *process, const char 
 	return earlier.object;
 }
 
+static void report_hosts_toolkit(const struct round *round, const struct object *requester,
+				 const struct source_path *path)
+{
+	struct process *process = round->process;
+	const struct source_path *rival = toolkits_rival_of(process->resolver, path);
+	add_problem(
+		round, requester,
+		(struct problem){
+			.kind = PROBLEM_MISSING_LIBRARY,
+			.name = path->name,
+			.message = format(process,
+					  "only the host's GPU toolkit has it, and %s has its own",
+					  rival->text),
+			.cure = format(process, "install it there, or take the host's with -L %s",
+				       path->folder->text),
+			.is_in_hosts_toolkit = true,
+		});
+}
+
 static void report_missing(const struct round *round, const struct object *requester,
 			   const char *name, const struct search *search)
 {
+	if (search->in_hosts_toolkit) {
+		report_hosts_toolkit(round, requester, search->in_hosts_toolkit);
+		return;
+	}
 	struct process *process = round->process;
 	cleanup_free char *places = string_list_join(&search->sought, ", ");
 	const char *cause = strchr(name, '/') ? "not found at that path" :
@@ -240,7 +264,8 @@ static struct object *load(const struct round *round, const struct object *reque
 
 	cleanup(search_free) struct search search = { .process = process,
 						      .requester = requester ?: process->program,
-						      .name = need.name };
+						      .name = need.name,
+						      .at_start = round->at_start };
 	search_run(&search);
 	/* A name that looks like a driver's is one, unless it leads to some other library. */
 	if (driver_kind_of(bare_name) &&

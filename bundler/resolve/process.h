@@ -50,6 +50,7 @@ struct problem {
 	const char *message;
 	const char *cure;
 	bool is_for_other_machine; /* a library of that name is there, but for another processor */
+	bool is_in_hosts_toolkit; /* see toolkits.h */
 };
 typedef VECTOR(struct problem) problem_list;
 

@@ -38,6 +38,8 @@ void resolver_free(struct resolver *resolver)
 	free(resolver->tables.items);
 	free(resolver->first_folders.items);
 	free(resolver->own_folders.items);
+	free(resolver->vendor_folders.items);
+	free(resolver->toolkit_cores.items);
 	free(resolver->configured_folders.items);
 	free(resolver->host_libraries.items);
 	table_free(&resolver->spares);

@@ -12,6 +12,8 @@ struct resolver {
 	source_path_list first_folders; /* -L */
 	/* A library in one of these gets what it needs from there, before the system's. */
 	source_path_list own_folders;
+	source_path_list vendor_folders; /* those of them that are a prefix or an environment */
+	source_path_list toolkit_cores; /* see toolkits.h */
 	const char *library_path; /* the packer's LD_LIBRARY_PATH, or null */
 	source_path_list
 		configured_folders; /* of a root's ld.so.conf, since no ldconfig may have run */

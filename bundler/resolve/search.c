@@ -1,6 +1,7 @@
 #include "bundler/resolve/search.h"
 
 #include "bundler/elf/dynamic_section.h"
+#include "bundler/resolve/toolkits.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/elf/ld_cache.h"
@@ -403,6 +404,32 @@ static void prefer_own_build(struct search *search, const source_path_list *spar
 	}
 }
 
+static bool is_in_own_folder(const struct resolver *resolver, const struct source_path *path)
+{
+	vector_each (folder, &resolver->own_folders)
+		if (source_under(source_real(path), *folder))
+			return true;
+	return false;
+}
+
+/* Python packages open their toolkit's libraries by path before anything needs them. So those win
+ * for every requester, also against LD_LIBRARY_PATH. */
+static void prefer_own_toolkit(struct search *search, const source_path_list *spares)
+{
+	const struct resolver *resolver = search->process->resolver;
+	if (!search->path || search->found_by == FOUND_BY_ORIGIN ||
+	    !toolkits_rival_of(resolver, search->path))
+		return;
+	for (size_t i = 0; spares && i < spares->count; i++)
+		if (is_in_own_folder(resolver, spares->items[i]) &&
+		    try_path(search, spares->items[i], FOUND_BY_USER))
+			return;
+	if (search->at_start)
+		return;
+	search->in_hosts_toolkit = search->path;
+	search->path = NULL;
+}
+
 void search_run(struct search *search)
 {
 	const struct resolver *resolver = search->process->resolver;
@@ -414,6 +441,7 @@ void search_run(struct search *search)
 	const source_path_list *spares = resolver_spares(resolver, search->name);
 	if (spares)
 		prefer_own_build(search, spares);
+	prefer_own_toolkit(search, spares);
 
 	/* What a real run loaded wins, since a wrapper may have chosen it. */
 	const struct source_path *traced = resolver_traced(resolver, search->name);

@@ -7,6 +7,7 @@ struct search {
 	const struct process *process;
 	const struct object *requester;
 	const char *name;
+	bool at_start; /* the program cannot start without it */
 
 	/* The result. `path` is null if nothing was found; what was found may be no library. */
 	const struct source_path *path;
@@ -14,6 +15,8 @@ struct search {
 	string_list sought; /* the first places that were tried */
 	bool met_other_machine;
 	const char *passed_over; /* the first candidate that was skipped, and why */
+	/* What was found in the host's GPU toolkit, and refused since the bundle has its own. */
+	const struct source_path *in_hosts_toolkit;
 };
 
 void search_run(struct search *search);

@@ -126,6 +126,20 @@ static bool is_name_locked(const struct gathering *so_far, const char *soname)
 	return false;
 }
 
+static void report_unresolved(const struct gathering *so_far, const struct want *want,
+			      const struct problem *problem)
+{
+	bool is_programs_own = want->path && (want->role == ROLE_APPLICATION ||
+					      gathering_is_in_vendor_folder(so_far, want->path));
+	if (want->path && problem->is_in_hosts_toolkit)
+		warn("will-not-load", cure("%s", problem->cure), "%s", problem->message);
+	else if (is_programs_own)
+		warn("will-not-load", NO_CURE, "%s will not load from the bundle: %s",
+		     want->path->text, problem->message);
+	else
+		debug("left unresolved: %s", problem->message);
+}
+
 static int open_library(const struct gathering *so_far, struct process *process,
 			const struct want *want, struct wants *wants, struct error *err)
 {
@@ -138,13 +152,8 @@ static int open_library(const struct gathering *so_far, struct process *process,
 					     process_open_name(process, want->soname, &problems);
 	if (problems.count && want->need != NEED_OPTIONAL)
 		return fail_on_problems(&problems, want, err);
-	bool is_programs_own = want->path && (want->role == ROLE_APPLICATION ||
-					      gathering_is_in_vendor_folder(so_far, want->path));
-	if (problems.count && is_programs_own)
-		warn("will-not-load", NO_CURE, "%s will not load from the bundle: %s",
-		     want->path->text, problems.items[0].message);
-	else if (problems.count)
-		debug("left unresolved: %s", problems.items[0].message);
+	if (problems.count)
+		report_unresolved(so_far, want, problems.items);
 	if (!object)
 		return 0;
 

@@ -7,6 +7,7 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct state {
 	struct rule_table table;
@@ -40,6 +41,13 @@ static void try_rules(struct state *state, const struct process *process,
 	}
 }
 
+/* As where libblas.so.3 is a link to libmkl_rt.so.2. */
+static bool is_other_library(const struct source_path *place, const struct source_path *real)
+{
+	size_t length = strcspn(real->name, ".");
+	return strncmp(place->name, real->name, length + 1) != 0;
+}
+
 static void try_new_files(struct state *state, const struct gathering *so_far)
 {
 	for (; state->next_object < so_far->facts.objects.count; state->next_object++) {
@@ -50,6 +58,8 @@ static void try_new_files(struct state *state, const struct gathering *so_far)
 				state,
 				&resolver_uses(so_far->resolver, loaded.object->real)->imports);
 		try_rules(state, loaded.process, place);
+		if (is_other_library(place, loaded.object->real))
+			try_rules(state, loaded.process, loaded.object->real);
 	}
 	for (; state->next_program_name < so_far->program_names.count; state->next_program_name++) {
 		const struct source_path *place =
