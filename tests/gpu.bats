@@ -107,9 +107,16 @@ ASK=(dlopen libcuda.so.1 driver_text)
 	holdall pack ./app -o bundle
 	run -7 ./bundle exit 7
 	expect "$output" ""
-	expect "$(findings 1 bundle)" 'error no-driver'
+	expect "$(findings 0 bundle)" 'warning no-driver'
+	run -0 ./bundle --holdall-doctor
+	expect_in "$output" '[no-driver]'
+	mock_driver driver -DINIT_RESULT=100
+	expect "$(LD_LIBRARY_PATH=$PWD/driver findings 0 bundle)" 'warning no-device'
+	mock_driver driver -DVERSION=11080
+	expect "$(LD_LIBRARY_PATH=$PWD/driver findings 1 bundle)" 'error driver-too-old'
 	expect "$(findings 1 ./app)" 'error no-driver'
 	holdall pack ./app --require-gpu -o bundle
+	expect "$(findings 1 bundle)" 'error no-driver'
 	refuses 125 "[no-driver]; install NVIDIA's driver 525 or later" ./bundle exit 7
 	compile static probe.c -static 2>/dev/null
 	refuses 1 'static program' holdall pack ./static --require-gpu
@@ -148,6 +155,41 @@ diagnosis() {
 	diagnosis '-DARCH=90 -DKIND=1 -DFLAGS=0x100000' -DCAPABILITY=100 no-kernel-image compute_90a
 	diagnosis '-DARCH=100 -DFLAGS=0x200000' -DCAPABILITY=103 ''
 	diagnosis '-DARCH=100 -DKIND=1 -DFLAGS=0x200000' -DCAPABILITY=120 no-kernel-image sm_120
+}
+
+@test "code that is compressed with zstd needs a driver for CUDA 12.4, if it is the code for this GPU" {
+	diagnosis -DFLAGS=0x8000 -DVERSION=12020 driver-too-old 'driver 550 or later'
+	expect_in "$output" zstd
+	diagnosis -DFLAGS=0x8000 -DVERSION=12040 ''
+	compile later.o fatbin.c -c -DARCH=100 -DFLAGS=0x8000
+	diagnosis "$PWD/later.o" -DVERSION=12020 ''
+}
+
+@test "a Jetson takes only its own SASS, and PTX" {
+	diagnosis -DARCH=80 -DCAPABILITY=87 no-kernel-image sm_87
+	diagnosis -DARCH=70 -DCAPABILITY=72 no-kernel-image sm_72
+	diagnosis -DARCH=87 -DCAPABILITY=89 no-kernel-image sm_89
+	diagnosis -DARCH=87 -DCAPABILITY=87 ''
+	diagnosis '-DARCH=80 -DKIND=1' -DCAPABILITY=87 ''
+}
+
+@test "a Jetson's driver libraries are the host's, and its devices and JetPack are named" {
+	needs_namespaces
+	library driver/libnvscibuf.so.1 greet packer
+	cuda_program app driver/libnvscibuf.so.1
+	holdall pack ./app -L driver --require-gpu -o bundle
+	expect_not_in "$(files_of bundle)" libnvsci
+	library driver/libnvscibuf.so.1 greet jetson
+	mock_driver driver
+	tegra=/usr/lib/x86_64-linux-gnu/tegra
+	expect "$(on_host driver=$tegra -- bundle dlopen libnvscibuf.so.1 greet)" jetson
+
+	mock_driver driver -DINIT_RESULT=100
+	install -m 0 /dev/null node
+	refuses 125 'no permission to use /dev/nvmap' \
+		in_empty_root --as-nobody --ro-bind driver $tegra --ro-bind node /dev/nvmap -- bundle
+	mock_driver driver -DVERSION=11040
+	refuses 125 'a JetPack with CUDA 12.0' on_host driver=$tegra node=/etc/nv_tegra_release -- bundle
 }
 
 @test "a library's targets do not hide the program's" {

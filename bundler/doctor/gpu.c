@@ -36,6 +36,10 @@ void doctor_examine_gpu(const struct examination *examination, const struct proc
 	struct drivers drivers = { .machine = process->program->elf->machine,
 				   .kinds = DRIVER_CUDA,
 				   .requires_gpu = process_needs_at_start(process, CUDA_DRIVER) };
+	/* Unlike a bundle, a program cannot say whether it does without a GPU. */
+	vector_each (file, &files)
+		if (file->targets.count)
+			drivers.requires_gpu = true;
 	if (files.count || drivers.requires_gpu)
 		examine(&drivers, &files, examination->findings);
 }

@@ -128,6 +128,7 @@ static struct cuda_target target_of(const struct fatbin_entry *entry)
 	struct cuda_target target = {
 		.is_ptx = entry->kind == KIND_PTX,
 		.capability = (uint16_t)entry->capability,
+		.is_zstd = entry->flags & FLAG_ZSTD,
 	};
 	if (entry->flags & FLAG_SUFFIX_A)
 		target.suffix = 'a';
@@ -146,8 +147,10 @@ static void note_entry(int fd, const struct fatbin_entry *entry, struct cuda_fil
 	}
 	struct cuda_target target = target_of(entry);
 	vector_each (known, &file->targets)
-		if (compare_targets(known, &target) == 0)
+		if (compare_targets(known, &target) == 0) {
+			known->is_zstd |= target.is_zstd;
 			return;
+		}
 	if (file->targets.count == MAX_TARGETS)
 		return;
 	if (entry->kind == KIND_PTX || examine_cubin(fd, entry, file))

@@ -19,13 +19,20 @@ const struct cuda_file *cuda_newest_file(const cuda_file_list *files)
 	return newest;
 }
 
+/* Nano, TX2, Xavier, Orin, and Thor under its two numbers. */
+static bool is_jetson(unsigned capability)
+{
+	return capability == 53 || capability == 62 || capability == 72 || capability == 87 ||
+	       capability == 101 || capability == 110;
+}
+
 bool cuda_target_serves(struct cuda_target target, unsigned capability)
 {
-	if (target.suffix == 'a')
+	if (target.is_ptx && !target.suffix)
+		return capability >= target.capability;
+	if (target.suffix == 'a' || is_jetson(capability) || is_jetson(target.capability))
 		return capability == target.capability;
-	bool crosses_families = target.is_ptx && !target.suffix;
-	return capability >= target.capability &&
-	       (crosses_families || capability / 10 == target.capability / 10U);
+	return capability >= target.capability && capability / 10 == target.capability / 10U;
 }
 
 struct short_text cuda_target_text(struct cuda_target target)

@@ -8,6 +8,7 @@ struct cuda_target {
 	bool is_ptx; /* compiled by the driver; otherwise SASS, the GPU's own code */
 	char suffix; /* 'a' for one capability only, 'f' for one family, or 0 */
 	uint16_t capability; /* 90 for 9.0 */
+	bool is_zstd; /* some of the code is compressed so */
 };
 
 struct cuda_file {

@@ -95,6 +95,8 @@ static void encode_cuda_file(byte_buffer *out, const struct cuda_file *file)
 		put_number(&record, (uint8_t)target->suffix, 1);
 		put_number(&record, target->capability, 2);
 	}
+	vector_each (target, &file->targets)
+		put_number(&record, target->is_zstd, 1);
 }
 
 static void encode_mounts(byte_buffer *out, const struct launch *launch)

@@ -47,6 +47,9 @@ static struct cuda_file read_cuda_file(struct cursor *fields)
 		fields->failed |= !strchr("af", target.suffix);
 		vector_push(&file.targets, target);
 	}
+	/* The first bundles end here. */
+	for (size_t i = 0; i < file.targets.count && fields->left; i++)
+		file.targets.items[i].is_zstd = cursor_number(fields, 1);
 	return file;
 }
 

@@ -10,8 +10,16 @@
 static const char *const nvidia[] = { "libcuda.so*",	 "libcudadebugger.so*",
 				      "libnvidia-*.so*", "libnvcuvid.so*",
 				      "libnvoptix.so*",	 "lib*_nvidia.so*",
-				      "libdxcore.so",	 "libnvrm_*.so",
-				      "libnvos.so",	 NULL };
+				      "libdxcore.so",	 NULL };
+
+/* What JetPack installs with the kernel. */
+static const char *const jetson[] = {
+	"libnvrm_*.so",	   "libnvos.so",	"libnvsocsys.so",
+	"libnvtegrahv.so", "libnvsci*.so*",	"libnvcucompat.so",
+	"libnvcudla.so",   "libnvcuextend.so",	"libcuda_instrumentation.so*",
+	"libnvdla_*.so",   "libnvbufsurf*.so*", "libnvbuf_*.so*",
+	"libnvargus*.so",  "libnvmedia*.so",	NULL
+};
 
 const char *const glibc_parts[] = { "libc.so.6",
 				    "libm.so.6",
@@ -32,7 +40,7 @@ bool is_nvidia_driver(const char *name)
 {
 	/* A host has thousands of names, and few get as far as the patterns. */
 	return (strstr(name, "nv") || strstr(name, "cuda") || strstr(name, "dxcore")) &&
-	       path_matches_any(name, nvidia);
+	       (path_matches_any(name, nvidia) || path_matches_any(name, jetson));
 }
 
 uint32_t driver_kind_of(const char *path)
@@ -66,11 +74,11 @@ bool driver_name_is_certain(const char *path)
 {
 	static const char *const names[] = {
 		"libcuda.so*", "libcudadebugger.so*", "libnvcuvid.so*", "libnvoptix.so*",
-		"libdxcore.so", "libnvrm_*.so", "libnvos.so", "libnvidia-ml.so*",
-		"libnvidia-cfg.so*", "libnvidia-nvvm*.so*", "libnvidia-ptxjitcompiler.so*",
-		"libnvidia-fatbinaryloader.so*", "libnvidia-opencl.so*", "libnvidia-encode.so*",
-		"libnvidia-opticalflow.so*", "libnvidia-fbc.so*", "libnvidia-ngx.so*",
-		"libnvidia-allocator.so*", "libnvidia-api.so*", "libnvidia-egl-*.so*",
+		"libdxcore.so", "libnvidia-ml.so*", "libnvidia-cfg.so*", "libnvidia-nvvm*.so*",
+		"libnvidia-ptxjitcompiler.so*", "libnvidia-fatbinaryloader.so*",
+		"libnvidia-opencl.so*", "libnvidia-encode.so*", "libnvidia-opticalflow.so*",
+		"libnvidia-fbc.so*", "libnvidia-ngx.so*", "libnvidia-allocator.so*",
+		"libnvidia-api.so*", "libnvidia-egl-*.so*",
 		/* NVIDIA's other parts are known by the driver's version, such as 580.65. */
 		"libnvidia-*.so.[1-9][0-9][0-9].*", "lib*_nvidia.so.[1-9][0-9][0-9].*",
 		"libGLX_nvidia.so*", "libEGL_nvidia.so*", "libGLESv*_nvidia.so*",
@@ -78,7 +86,8 @@ bool driver_name_is_certain(const char *path)
 		"libVkLayer_MESA_*.so", "libMesaOpenCL.so*", "libRusticlOpenCL.so*", "libpocl.so*",
 		"libpocl-devices-*.so", "libigdrcl.so", "libamdocl64.so*", NULL
 	};
-	return path_matches_any(path_name(path), names);
+	return path_matches_any(path_name(path), names) ||
+	       path_matches_any(path_name(path), jetson);
 }
 
 bool is_driver_entry_point(const char *symbol)

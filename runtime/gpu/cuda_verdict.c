@@ -15,9 +15,15 @@ enum {
 	CUDA_COMPAT_UNSUPPORTED = 804
 };
 
+enum { LEAST_FOR_ZSTD = 12040 };
+
 /* The first driver branch for a CUDA version. */
 static const char *driver_for(uint32_t version, struct findings *findings)
 {
+	/* A Jetson's driver comes only with its system. */
+	if (version && access("/etc/nv_tegra_release", F_OK) == 0)
+		return findings_format(findings, "a JetPack with CUDA %s or later",
+				       cuda_version_text(version).text);
 	static const uint16_t branches[][2] = {
 		{ 9000, 384 },	{ 9010, 390 },	{ 9020, 396 },	{ 10000, 410 }, { 10010, 418 },
 		{ 10020, 440 }, { 11000, 450 }, { 11010, 455 }, { 11020, 460 }, { 11030, 465 },
@@ -49,9 +55,25 @@ static bool serves(const struct cuda_file *file, int capability, bool as_ptx)
 	return false;
 }
 
-/* The oldest driver that runs the file on these devices. No driver compiles PTX that is newer than
- * itself, so the rule for SASS does not hold where only PTX serves. */
-static uint32_t least_driver(const struct cuda_file *file, const struct cuda_report *report)
+/* Whether the driver has to decompress the code for these devices, or for any if none is known. */
+static bool needs_zstd(const struct cuda_file *file, const struct cuda_report *report)
+{
+	vector_each (target, &file->targets) {
+		if (target->is_zstd && report->device_count == 0)
+			return true;
+		for (int i = 0; target->is_zstd && i < report->device_count; i++) {
+			int capability = report->devices[i].capability;
+			bool is_passed_over = target->is_ptx && serves(file, capability, false);
+			if (!is_passed_over && cuda_target_serves(*target, (unsigned)capability))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* No driver compiles PTX that is newer than itself, so the rule for SASS does not hold where only
+ * PTX serves. */
+static uint32_t least_for_code(const struct cuda_file *file, const struct cuda_report *report)
 {
 	for (int i = 0; i < report->device_count; i++)
 		if (serves(file, report->devices[i].capability, false))
@@ -62,14 +84,21 @@ static uint32_t least_driver(const struct cuda_file *file, const struct cuda_rep
 	return least_for_sass(file->version);
 }
 
+/* The oldest driver that runs the file on these devices. */
+static uint32_t least_driver(const struct cuda_file *file, const struct cuda_report *report)
+{
+	uint32_t least = least_for_code(file, report);
+	return needs_zstd(file, report) ? MAX(least, LEAST_FOR_ZSTD) : least;
+}
+
 /* The file that needs the newest driver. A plug-in may never be loaded, so it counts only if no
- * vital file has a CUDA version. */
+ * vital file makes a demand. */
 static const struct cuda_file *most_demanding(const cuda_file_list *files,
 					      const struct cuda_report *report)
 {
 	bool only_vital = false;
 	vector_each (file, files)
-		if (file->is_vital && file->version)
+		if (file->is_vital && least_driver(file, report))
 			only_vital = true;
 	const struct cuda_file *most = NULL;
 	vector_each (file, files)
@@ -90,13 +119,37 @@ struct cuda_check {
 	const cuda_file_list *files;
 	const struct cuda_host *host;
 	enum severity severity;
+	bool requires_gpu;
 	struct findings *findings;
 };
 
+/* For a host with no GPU to use. */
 static void add(const struct cuda_check *check, const char *code, const char *message,
 		const char *cure)
 {
-	findings_add(check->findings, code, check->severity, message, cure);
+	enum severity severity = check->severity;
+	if (!check->requires_gpu)
+		severity = MIN(severity, SEVERITY_WARNING);
+	findings_add(check->findings, code, severity, message, cure);
+}
+
+static void explain_old_driver(const struct cuda_check *check, const struct cuda_file *file,
+			       const char *install)
+{
+	struct findings *findings = check->findings;
+	const struct cuda_report *report = &check->host->report;
+	const char *cause = "has GPU code that is compressed with zstd";
+	if ((uint32_t)report->version < least_for_code(file, report))
+		cause = findings_format(findings, "was built with CUDA %s",
+					cuda_version_text(file->version).text);
+	findings_add(
+		findings, "driver-too-old", check->severity,
+		findings_format(findings, "%s %s, and this host's driver is for CUDA %s",
+				path_name(file->path), cause,
+				cuda_version_text((uint32_t)report->version).text),
+		findings_format(findings,
+				"%s, or the cuda-compat package on a data-centre GPU or a Jetson",
+				install));
 }
 
 static void explain_no_device(const struct cuda_check *check)
@@ -104,8 +157,10 @@ static void explain_no_device(const struct cuda_check *check)
 	struct findings *findings = check->findings;
 	int result = check->host->report.init_result;
 	const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-	static const char *const nodes[] = { "/dev/nvidiactl", "/dev/nvidia0", "/dev/nvidia-uvm",
-					     "/dev/dxg" };
+	static const char *const nodes[] = { "/dev/nvidiactl",	     "/dev/nvidia0",
+					     "/dev/nvidia-uvm",	     "/dev/dxg",
+					     "/dev/nvmap",	     "/dev/nvhost-ctrl-gpu",
+					     "/dev/nvgpu/igpu0/ctrl" };
 	for (size_t i = 0; i < COUNT(nodes); i++)
 		if (access(nodes[i], R_OK | W_OK) < 0 && errno != ENOENT) {
 			add(check, "no-device",
@@ -157,14 +212,7 @@ static bool check_driver(const struct cuda_check *check)
 				    driver->path),
 		    findings_format(findings, "remove it, and %s", install));
 	else if (file && cuda_driver_is_too_old(check->files, report))
-		add(check, "driver-too-old",
-		    findings_format(
-			    findings,
-			    "%s was built with CUDA %s, and this host's driver is for CUDA %s",
-			    path_name(file->path), cuda_version_text(file->version).text,
-			    cuda_version_text((uint32_t)report->version).text),
-		    findings_format(findings, "%s, or the cuda-compat package on a data-centre GPU",
-				    install));
+		explain_old_driver(check, file, install);
 	else if (report->init_result == CUDA_DRIVER_MISMATCH ||
 		 report->init_result == CUDA_COMPAT_UNSUPPORTED)
 		add(check, "no-driver",
@@ -213,12 +261,24 @@ static void check_code(const struct cuda_check *check, const struct cuda_file *f
 				unserved->capability));
 }
 
-void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enum severity severity,
+static enum severity severity_for(const cuda_file_list *files)
+{
+	vector_each (file, files)
+		if (file->targets.count)
+			return SEVERITY_ERROR;
+	/* A program that only knows the driver's name, as ffmpeg does, works without it. */
+	return files->count ? SEVERITY_WARNING : SEVERITY_INFO;
+}
+
+void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, bool requires_gpu,
 		  struct findings *findings)
 {
-	const struct cuda_check check = {
-		.files = files, .host = host, .severity = severity, .findings = findings
-	};
+	const struct cuda_check check = { .files = files,
+					  .host = host,
+					  .severity = requires_gpu ? SEVERITY_ERROR :
+								     severity_for(files),
+					  .requires_gpu = requires_gpu,
+					  .findings = findings };
 	if (!check_driver(&check))
 		return;
 	findings_add(

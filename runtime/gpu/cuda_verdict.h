@@ -5,6 +5,6 @@
 #include "runtime/gpu/cuda_host.h"
 
 bool cuda_driver_is_too_old(const cuda_file_list *files, const struct cuda_report *report);
-/* A finding that keeps the program from using the GPU gets `severity`. */
-void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, enum severity severity,
+/* A host with no GPU to use is an error only if the program requires one. */
+void cuda_verdict(const cuda_file_list *files, const struct cuda_host *host, bool requires_gpu,
 		  struct findings *findings);

@@ -96,6 +96,7 @@ static int check_cuda(struct driver_needs *needs, const char *folder, struct err
 	stamp_watch(needs->finder->stamp, "/dev/nvidiactl");
 	stamp_watch(needs->finder->stamp, "/dev/nvidia0");
 	stamp_watch(needs->finder->stamp, "/dev/dxg");
+	stamp_watch(needs->finder->stamp, "/dev/nvmap");
 	/* The probe may need the host's glibc as much as the program does. */
 	if (needs->overrides.count && use_overrides(needs, folder, err) < 0)
 		return -1;
@@ -108,7 +109,7 @@ static int check_cuda(struct driver_needs *needs, const char *folder, struct err
 		return -1;
 	cleanup(findings_free) struct findings findings = { 0 };
 	if (launch->drivers.requires_gpu)
-		cuda_verdict(&launch->cuda_files, &host, SEVERITY_ERROR, &findings);
+		cuda_verdict(&launch->cuda_files, &host, true, &findings);
 	return findings_fail(&findings, err);
 }
 
@@ -165,10 +166,5 @@ void drivers_examine(const struct drivers *drivers, const cuda_file_list *files,
 	finder_init(&finder, drivers->machine, NULL);
 	struct cuda_host host;
 	cuda_host_find(&finder, files, prober, true, &host);
-	/* A program that only knows the driver's name, as ffmpeg does, works without it. */
-	enum severity severity = files->count ? SEVERITY_WARNING : SEVERITY_INFO;
-	vector_each (file, files)
-		if (file->targets.count)
-			severity = SEVERITY_ERROR;
-	cuda_verdict(files, &host, drivers->requires_gpu ? SEVERITY_ERROR : severity, findings);
+	cuda_verdict(files, &host, drivers->requires_gpu, findings);
 }
