@@ -527,6 +527,25 @@ read_on_fedora() {
 	expect_added "$P/nccl/lib/libnccl.so.2"
 }
 
+# Fabrics
+
+@test "rule: InfiniBand's libraries" {
+	expect_drivers libnccl.so.2 '["infiniband"]'
+}
+
+@test "rule: UCX's modules" {
+	setup_root
+	put_libraries "$L/ucx/libuct_cma.so.0"
+	put "$L/ucx/libuct_cma.a"
+	pack_user_of "$L/libucs.so.0"
+	expect_in "$(cat warnings)" 'no InfiniBand module'
+	put_libraries "$L/ucx/libuct_ib.so.0"
+	pack_user_of "$L/libucs.so.0"
+	expect "$(cat warnings)" ''
+	expect_added "$L"/ucx/libuct_{cma,ib}.so.0
+	expect_hidden "$L/ucx"
+}
+
 # Code for each processor
 
 @test "rule: MKL's kernels for each processor" {

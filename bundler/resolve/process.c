@@ -268,8 +268,11 @@ static struct object *load(const struct round *round, const struct object *reque
 						      .at_start = round->at_start };
 	search_run(&search);
 	/* A name that looks like a driver's is one, unless it leads to some other library. */
-	if (driver_kind_of(bare_name) &&
-	    (!search.path || resolver_driver_kind(process->resolver, search.path))) {
+	uint32_t kind = driver_kind_of(bare_name);
+	/* The program must start on a host with no InfiniBand. */
+	if (kind == DRIVER_INFINIBAND && round->at_start)
+		kind = 0;
+	if (kind && (!search.path || resolver_driver_kind(process->resolver, search.path))) {
 		leave_to_host(round, bare_name);
 		return NULL;
 	}

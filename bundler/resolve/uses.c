@@ -70,6 +70,8 @@ const struct elf_uses *resolver_uses(struct resolver *resolver, const struct sou
 					  .may_be_driver = driver_kind_of(real->name) };
 	elf_each_symbol(&image, note_symbol, &reading);
 	read_cuda(&image, real->name, elf->soname, uses);
+	uses->names_verbs = string_list_has(&uses->imports, "dlopen") &&
+			    elf_image_section_contains(&image, ".rodata", "libibverbs.so");
 	return uses;
 }
 

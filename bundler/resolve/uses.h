@@ -11,6 +11,8 @@ struct elf_uses {
 	bool has_cuda;
 	struct cuda_file cuda;
 	bool names_cuda_driver; /* to load it at run time */
+	bool names_verbs; /* likewise libibverbs, as NCCL does, also where it is linked statically
+			   */
 	bool has_driver_entry_point;
 };
 

@@ -35,7 +35,8 @@ uint32_t judge_driver_kind(struct resolver *resolver, const struct source_path *
 	/* Names such as libvulkan_x.so are the neutral loaders' own convention. */
 	static const char *const by_convention[] = { "libvulkan_*", "libGLX_*", "libEGL_*",
 						     "libvdpau_*", NULL };
-	if (path_matches_any(path->name, by_convention))
+	if (path_matches_any(path->name, by_convention) ||
+	    driver_kind_of(path->name) == DRIVER_INFINIBAND)
 		return driver_kind_of(path->name);
 	return resolver_driver_kind(resolver, path);
 }

@@ -43,6 +43,35 @@ bool is_nvidia_driver(const char *name)
 	       (path_matches_any(name, nvidia) || path_matches_any(name, jetson));
 }
 
+bool is_verbs_library(const char *name)
+{
+	static const char *const names[] = { "libibverbs.so*",
+					     "librdmacm.so*",
+					     "libmlx[45].so*",
+					     "libefa.so*",
+					     "libmana.so*",
+					     "libhns.so*",
+					     NULL };
+	return path_matches_any(name, names);
+}
+
+bool is_verbs_provider(const char *name)
+{
+	return fnmatch("lib*-rdmav[0-9]*.so", name, 0) == 0;
+}
+
+bool is_fabric_plugin(const char *name)
+{
+	static const char *const names[] = { "libgdrapi.so*",
+					     "libnccl-*.so*",
+					     "librccl-net*.so*",
+					     "libdoca_common.so*",
+					     "libdoca_gpunetio.so*",
+					     "libdoca_verbs.so*",
+					     NULL };
+	return path_matches_any(name, names);
+}
+
 uint32_t driver_kind_of(const char *path)
 {
 	static const struct {
@@ -67,6 +96,8 @@ uint32_t driver_kind_of(const char *path)
 	for (size_t i = 0; i < COUNT(drivers); i++)
 		if (fnmatch(drivers[i].pattern, name, 0) == 0)
 			return drivers[i].kind;
+	if (is_verbs_library(name) || is_verbs_provider(name) || is_fabric_plugin(name))
+		return DRIVER_INFINIBAND;
 	return is_nvidia_driver(name) ? DRIVER_CUDA : 0;
 }
 
@@ -133,8 +164,7 @@ bool is_link_stub(const char *path)
 
 const char *driver_kind_name(uint32_t kind)
 {
-	static const char *const names[] = {
-		"cuda", "opengl", "vulkan", "opencl", "video", "sound"
-	};
+	static const char *const names[] = { "cuda",  "opengl", "vulkan",    "opencl",
+					     "video", "sound",	"infiniband" };
 	return names[__builtin_ctz(kind)];
 }

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define CUDA_DRIVER "libcuda.so.1"
+#define VERBS_LIBRARY "libibverbs.so.1"
 
 enum driver_kind {
 	DRIVER_CUDA = 1,
@@ -13,8 +14,9 @@ enum driver_kind {
 	DRIVER_OPENCL = 8,
 	DRIVER_VIDEO = 16,
 	DRIVER_SOUND = 32,
+	DRIVER_INFINIBAND = 64,
 	DRIVER_GPU_KINDS = 31,
-	DRIVER_ALL = 63,
+	DRIVER_ALL = 127,
 };
 
 /* Such as "cuda", for one `enum driver_kind`. */
@@ -31,6 +33,13 @@ bool is_nvidia_driver(const char *name);
 /* A plug-in of ALSA, or a module that one loads. Unlike a driver, it is packed if it is asked for.
  */
 bool is_sound_module(const char *path);
+/* These three have the kind DRIVER_INFINIBAND, but are packed if something links them. */
+/* One of rdma-core's libraries, which must be of one release. */
+bool is_verbs_library(const char *name);
+/* What libibverbs opens for one kind of adapter. */
+bool is_verbs_provider(const char *name);
+/* Another library that a cluster installs for NCCL, NVSHMEM or UCX. */
+bool is_fabric_plugin(const char *name);
 /* The CUDA toolkit's libraries for linking against. They carry the real sonames and do nothing. */
 bool is_link_stub(const char *path);
 /* The libraries of glibc, without its loader. The list ends with a null. */

@@ -8,6 +8,7 @@
 #include "common/system/machines.h"
 #include "runtime/gpu/cuda_verdict.h"
 #include "runtime/gpu/discover.h"
+#include "runtime/gpu/fabric.h"
 #include "runtime/gpu/forwarder.h"
 #include "runtime/gpu/needs.h"
 #include "runtime/libraries/host_libraries.h"
@@ -47,16 +48,28 @@ static int make_visible(struct driver_needs *needs, const struct driver_file *fi
 	return 0;
 }
 
-static int link_drivers(struct driver_needs *needs, struct error *err)
+static bool is_needed_by_bundle(const struct launch *launch, const char *name)
 {
+	vector_each (library, &launch->host_libraries)
+		if (name && text_equal(library->name, name))
+			return true;
+	return false;
+}
+
+static int link_drivers(struct driver_needs *needs, struct findings *warnings, struct error *err)
+{
+	if ((needs->launch->drivers.kinds & DRIVER_INFINIBAND) &&
+	    fabric_prepare(needs, warnings, err) < 0)
+		return -1;
 	struct finder *finder = needs->finder;
 	cleanup_vector driver_file_list files = { 0 };
 	drivers_discover(finder, needs->launch->drivers.kinds, &files);
 	vector_each (file, &files) {
 		debug("driver: %s", file->library->path);
 		stamp_use(finder->stamp, file->library->path);
+		bool is_entry = file->is_entry || is_needed_by_bundle(needs->launch, file->name);
 		if ((file->name && make_visible(needs, file, err) < 0) ||
-		    (file->is_entry && driver_needs_meet(needs, file->library, err) < 0))
+		    (is_entry && driver_needs_meet(needs, file->library, err) < 0))
 			return -1;
 	}
 	return driver_needs_offer_named(needs, err);
@@ -114,7 +127,8 @@ static int check_cuda(struct driver_needs *needs, const char *folder, struct err
 }
 
 static int refresh(const struct launch *launch, const char *root, const char *folder,
-		   enum gpu_check check, struct stamp *stamp, struct error *err)
+		   enum gpu_check check, struct stamp *stamp, struct findings *warnings,
+		   struct error *err)
 {
 	/* In a read-only image this fails, and matters only if something must be linked. */
 	cleanup_free char *name = path_join(host_key().text, HOST_DRIVERS);
@@ -124,7 +138,7 @@ static int refresh(const struct launch *launch, const char *root, const char *fo
 	cleanup(driver_needs_free) struct driver_needs needs = { .launch = launch,
 								 .root = root,
 								 .finder = &finder };
-	if (link_drivers(&needs, err) < 0 ||
+	if (link_drivers(&needs, warnings, err) < 0 ||
 	    (check == GPU_CHECK && (launch->drivers.kinds & DRIVER_CUDA) &&
 	     check_cuda(&needs, folder, err) < 0) ||
 	    use_overrides(&needs, folder, err) < 0)
@@ -147,8 +161,15 @@ int drivers_prepare(const struct launch *launch, const char *root, enum gpu_chec
 	cleanup_free char *file = stamp_path(folder, check);
 	if (stamp_load(stamp, file) && overrides_choose(folder, stamp->result) == 0)
 		return 0;
-	if (refresh(launch, root, folder, check, stamp, err) == 0) {
-		stamp_save(stamp, file);
+	cleanup(findings_free) struct findings warnings = { 0 };
+	if (refresh(launch, root, folder, check, stamp, &warnings, err) == 0) {
+		/* With no stamp, each start warns again. */
+		if (warnings.list.count == 0)
+			stamp_save(stamp, file);
+		vector_each (warning, &warnings.list)
+			if (check == GPU_CHECK)
+				warn(warning->code, cure("%s", warning->cure), "%s",
+				     warning->message);
 		return 0;
 	}
 	if (launch->drivers.requires_gpu)
@@ -160,10 +181,14 @@ int drivers_prepare(const struct launch *launch, const char *root, enum gpu_chec
 void drivers_examine(const struct drivers *drivers, const cuda_file_list *files,
 		     const struct prober *prober, struct findings *findings)
 {
-	if (!(drivers->kinds & DRIVER_CUDA))
+	if (!drivers->kinds)
 		return;
 	cleanup(finder_free) struct finder finder;
 	finder_init(&finder, drivers->machine, NULL);
+	if (drivers->kinds & DRIVER_INFINIBAND)
+		fabric_examine(&finder, findings);
+	if (!(drivers->kinds & DRIVER_CUDA))
+		return;
 	struct cuda_host host;
 	cuda_host_find(&finder, files, prober, true, &host);
 	cuda_verdict(files, &host, drivers->requires_gpu, findings);

@@ -15,6 +15,7 @@ enum gpu_check {
 /* `stamp` must be empty, and is told which of the host's files the drivers are. */
 int drivers_prepare(const struct launch *launch, const char *root, enum gpu_check check,
 		    struct stamp *stamp, struct error *err);
-/* Says whether this host can run these files' GPU code. `prober` may be null. */
+/* Says whether this host can run these files' GPU code, and use InfiniBand. `prober` may be null.
+ */
 void drivers_examine(const struct drivers *drivers, const cuda_file_list *files,
 		     const struct prober *prober, struct findings *findings);

@@ -9,22 +9,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 static bool is_loader(const char *name)
 {
 	return text_after(name, "ld-linux");
 }
 
-static bool is_overridden(const struct driver_needs *needs, const char *name)
-{
-	vector_each (item, &needs->overrides)
-		if (text_equal(item->name, name))
-			return true;
-	return false;
-}
-
-static const struct library *open_own(const struct driver_needs *needs, const char *name)
+const struct library *driver_needs_open_own(const struct driver_needs *needs, const char *name)
 {
 	const struct own_library *own = launch_find_own_library(needs->launch, name);
 	if (!own)
@@ -33,27 +24,11 @@ static const struct library *open_own(const struct driver_needs *needs, const ch
 	return finder_open(needs->finder, path);
 }
 
-static bool lacks_version(const struct library *own, const char *name, const struct library *user)
-{
-	vector_each (need, &user->dynamic.needed_versions)
-		if (text_equal(need->library, name) &&
-		    !string_list_has(&own->dynamic.versions, need->version))
-			return true;
-	return false;
-}
-
-/* That shows in the first pages, which hold the build id and the hashes of the symbols. */
-static bool is_same_build(const struct library *a, const struct library *b)
-{
-	return a->file.size == b->file.size &&
-	       memcmp(a->file.data, b->file.data, MIN(a->file.size, 16384)) == 0;
-}
-
 /* For libraries that grow without symbol versions, such as libwayland and libdrm. */
 static bool lacks_symbol(const struct library *own, const struct library *hosts,
 			 const struct library *user)
 {
-	if (is_same_build(own, hosts))
+	if (library_is_same_build(own, hosts))
 		return false;
 	cleanup_vector string_list imports = { 0 };
 	dynamic_list_imports(&user->dynamic, &imports);
@@ -77,7 +52,7 @@ static bool has_all_versions_of(const struct library *hosts, const struct librar
 static void take_glibc(struct driver_needs *needs, const struct library *user)
 {
 	struct finder *finder = needs->finder;
-	const struct library *own = open_own(needs, "libc.so.6"),
+	const struct library *own = driver_needs_open_own(needs, "libc.so.6"),
 			     *libc = finder_find(finder, "libc.so.6", user);
 	if (!own || !libc || !has_all_versions_of(libc, own))
 		return;
@@ -131,14 +106,15 @@ static int add_missing(struct driver_needs *needs, const char *name, const struc
 static int meet_need(struct driver_needs *needs, const char *name, const struct library *user,
 		     struct error *err)
 {
-	if (strchr(name, '/') || is_overridden(needs, name) ||
+	if (strchr(name, '/') || overrides_have(&needs->overrides, name) ||
 	    string_list_has(&needs->settled, name))
 		return 0;
-	const struct library *own = open_own(needs, name);
+	const struct library *own = driver_needs_open_own(needs, name);
 	if (is_loader(name) || path_matches_any(name, glibc_parts)) {
 		/* The bundle's loader is there under any name. */
-		bool is_unmet = own ? lacks_version(own, name, user) : !is_loader(name);
-		if (is_unmet && !needs->replaces_nothing && !is_overridden(needs, OVERRIDES_LOADER))
+		bool is_unmet = own ? library_lacks_version(own, name, user) : !is_loader(name);
+		if (is_unmet && !needs->replaces_nothing &&
+		    !overrides_have(&needs->overrides, OVERRIDES_LOADER))
 			take_glibc(needs, user);
 		return 0;
 	}
@@ -148,7 +124,7 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 	if (!own)
 		return add_missing(needs, name, hosts, err);
 	if (needs->replaces_nothing || !has_all_versions_of(hosts, own) ||
-	    !(lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
+	    !(library_lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
 		return 0;
 	debug("%s needs a newer %s: taking %s", user->path, name, hosts->path);
 	const struct own_library *packed = launch_find_own_library(needs->launch, name);
@@ -162,7 +138,7 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 static void add_opener(struct driver_needs *needs, const struct library *library)
 {
 	vector_each (known, &needs->openers)
-		if (is_same_build(*known, library))
+		if (library_is_same_build(*known, library))
 			return;
 	vector_push(&needs->openers, library);
 }
@@ -192,7 +168,7 @@ int driver_needs_offer(struct driver_needs *needs, const char *name, const struc
 {
 	if (launch_find_own_library(needs->launch, name) || is_loader(name) ||
 	    path_matches_any(name, glibc_parts) || string_list_has(&needs->settled, name) ||
-	    is_overridden(needs, name))
+	    overrides_have(&needs->overrides, name))
 		return 0;
 	const struct library *hosts = finder_find(needs->finder, name, opener);
 	if (!hosts)

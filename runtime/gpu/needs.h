@@ -21,6 +21,8 @@ struct driver_needs {
 	bool replaces_nothing;
 };
 
+/* The bundle's library of that name, or null. */
+const struct library *driver_needs_open_own(const struct driver_needs *needs, const char *name);
 /* Links what `driver` needs, and so on, and notes what must take the place of the bundle's. */
 int driver_needs_meet(struct driver_needs *needs, const struct library *driver, struct error *err);
 /* Links the host's library of that name, and meets its needs, unless the bundle has one. `opener`

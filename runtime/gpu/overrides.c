@@ -17,6 +17,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool overrides_have(const override_list *overrides, const char *name)
+{
+	vector_each (item, overrides)
+		if (text_equal(item->name, name))
+			return true;
+	return false;
+}
+
 static char *name_of_set(const override_list *overrides)
 {
 	cleanup_vector byte_buffer identity = { 0 };

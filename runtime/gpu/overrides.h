@@ -18,6 +18,7 @@ struct override {
 
 typedef VECTOR(struct override) override_list;
 
+bool overrides_have(const override_list *overrides, const char *name);
 /* Makes sure that `folder` holds this set, and gives the set's name: "" for the empty one, and
  * null, with errno set, on failure. */
 char *overrides_build(const char *folder, const override_list *overrides);

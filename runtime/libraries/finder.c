@@ -7,6 +7,8 @@
 #include "common/system/machines.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 /* For hosts with no ld.so.cache, or a stale one: WSL, containers, NixOS, and then the
  * distributions. "%1$s" is the machine's name. A library for another machine is passed over. */
@@ -142,4 +144,21 @@ void finder_list_names(struct finder *finder, bool (*is_wanted)(const char *name
 	vector_each (name, &all)
 		if (is_wanted(*name))
 			string_list_add_once(names, *name);
+}
+
+bool library_lacks_version(const struct library *library, const char *name,
+			   const struct library *user)
+{
+	vector_each (need, &user->dynamic.needed_versions)
+		if (text_equal(need->library, name) &&
+		    !string_list_has(&library->dynamic.versions, need->version))
+			return true;
+	return false;
+}
+
+/* That shows in the first pages, which hold the build id and the hashes of the symbols. */
+bool library_is_same_build(const struct library *a, const struct library *b)
+{
+	return a->file.size == b->file.size &&
+	       memcmp(a->file.data, b->file.data, MIN(a->file.size, 16384)) == 0;
 }

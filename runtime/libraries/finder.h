@@ -37,3 +37,8 @@ const struct library *finder_find(struct finder *finder, const char *name,
 /* Appends the name of each library within reach that `is_wanted`. */
 void finder_list_names(struct finder *finder, bool (*is_wanted)(const char *name),
 		       string_list *names);
+
+/* Whether `user` needs a symbol version of `name` that `library` does not define. */
+bool library_lacks_version(const struct library *library, const char *name,
+			   const struct library *user);
+bool library_is_same_build(const struct library *a, const struct library *b);

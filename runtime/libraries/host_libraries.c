@@ -73,7 +73,11 @@ static int link_library(struct linking *linking, const char *name, const struct 
 /* Drivers have their own search, which is remembered, and a better diagnosis. */
 static bool is_left_to_drivers(const struct launch *launch, const struct host_library *library)
 {
-	return library->machine == launch->drivers.machine && driver_kind_of(library->name) &&
+	uint32_t kind = driver_kind_of(library->name);
+	/* --host-lib holds also in a sandbox that shows no drivers. */
+	if (!kind || kind == DRIVER_INFINIBAND)
+		return false;
+	return library->machine == launch->drivers.machine &&
 	       (!library->needed_at_start || strcmp(library->name, CUDA_DRIVER) == 0);
 }
 

@@ -1,8 +1,11 @@
 /* A start in the sandbox: whose grants count, and which of the host's libraries come along. */
 #include "runtime/start/start.h"
 
+#include "common/base/warnings.h"
 #include "common/format/template.h"
+#include "common/system/driver_names.h"
 #include "runtime/gpu/drivers.h"
+#include "runtime/gpu/fabric.h"
 #include "runtime/libraries/host_libraries.h"
 #include "runtime/sandbox/sandbox.h"
 #include "runtime/start/user_copies.h"
@@ -72,6 +75,9 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 			     err) < 0) ||
 	    host_libraries_link(launch, root, call->is_distrusted ? NULL : &files, err) < 0)
 		return EXIT_BUNDLE_FAILED;
+	if (policy.net && (launch->drivers.kinds & DRIVER_INFINIBAND) && fabric_host_has_devices())
+		warn("no-infiniband", cure("run it without the sandbox"),
+		     "the sandbox shows no InfiniBand device, so NCCL, UCX and MPI will use TCP");
 	/* The links must be made now, since the cache is read-only inside. */
 	free(call_name_link(call, root));
 	free(call_argv0(call, root));

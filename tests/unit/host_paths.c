@@ -18,6 +18,14 @@ TEST(only_the_kinds_that_are_asked_for_count)
 	CHECK(!host_path_is("/dev/sda", HOST_HARMLESS_DEVICE));
 }
 
+TEST(a_jetsons_gpu_devices_count_and_its_camera_does_not)
+{
+	CHECK(host_path_is("/dev/nvmap", HOST_GPU_DEVICE));
+	CHECK(host_path_is("/dev/nvgpu/igpu0/ctrl", HOST_GPU_DEVICE));
+	CHECK(host_path_is("/dev/nvhost-as-gpu", HOST_GPU_DEVICE));
+	CHECK(!host_path_is("/dev/nvhost-vi", HOST_GPU_DEVICE));
+}
+
 TEST(secrets_are_known_in_any_folder)
 {
 	CHECK(host_path_is("/srv/users/me/.ssh/id_ed25519", HOST_SECRET));

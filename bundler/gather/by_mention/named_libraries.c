@@ -11,14 +11,7 @@
 
 #include <string.h>
 
-/* The host's must be used, to match its hardware or its cluster. */
-static const char *const of_the_host[] = { "libibverbs.so*",
-					   "libmlx[45].so*",
-					   "librdmacm.so*",
-					   "libgdrapi.so*",
-					   "libnss_*",
-					   "ld-*",
-					   NULL };
+static const char *const of_the_host[] = { "libnss_*", "ld-*", NULL };
 
 struct state {
 	size_t next_mention;
@@ -156,7 +149,7 @@ static void consider(struct state *state, const struct gathering *so_far,
 	if (mention->holder_kind == HOLDER_TEXT && mention->form == FORM_WORD)
 		return;
 	if (is_linked_or_own_name(so_far, mention) || path_matches_any(name, glibc_parts) ||
-	    path_matches_any(name, of_the_host))
+	    path_matches_any(name, of_the_host) || driver_kind_of(name) == DRIVER_INFINIBAND)
 		return;
 	const struct source_path *path = choose(so_far, mention, wants);
 	const struct source_path *real = source_real(path);

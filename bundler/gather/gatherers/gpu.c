@@ -35,6 +35,8 @@ static void examine(struct state *state, const struct gathering *so_far,
 	const struct elf_uses *uses = resolver_uses(so_far->resolver, object->real);
 	if (uses->has_cuda || uses->names_cuda_driver)
 		use_drivers(state, loaded.process, DRIVER_CUDA, wants);
+	if (uses->names_verbs || is_verbs_library(object->path->name))
+		use_drivers(state, loaded.process, DRIVER_INFINIBAND, wants);
 	if (!uses->has_cuda)
 		return;
 	struct cuda_file file = uses->cuda;
