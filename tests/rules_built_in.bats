@@ -533,6 +533,17 @@ read_on_fedora() {
 	expect_drivers libnccl.so.2 '["infiniband"]'
 }
 
+@test "rule: providers of conda's libibverbs" {
+	setup_root
+	put_libraries "$P/env/lib/libibverbs/libmlx5-rdmav57.so"
+	put "$P/env/etc/libibverbs.d/mlx5.driver"
+	pack_user_of "$P/env/lib/libibverbs.so.1"
+	expect_added
+	put "$P/env/conda-meta/history"
+	pack_user_of "$P/env/lib/libibverbs.so.1"
+	expect_added "$P"/env/{lib/libibverbs/libmlx5-rdmav57.so,etc/libibverbs.d/mlx5.driver}
+}
+
 @test "rule: UCX's modules" {
 	setup_root
 	put_libraries "$L/ucx/libuct_cma.so.0"
