@@ -115,6 +115,14 @@ who_wins() {
 	expect "$(on_host host=/usr/lib64 etc=/etc -- bundle dlopen /usr/lib64/libmockcl.so greet)" 'compiled deep'
 }
 
+@test "Level Zero gets the host's driver and its compiler" {
+	needs_namespaces
+	library host/libigc.so.1 help compiled
+	compile host/libze_intel_gpu.so.1 opener.c -shared -fPIC '-DOPENS="libigc.so.1"'
+	pack_user libze_loader.so.1
+	expect "$(on_host host=/usr/lib64 -- bundle dlopen libze_intel_gpu.so.1 greet)" compiled
+}
+
 @test "ALSA gets the host's plug-ins and what they need, wherever the host keeps them" {
 	needs_namespaces
 	library host/libpulse.so.0 call calls

@@ -431,6 +431,10 @@ read_on_fedora() {
 	expect_drivers libOpenCL.so.1 '["opencl"]'
 }
 
+@test "rule: Level Zero's drivers" {
+	expect_drivers libze_loader.so.1 '["opencl"]'
+}
+
 @test "rule: video drivers" {
 	expect_drivers libva.so.2 '["video"]'
 }
@@ -525,6 +529,13 @@ read_on_fedora() {
 	put_libraries "$P/nccl/lib/libnccl.so.2"
 	pack_user_of "$P/nvshmem/lib/libnvshmem_host.so.3"
 	expect_added "$P/nccl/lib/libnccl.so.2"
+}
+
+@test "rule: ROCm's kernels for each GPU" {
+	setup_root
+	put "$P"/rocm/lib/{rocblas,hipblaslt}/library/gfx90a.co
+	pack_user_of "$P/rocm/lib/librocblas.so.4"
+	expect_added "$P/rocm/lib/rocblas/library/gfx90a.co"
 }
 
 # Fabrics

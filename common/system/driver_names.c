@@ -88,6 +88,7 @@ uint32_t driver_kind_of(const char *path)
 		{ "libpocl*.so*", DRIVER_OPENCL },
 		{ "lib[MR]*OpenCL.so*", DRIVER_OPENCL },
 		{ "libigdrcl.so", DRIVER_OPENCL },
+		{ "libze_intel_*.so*", DRIVER_OPENCL },
 		{ "libamdocl64.so*", DRIVER_OPENCL },
 		{ "*_drv_video.so", DRIVER_VIDEO },
 		{ "libvdpau_*.so*", DRIVER_VIDEO },
@@ -115,7 +116,7 @@ bool driver_name_is_certain(const char *path)
 		"libGLX_nvidia.so*", "libEGL_nvidia.so*", "libGLESv*_nvidia.so*",
 		"libvdpau_nvidia.so*", "libGLX_mesa.so*", "libEGL_mesa.so*", "libgallium-[0-9]*.so",
 		"libVkLayer_MESA_*.so", "libMesaOpenCL.so*", "libRusticlOpenCL.so*", "libpocl.so*",
-		"libpocl-devices-*.so", "libigdrcl.so", "libamdocl64.so*", NULL
+		"libpocl-devices-*.so", "libigdrcl.so", "libze_intel_*.so*", "libamdocl64.so*", NULL
 	};
 	return path_matches_any(path_name(path), names) ||
 	       path_matches_any(path_name(path), jetson);

@@ -186,7 +186,8 @@ void drivers_list_neighbours(struct finder *finder, const struct library *librar
 
 static bool is_found_by_name(const char *name)
 {
-	return is_nvidia_driver(name) || text_after(name, "libGLX_");
+	return is_nvidia_driver(name) || text_after(name, "libGLX_") ||
+	       text_after(name, "libze_intel_");
 }
 
 static void discover_by_name(struct finder *finder, uint32_t kinds, driver_file_list *files)
@@ -204,7 +205,8 @@ static void discover_by_name(struct finder *finder, uint32_t kinds, driver_file_
 	vector_each (name, &names) {
 		bool is_entry = ((kinds & DRIVER_CUDA) && path_matches_any(*name, cuda_entries)) ||
 				((kinds & DRIVER_OPENGL) && text_after(*name, "libGLX_") &&
-				 text_ends_with(*name, ".so.0"));
+				 text_ends_with(*name, ".so.0")) ||
+				((kinds & DRIVER_OPENCL) && text_after(*name, "libze_intel_"));
 		if (is_entry || is_nvidia_driver(*name))
 			add_file(files,
 				 (struct driver_file){ .name = *name,
