@@ -21,7 +21,7 @@ COMMON := $(LANGUAGE) $(WARNINGS) '-ffile-prefix-map=$(CURDIR)=.'
 LIBRARIES := -larchive -lz -lzstd -lnettle -ljansson -linih -pthread
 
 # The parts of the runtime that both the stub and the tool link.
-RUNTIME_FOLDERS := $(filter-out stub shim redirect probe,$(notdir $(wildcard runtime/*)))
+RUNTIME_FOLDERS := $(filter-out stub shim ldconfig redirect probe,$(notdir $(wildcard runtime/*)))
 SHARED_SOURCES := $(sort $(wildcard common/*/*.c $(RUNTIME_FOLDERS:%=runtime/%/*.c))) \
 	$(if $(SANITIZE),tests/support/sanitizer_options.c)
 STUB_SOURCES := $(SHARED_SOURCES) $(sort $(wildcard runtime/stub/*.[cS]))
@@ -30,7 +30,8 @@ TOOL_SOURCES := $(SHARED_SOURCES) $(BUILD)/filter-x86_64.c runtime/probe/ask.c \
 TOOL_OBJECTS := $(TOOL_SOURCES:%=$(BUILD)/glibc/%.o)
 WIDE_MACHINES := $(filter-out i386,$(MACHINES))
 RULE_FILES := $(sort $(wildcard bundler/rules/built-in/*.ini))
-EMBEDDED := $(MACHINES:%=$(BUILD)/shim-%) $(MACHINES:%=$(BUILD)/redirect-%.so) \
+EMBEDDED := $(MACHINES:%=$(BUILD)/shim-%) $(MACHINES:%=$(BUILD)/ldconfig-%) \
+	$(MACHINES:%=$(BUILD)/redirect-%.so) \
 	$(WIDE_MACHINES:%=$(BUILD)/stub-%) $(WIDE_MACHINES:%=$(BUILD)/probe-%) $(RULE_FILES)
 
 CC_x86_64 := $(CC) -m64 -idirafter /usr/include/x86_64-linux-gnu

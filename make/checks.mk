@@ -49,7 +49,7 @@ gpu-kit: all
 
 test-gpu:
 	@test -d $(GPU_KIT) || $(MAKE) --no-print-directory gpu-kit
-	@tests/gpu/run $(GPU_KIT)
+	@tests/gpu/run $(GPU_KIT) '$(GPU_FILTER)'
 
 sweep: all
 	@scripts/install-packages test

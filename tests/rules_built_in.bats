@@ -179,6 +179,15 @@ read_on_fedora() {
 	done
 }
 
+@test "rule: Python asks ldconfig for libraries" {
+	setup_root
+	put_program "$P/bin/python3.9"
+	pack_root "$P/bin/python3.9"
+	expect_in "$(files_of bundle)" .holdall/ldconfig
+	pack_user_of
+	expect_not_in "$(files_of bundle)" .holdall/ldconfig
+}
+
 @test "rule: Python's virtual environment" {
 	setup_root
 	put "$P"/{pyvenv.cfg,bin/activate,bin/tool,lib/python3.9/site-packages/mine.py}

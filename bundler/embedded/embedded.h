@@ -17,7 +17,7 @@ struct named_file {
 struct runtime {
 	uint64_t machine;
 	/* i386 has the stub of its family, and no probe, as CUDA has left it. */
-	struct embedded stub, shim, redirect, probe;
+	struct embedded stub, shim, ldconfig, redirect, probe;
 };
 
 /* Null for a machine that this build does not pack. */

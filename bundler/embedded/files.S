@@ -28,11 +28,13 @@ embedded_runtimes:
 	.quad 62
 	embed stub-x86_64
 	embed shim-x86_64
+	embed ldconfig-x86_64
 	embed redirect-x86_64.so
 	embed probe-x86_64
 #ifdef WITH_i386
 	.quad 3, 0, 0
 	embed shim-i386
+	embed ldconfig-i386
 	embed redirect-i386.so
 	.quad 0, 0
 #endif
@@ -40,6 +42,7 @@ embedded_runtimes:
 	.quad 183
 	embed stub-aarch64
 	embed shim-aarch64
+	embed ldconfig-aarch64
 	embed redirect-aarch64.so
 	embed probe-aarch64
 #endif

@@ -34,7 +34,8 @@ static bool is_still_missing(struct gathering *gathering, const struct omission 
 	if (!omission->path)
 		return gathering_role_of(gathering, omission->package) == ROLE_NONE;
 	const struct source_path *real = source_real(omission->path);
-	if (!real || exclusions_match(&gathering->exclusions, real))
+	if (!real || exclusions_match(&gathering->exclusions, real) ||
+	    exclusions_match(&gathering->exclusions, source_place(omission->path)))
 		return false;
 	if (!source_is_folder(real))
 		return !gathering_find(gathering, real);
@@ -53,6 +54,10 @@ static void warn_of_path(const struct omission *omission)
 	else if (omission->kind == OMITTED_PRIVATE)
 		warn("left-out-private", cure("if others may have it, pack it with --add %s", path),
 		     "left out %s, which may be private or your own", path);
+	else if (omission->kind == OMITTED_COMPILER)
+		warn("left-out-program",
+		     cure("if the program uses %s, pack it with --add %s", omission->user, path),
+		     "left out the compiler that %s runs", omission->user);
 	else
 		warn("left-out-path", cure("if the program needs it, pack it with --add %s", path),
 		     "left out %s, which %s names", path, omission->holder->text);

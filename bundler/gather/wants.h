@@ -113,6 +113,7 @@ enum omission_kind {
 	OMITTED_PATH, /* it may be the user's own, or it is large */
 	OMITTED_PRIVATE, /* it may be a secret */
 	OMITTED_SETTING, /* it was changed on this machine */
+	OMITTED_COMPILER, /* it is large, and nothing shows that the program compiles */
 };
 
 /* Something that was seen and left out. */
@@ -121,6 +122,7 @@ struct omission {
 	const struct source_path *path; /* null for a package */
 	const struct installed_package *package;
 	const struct source_path *holder; /* what names the path; may be null */
+	const char *user; /* what runs a compiler */
 };
 
 /* Something for the link stage to do, which takes no further file. */

@@ -147,6 +147,8 @@ static void put_setting(struct redirects *redirects, const struct directive *dir
 		redirects->jobs |= JOB_CHARSETS;
 	if (text_after(name, REDIRECT_NAME_SERVICES))
 		redirects->jobs |= JOB_NAME_SERVICES;
+	if (text_after(name, REDIRECT_LDCONFIG))
+		redirects->jobs |= JOB_PATHS;
 	if (text_after(name, REDIRECT_LOCALES)) {
 		redirects->jobs |= JOB_LOCALES;
 		redirects->utf8_locale = folder;

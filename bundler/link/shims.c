@@ -4,6 +4,7 @@
 #include "bundler/embedded/embedded.h"
 #include "bundler/link/redirect_library.h"
 #include "common/base/path.h"
+#include "common/base/text.h"
 #include "runtime/shim/settings.h"
 
 #include <stdlib.h>
@@ -94,10 +95,9 @@ static char *join_folders(struct shims *shims, const struct library_path *path, 
 	return string_list_join(&folders, ":");
 }
 
-static struct tree_node *make_shim(struct shims *shims, const struct process *process,
-				   const char *folders, struct error *err)
+static struct shim_settings settings_for(struct tree *tree, const struct process *process,
+					 const char *folders)
 {
-	struct tree *tree = shims->tree;
 	struct preload preload = redirect_library_preload(tree, process);
 
 	struct shim_settings settings = { .mark = SHIM_MARK };
@@ -112,21 +112,53 @@ static struct tree_node *make_shim(struct shims *shims, const struct process *pr
 	char *end = stpcpy(settings.text, tree_of(tree, process->interpreter->real)->path);
 	end = stpcpy(end + 1, folders);
 	stpcpy(end + 1, preload.path);
+	return settings;
+}
 
-	struct embedded image = embedded_runtime(process->program->elf->machine)->shim;
-	cleanup_free char *shim_path = xformat("/" TREE_PRIVATE "/%u/shim", shims->count++);
-	struct tree_node *shim =
-		tree_add_file(tree, shim_path, image.data, image.size, &runtime_reason, err);
-	if (!shim)
+/* `image` is a program with the shim's settings in it. */
+static struct tree_node *add_with_settings(struct tree *tree, const char *path,
+					   struct embedded image,
+					   const struct shim_settings *settings, struct error *err)
+{
+	struct tree_node *node =
+		tree_add_file(tree, path, image.data, image.size, &runtime_reason, err);
+	if (!node)
 		return NULL;
 	uint64_t offset = embedded_find(image, SHIM_MARK);
-	edits_patch(tree_edits(tree, shim), offset, &settings, sizeof settings);
+	edits_patch(tree_edits(tree, node), offset, settings, sizeof *settings);
 	struct slot *root = pool_new(&tree->pool, struct slot);
 	*root = (struct slot){ .offset = offset + offsetof(struct shim_settings, root),
-			       .size = sizeof settings.root };
-	shim->slot = root;
-	shim->flags = ENTRY_EXECUTABLE;
-	return shim;
+			       .size = sizeof settings->root };
+	node->slot = root;
+	node->flags = ENTRY_EXECUTABLE;
+	return node;
+}
+
+/* The stand-in for ldconfig takes its library path from the program that has the plug-ins. */
+static bool needs_ldconfig(const struct tree *tree, const struct process *process)
+{
+	const struct elf_facts *elf = process->program->elf;
+	if (tree_at(tree, "/" TREE_LDCONFIG) ||
+	    process != gathering_plugin_host(tree->gathering, elf))
+		return false;
+	vector_each (directive, &tree->gathering->facts.directives)
+		if (directive->kind == DIRECTIVE_SETTING && directive->machine == elf->machine &&
+		    text_equal(directive->text, "ldconfig"))
+			return true;
+	return false;
+}
+
+static struct tree_node *make_shim(struct shims *shims, const struct process *process,
+				   const char *folders, struct error *err)
+{
+	struct tree *tree = shims->tree;
+	const struct runtime *runtime = embedded_runtime(process->program->elf->machine);
+	const struct shim_settings settings = settings_for(tree, process, folders);
+	if (needs_ldconfig(tree, process) &&
+	    !add_with_settings(tree, "/" TREE_LDCONFIG, runtime->ldconfig, &settings, err))
+		return NULL;
+	cleanup_free char *path = xformat("/" TREE_PRIVATE "/%u/shim", shims->count++);
+	return add_with_settings(tree, path, runtime->shim, &settings, err);
 }
 
 static const struct tree_node *find_or_make_shim(struct shims *shims, const struct process *process,

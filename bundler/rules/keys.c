@@ -153,14 +153,15 @@ static int read_driver(struct rule *rule, const char *word, struct error *err)
 
 static int read_setting_name(struct rule *rule, const char *word, struct error *err)
 {
-	static const char *const names[] = { "name-services", "charsets", "locales" };
+	static const char *const names[] = { "name-services", "ldconfig", "charsets", "locales" };
 	for (size_t i = 0; i < COUNT(names); i++) {
 		if (strcasecmp(word, names[i]) == 0) {
 			vector_push(&rule->words[RULE_SETTING], names[i]);
 			return 0;
 		}
 	}
-	return fail(err, cure("choose name-services, charsets or locales"), "no such setting");
+	return fail(err, cure("choose name-services, ldconfig, charsets or locales"),
+		    "no such setting");
 }
 
 static int check_variable_name(const char *word, struct error *err)
@@ -235,12 +236,14 @@ int rule_check_key(const struct rule *rule, enum rule_key key, struct error *err
 {
 	const string_list *words = &rule->words[key];
 	if (key == RULE_SETTING) {
-		bool takes_folder = !text_equal(words->items[0], "name-services");
+		bool takes_folder = text_equal(words->items[0], "charsets") ||
+				    text_equal(words->items[0], "locales");
 		if (takes_folder && words->count == 1)
 			return fail(err, cure("name one after it"), "%s needs a folder",
 				    words->items[0]);
 		if (!takes_folder && words->count > 1)
-			return fail(err, cure("remove the rest"), "name-services takes no folder");
+			return fail(err, cure("remove the rest"), "%s takes no folder",
+				    words->items[0]);
 	}
 	if (key == RULE_PREFER_HOST && words->count < 2)
 		return fail(err, NO_CURE, "expected a packed file, and then paths of the host");

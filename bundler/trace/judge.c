@@ -9,6 +9,7 @@
 #include "common/system/host_paths.h"
 
 #include <elf.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -182,10 +183,13 @@ enum verdict judge_file(const struct judge *judge, const struct usage *usage,
 	if (judge_driver_kind(judge->resolver, file->path) || is_link_stub(file->real->text) ||
 	    host_path_is(file->path->text, HOST_DRIVER_DATA))
 		return VERDICT_DRIVER;
-	if (table_get(&usage->written, file->real->key))
+	if (table_get(&usage->written, file->real->key) || is_of_kind(file, HOST_COMPILER_CACHE))
 		return VERDICT_WRITTEN;
 	if (is_of_kind(file, HOST_SECRET) || judge_is_secret(judge, file->real))
 		return VERDICT_SECRET;
+	/* It only prints the host's ld.so.cache. Ubuntu's is a script that runs ldconfig.real. */
+	if (fnmatch("*bin/ldconfig*", file->real->text, 0) == 0 && file->real != judge->program)
+		return VERDICT_HOST_SETTING;
 	if (lies_among_settings(judge, file))
 		return judge_setting(judge, file);
 	/* A search along PATH looks at programs that it never runs. */

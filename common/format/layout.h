@@ -24,6 +24,8 @@
 #define TREE_LICENCES TREE_PRIVATE "/licenses"
 /* Asks the CUDA driver what it can do. */
 #define TREE_PROBE TREE_PRIVATE "/cuda-probe"
+/* Answers `ldconfig -p` with the libraries that the bundle's loader finds. */
+#define TREE_LDCONFIG TREE_PRIVATE "/ldconfig"
 /* Only in an extracted tree: the launcher, and the root that the programs now name. */
 #define TREE_LAUNCHER "run"
 #define TREE_LOCATION TREE_PRIVATE "/location"

@@ -152,6 +152,11 @@ static const struct {
 	{ "*bin/docker", HOST_PROGRAM },
 	{ "*bin/nvidia-*", HOST_PROGRAM },
 
+	{ "*/.triton", HOST_COMPILER_CACHE },
+	{ "*/torchinductor_*", HOST_COMPILER_CACHE },
+	{ "*/.cupy", HOST_COMPILER_CACHE },
+	{ "*/.nv", HOST_COMPILER_CACHE },
+
 	{ "/etc/shadow*", HOST_SECRET },
 	{ "/etc/gshadow*", HOST_SECRET },
 	{ "/etc/ssl/private", HOST_SECRET },

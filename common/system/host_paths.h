@@ -34,6 +34,8 @@ enum host_path_kind {
 	/* A program that acts on the host or opens the user's own tools, so a copy would be wrong.
 	 */
 	HOST_PROGRAM = 1 << 15,
+	/* What a JIT compiler has made, and makes again where it is missing. */
+	HOST_COMPILER_CACHE = 1 << 16,
 };
 
 /* Whether the absolute path, or a folder above it, is of one of these kinds. */

@@ -52,10 +52,31 @@ static int call_libc(const struct exec_call *start, const char *path, char *cons
 	return LIBC(execve)(path, arguments, environment);
 }
 
+/* Without PATH, gcc finds neither its own folder nor the linker. */
+static bool is_gcc_without_path(const char *path, char *const environment[])
+{
+	const char *name = path_last_part(path);
+	if (strcmp(name, "gcc") != 0 && strcmp(name, "g++") != 0)
+		return false;
+	for (size_t i = 0; environment && environment[i]; i++)
+		if (strncmp(environment[i], "PATH=", strlen("PATH=")) == 0)
+			return false;
+	return true;
+}
+
 static int start_packed_binary(const struct exec_call *start, const char *path,
 			       char *const arguments[])
 {
 	char *const *environment = start->environment;
+	if (is_gcc_without_path(path, environment)) {
+		size_t count = count_of(environment);
+		const char **longer = __builtin_alloca((count + 2) * sizeof *longer);
+		for (size_t i = 0; i < count; i++)
+			longer[i] = environment[i];
+		longer[count] = "PATH=" DEFAULT_PATH;
+		longer[count + 1] = NULL;
+		environment = (char *const *)longer;
+	}
 	char **served = NULL;
 	for (size_t i = 0, count = count_of(environment); i < count; i++) {
 		size_t size = loader_variable_size(environment[i]);
@@ -179,10 +200,36 @@ static int start_by_name(const struct exec_call *start, const char *name, char *
 	return start_file(start, &file, arguments, 0);
 }
 
+/* Whether this is `ldconfig -p`. Any other use of ldconfig is about the host, and goes there. */
+static bool asks_for_libraries(const struct exec_call *start, const char *path,
+			       char *const arguments[])
+{
+	if (count_of(arguments) != 2 ||
+	    (strcmp(arguments[1], "-p") != 0 && strcmp(arguments[1], "--print-cache") != 0))
+		return false;
+	if (start->searches && strcmp(path, "ldconfig") == 0)
+		return true;
+	if (path_after(path, "/usr", strlen("/usr")))
+		path += strlen("/usr");
+	return strcmp(path, "/sbin/ldconfig") == 0 || strcmp(path, "/bin/ldconfig") == 0;
+}
+
+static int start_own_ldconfig(const struct exec_call *start, char *const arguments[])
+{
+	size_t size = tree_get()->root_length + sizeof "/" TREE_LDCONFIG;
+	struct buffer path = buffer_in(__builtin_alloca(size), size);
+	buffer_add(&path, tree_get()->root);
+	buffer_add(&path, "/" TREE_LDCONFIG);
+	return call_libc(start, path.text, arguments, start->environment);
+}
+
 static int start_program(const struct exec_call *start, const char *path, char *const arguments[])
 {
 	if (!path || !*path || strlen(path) >= PATH_MAX)
 		return call_libc(start, path, arguments, start->environment);
+	if (asks_for_libraries(start, path, arguments) &&
+	    tree_setting(REDIRECT_LDCONFIG MACHINE_NAME))
+		return start_own_ldconfig(start, arguments);
 	if (start->searches && !strchr(path, '/'))
 		return start_by_name(start, path, arguments);
 	struct path_request file = request_to(USE_RUNS, path);

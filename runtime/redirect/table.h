@@ -51,6 +51,7 @@ enum redirect_flag {
 #define REDIRECT_CHARSETS "charsets-" /* the folder of glibc's conversion modules */
 #define REDIRECT_LOCALES "locales-" /* the folder of the C.UTF-8 locale */
 #define REDIRECT_NAME_SERVICES "name-services-" /* no candidates */
+#define REDIRECT_LDCONFIG "ldconfig-" /* likewise; the tree has TREE_LDCONFIG */
 /* Settings whose candidates are plain words. */
 #define REDIRECT_DOMAINS "domains" /* the gettext domains that are packed in the default folder */
 /* The bundle's name, and then the paths of --writable. A folder's ends with a slash. */

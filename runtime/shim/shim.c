@@ -36,25 +36,6 @@ void _dl_debug_state(void)
 	__asm__ volatile("");
 }
 
-static void print(const char *text)
-{
-	size_t length = 0;
-	while (text[length])
-		length++;
-	SYSTEM_CALL(write, 2, text, length);
-}
-
-void die(const char *object, const char *problem)
-{
-	print("holdall: ");
-	print(object);
-	print(": ");
-	print(problem);
-	print("\n");
-	for (;;)
-		SYSTEM_CALL(exit_group, 125);
-}
-
 /* The mapping keeps the lock after the descriptor is closed, until the process ends or execs.
  * On an overlay it does not; runtime/cache/in_use.c finds the program there. */
 static void mark_tree_in_use(void)

@@ -16,7 +16,7 @@ typedef unsigned long word;
 #define ELF(type) Elf32_##type
 #endif
 
-/* In entry.S. A result from -4095 to -1 is an error. */
+/* In system_call.S. A result from -4095 to -1 is an error. */
 long system_call(long number, word a, word b, word c, word d, word e, word f);
 #define SYSTEM_CALL(name, ...) SYSTEM_CALL_(__NR_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
 #define SYSTEM_CALL_(number, a, b, c, d, e, f, ...) \
@@ -37,5 +37,6 @@ static inline word map_memory(word address, word size, int protection, int flags
 #endif
 }
 
+void print(int fd, const char *text);
 /* Prints "holdall: OBJECT: PROBLEM" and exits as a bundle does when it fails. */
 _Noreturn void die(const char *object, const char *problem);

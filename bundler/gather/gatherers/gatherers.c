@@ -12,6 +12,7 @@ const struct gatherer *const all_gatherers[] = {
 	&loader_gatherer, /* each program's loader, and each file's libraries */
 	&gpu_gatherer, /* GPU code, and which of the host's drivers are needed */
 	&rules_gatherer, /* what runtimes are known to use */
+	&jit_gatherer, /* the compilers that Python packages run */
 	&members_gatherer, /* the package of each file that has a role */
 	&dependencies_gatherer, /* the packages that those depend on */
 	&package_files_gatherer, /* their data, plug-ins, modules and settings */
