@@ -3,6 +3,7 @@
 
 load support/common
 load support/gpu
+load support/manual
 
 PYTHON=/usr/bin/python3
 
@@ -116,6 +117,11 @@ int main(void) { return execl("/sbin/ldconfig", "ldconfig", "-p", (char *)0); }'
 	mkdir data
 	pack /bin/dash --add data
 	expect "$(./bundle -c '/sbin/ldconfig -p')" "$(/sbin/ldconfig -p)"
+}
+
+@test "the manual's example" {
+	follow docs/jit.md
+	expect "${lines[-1]}" libjansson.so.4
 }
 
 # C and C++
