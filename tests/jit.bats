@@ -162,6 +162,17 @@ int main(void) { return execl("/sbin/ldconfig", "ldconfig", "-p", (char *)0); }'
 	expect "$(in_empty_root --setenv HOME /tmp -- bundle -c 'import triton')" "root 1.414"
 }
 
+@test "any Python gets the headers with gcc, if an option or a trace brings that" {
+	needs_namespaces
+	needs_ptrace
+	environment_with_triton
+	mv "$SITE"/{triton,other}
+	pack env/bin/python --package gcc
+	expect "$(in_empty_root --setenv HOME /tmp -- bundle -c 'import other')" "root 1.414"
+	pack env/bin/python --trace -- -c 'import other'
+	expect "$(in_empty_root --setenv HOME /tmp -- bundle -c 'import other')" "root 1.414"
+}
+
 @test "torch.compile gets a C++ compiler and openssl" {
 	needs_namespaces
 	environment torch/_inductor/compile_fx.py

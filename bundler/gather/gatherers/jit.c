@@ -6,6 +6,8 @@
 #include "bundler/gather/gatherers/gatherers.h"
 
 #include "bundler/gather/gatherers/jit_tools.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 #include "common/base/warnings.h"
 
 #include <fnmatch.h>
@@ -16,6 +18,7 @@ struct jit {
 	const char *words[3]; /* one of which a script that compiles holds */
 	const char *programs[4]; /* the compiler, and others from its folder */
 	bool builds_modules; /* for Python; otherwise it builds only GPU code */
+	bool is_on_request; /* it counts only if an option or the trace names the compiler */
 };
 
 static const struct jit jits[] = {
@@ -34,6 +37,12 @@ static const struct jit jits[] = {
 	  .marker = "*/jax_plugins/xla_cuda*/xla_cuda_plugin.so",
 	  .words = { "import jax", "from jax" },
 	  .programs = { "ptxas", "nvlink", "fatbinary" } },
+	/* Any other package that builds modules, such as cffi. */
+	{ .name = "Python",
+	  .marker = "*/python3.*/os.py",
+	  .programs = { "gcc" },
+	  .builds_modules = true,
+	  .is_on_request = true },
 };
 
 struct progress {
@@ -69,12 +78,25 @@ static void note_package(const struct gathering *so_far, const struct jit *jit,
 									.user = jit->name });
 }
 
+static bool was_requested(const struct gathering *so_far, const char *program)
+{
+	vector_each (given, &so_far->request->additions)
+		if (text_equal(path_name(*given), program))
+			return true;
+	vector_each (path, &so_far->facts.traced)
+		if (text_equal((*path)->name, program))
+			return true;
+	return string_list_has(&so_far->request->packages, program);
+}
+
 static void find_packages(struct state *state, const struct gathering *so_far, struct wants *wants)
 {
 	for (; state->next_file < so_far->files.count; state->next_file++) {
 		const struct source_path *place = so_far->files.items[state->next_file]->place;
 		for (size_t i = 0; i < COUNT(jits); i++) {
 			if (state->of[i].marker || !is_marker(&jits[i], place))
+				continue;
+			if (jits[i].is_on_request && !was_requested(so_far, jits[i].programs[0]))
 				continue;
 			state->of[i].marker = place;
 			note_package(so_far, &jits[i], &state->of[i], wants);
