@@ -188,12 +188,11 @@ read_on_fedora() {
 	expect_not_in "$(files_of bundle)" .holdall/ldconfig
 }
 
-@test "rule: Python's virtual environment" {
+@test "rule: R runs it when it starts" {
 	setup_root
-	put "$P"/{pyvenv.cfg,bin/activate,bin/tool,lib/python3.9/site-packages/mine.py}
-	put_program "$P/bin/python"
-	pack_root "$P/bin/python"
-	expect_added "$P"/{pyvenv.cfg,bin/tool,lib/python3.9/site-packages/mine.py}
+	put /usr/bin/{which,uname,other}
+	pack_user_of "$P/lib/R/lib/libR.so"
+	expect_added /usr/bin/{which,uname}
 }
 
 @test "rule: Perl's standard library" {

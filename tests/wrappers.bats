@@ -83,11 +83,11 @@ wrappers_of() {
 @test "a bundle gets only the wrappers that it needs" {
 	echo packed >data
 	compile app path_user.c -pthread
-	holdall pack ./app -o bare
+	holdall pack ./app --minimal -o bare
 	expect "$(wrappers_of bare)" fopen
-	holdall pack ./app --add data -o with-data
+	holdall pack ./app --minimal --add data -o with-data
 	expect "$(wrappers_of with-data)" 'fopen glob opendir'
-	holdall pack ./app --add /bin/sh -o with-shell
+	holdall pack ./app --minimal --add /bin/sh -o with-shell
 	expect_in "$(wrappers_of with-shell)" popen
 	holdall pack true -o true
 	expect "$(wrappers_of true)" setlocale

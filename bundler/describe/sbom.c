@@ -59,6 +59,8 @@ static json_t *package_url(const struct package *package)
 	if (text_equal(kind, "conda"))
 		return json_sprintf("pkg:conda/%s@%s?channel=%s&subdir=%s", name, version, vendor,
 				    architecture);
+	if (text_equal(kind, "pypi"))
+		return json_sprintf("pkg:pypi/%s@%s", name, version);
 	if (!*vendor)
 		vendor = "unknown";
 	return json_sprintf("pkg:%s/%s/%s@%s?arch=%s", kind, vendor, name, version, architecture);

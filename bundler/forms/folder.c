@@ -1,8 +1,6 @@
 /* An AppDir, which AppRun starts, or a vendor's folder, whose programs lie in bin or at its top. */
 #include "bundler/forms/forms.h"
 
-#include "bundler/resolve/process.h"
-#include "bundler/resolve/script.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/host_paths.h"
@@ -31,19 +29,6 @@ static void make_app_dir(const struct form *form, struct request *plain)
 	vector_push(&plain->variables, pool_format(&plain->pool, "APPDIR=%s", form->in_tree));
 }
 
-static bool is_program(struct resolver *resolver, const struct source_path *path)
-{
-	const struct source_path *real = source_real(path);
-	if (!source_is_file(real))
-		return false;
-	const struct elf_facts *elf = resolver_elf(resolver, real);
-	if (elf)
-		return !elf->defect && !elf_is_library(elf) &&
-		       (elf->type == ET_EXEC || elf->type == ET_DYN);
-	struct script script;
-	return (source_status(real)->mode & 0111) && script_read(real, &script);
-}
-
 static void list_programs(struct resolver *resolver, const struct source_path *folder,
 			  source_path_list *programs)
 {
@@ -52,7 +37,7 @@ static void list_programs(struct resolver *resolver, const struct source_path *f
 		cleanup_vector source_path_list paths = { 0 };
 		source_glob(folder, patterns[i], &paths);
 		vector_each (path, &paths)
-			if (is_program(resolver, *path))
+			if (form_is_program(resolver, *path))
 				vector_push(programs, *path);
 	}
 }
@@ -82,38 +67,6 @@ static const struct source_path *choose_main(const struct form *form,
 	return best;
 }
 
-static const char *path_of(const struct form *form, const struct source_path *program,
-			   struct request *plain)
-{
-	return form_path(form, source_under(program, form->real) + 1, &plain->pool);
-}
-
-/* A command that cannot start would fail the pack, so it is packed only as a file. */
-static bool can_start(struct resolver *resolver, const struct source_path *path)
-{
-	struct script script;
-	struct error ignored;
-	if (script_read(path, &script))
-		return script_find_program(resolver->source, path, script.shebang.interpreter,
-					   &ignored);
-	return process_start(resolver, source_real(path))->problems.count == 0;
-}
-
-static void add_entries(const struct form *form, struct resolver *resolver,
-			const source_path_list *programs, struct request *plain)
-{
-	cleanup(table_free) struct table names = { 0 };
-	table_add(&names, path_name(plain->program));
-	vector_each (entry, &plain->entries)
-		table_add(&names, pool_keep(&plain->pool, xstrndup(*entry, strcspn(*entry, "="))));
-	vector_each (program, programs) {
-		const char *name = (*program)->name;
-		if (!strchr(name, '=') && can_start(resolver, *program) && table_add(&names, name))
-			vector_push(&plain->entries, pool_format(&plain->pool, "%s=%s", name,
-								 path_of(form, *program, plain)));
-	}
-}
-
 static int fail_to_choose(const struct form *form, const source_path_list *programs,
 			  struct request *plain, struct error *err)
 {
@@ -128,7 +81,7 @@ static int fail_to_choose(const struct form *form, const source_path_list *progr
 	cleanup_free char *list = string_list_join(&names, ", ");
 	return fail(err,
 		    cure("name the main one, as in --entry %s=%s", programs->items[0]->name,
-			 path_of(form, programs->items[0], plain)),
+			 form_program_path(form, programs->items[0], plain)),
 		    "%s: the folder has several programs: %.400s", form->given, list);
 }
 
@@ -157,11 +110,11 @@ int folder_make_plain(const struct form *form, struct request *plain, struct err
 
 	const struct source_path *main = choose_main(form, &programs);
 	if (main)
-		plain->program = path_of(form, main, plain);
+		plain->program = form_program_path(form, main, plain);
 	else if (plain->entries.count)
 		plain->program = strchr(plain->entries.items[0], '=') + 1;
 	else
 		return fail_to_choose(form, &programs, plain, err);
-	add_entries(form, &resolver, &programs, plain);
+	form_add_entries(form, &resolver, &programs, plain);
 	return 0;
 }

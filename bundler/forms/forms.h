@@ -1,7 +1,9 @@
-/* PROGRAM may also be a folder or a .jar. This turns such a request into one for a program. */
+/* PROGRAM may also be a folder, an environment or a .jar. This turns such a request into one for a
+ * program, with the variables that it needs. */
 #pragma once
 
 #include "bundler/gather/placement.h"
+#include "bundler/resolve/resolver.h"
 
 /* `plain` refers to `request`'s strings. Free it with request_free, even after a failure. */
 int request_make_plain(const struct request *request, const struct source *source,
@@ -16,6 +18,21 @@ struct form {
 };
 
 int folder_make_plain(const struct form *form, struct request *plain, struct error *err);
+int environment_make_plain(const struct form *form, struct request *plain, struct error *err);
 int jar_make_plain(const struct form *form, struct request *plain, struct error *err);
+void models_add_variables(const struct source *source, const struct placement *placement,
+			  struct request *plain);
 /* The text that names, as a value of the request, a path below the form's. */
 NEVER_NULL const char *form_path(const struct form *form, const char *relative, struct pool *pool);
+/* A template for where a real path lies at run time. */
+NEVER_NULL const char *form_in_tree(const struct placement *placement,
+				    const struct source_path *real, struct pool *pool);
+/* Sets a variable, unless the user has. */
+void form_set_default(struct request *plain, const char *name, const char *value);
+
+bool form_is_program(struct resolver *resolver, const struct source_path *path);
+NEVER_NULL const char *form_program_path(const struct form *form, const struct source_path *program,
+					 struct request *plain);
+/* Makes an entry of each program that can start and has a name of its own. */
+void form_add_entries(const struct form *form, struct resolver *resolver,
+		      const source_path_list *programs, struct request *plain);

@@ -14,6 +14,7 @@ void gathering_free(struct gathering *gathering)
 	free(gathering->outward_links.items);
 	free(gathering->parts.items);
 	free(gathering->served_later.items);
+	table_free(&gathering->left_out);
 	table_free(&gathering->role_by_package);
 	table_free(&gathering->files_by_place);
 	table_free(&gathering->process_by_program);
@@ -40,13 +41,23 @@ bool gathering_is_thorough(const struct gathering *gathering)
 	return !gathering->request->minimal && !gathering->locked_paths;
 }
 
-bool gathering_is_in_vendor_folder(const struct gathering *gathering,
-				   const struct source_path *path)
+static bool is_under_any(const struct source_path *path, const source_path_list *folders)
 {
-	vector_each (folder, &gathering->facts.vendor_folders)
+	vector_each (folder, folders)
 		if (source_under(path, *folder))
 			return true;
 	return false;
+}
+
+bool gathering_is_in_vendor_folder(const struct gathering *gathering,
+				   const struct source_path *path)
+{
+	return is_under_any(path, &gathering->facts.vendor_folders);
+}
+
+bool gathering_is_in_environment(const struct gathering *gathering, const struct source_path *path)
+{
+	return is_under_any(path, &gathering->facts.environments);
 }
 
 bool gathering_is_locked(const struct gathering *gathering, const struct source_path *place)

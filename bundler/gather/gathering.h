@@ -36,6 +36,7 @@ struct gathering {
 	source_path_list outward_links; /* links in added folders that were not followed */
 	VECTOR(struct part) parts; /* a file comes again each time that its role rises */
 	source_path_list served_later;
+	struct table left_out; /* the keys of facts.left_out */
 	struct table role_by_package;
 	struct table process_by_program;
 	struct facts facts;
@@ -56,6 +57,8 @@ bool gathering_is_thorough(const struct gathering *gathering);
 /* Whether it lies in a vendor's prefix or folder. */
 bool gathering_is_in_vendor_folder(const struct gathering *gathering,
 				   const struct source_path *path);
+/* Whether it lies in an environment that is packed whole. */
+bool gathering_is_in_environment(const struct gathering *gathering, const struct source_path *path);
 /* Whether `locked_paths` has this file. */
 bool gathering_is_locked(const struct gathering *gathering, const struct source_path *place);
 enum role gathering_role_of(const struct gathering *gathering,

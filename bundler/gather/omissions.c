@@ -32,12 +32,13 @@ static const char *summary_text(struct summary *summary, struct pool *pool)
 static bool is_still_missing(struct gathering *gathering, const struct omission *omission)
 {
 	if (!omission->path)
-		return gathering_role_of(gathering, omission->package) == ROLE_NONE;
+		return gathering_role_of(gathering, omission->package) == ROLE_NONE &&
+		       !gathering_is_in_environment(gathering, omission->package->top);
 	const struct source_path *real = source_real(omission->path);
 	if (!real || exclusions_match(&gathering->exclusions, real) ||
 	    exclusions_match(&gathering->exclusions, source_place(omission->path)))
 		return false;
-	if (!source_is_folder(real))
+	if (!source_is_folder(real) || gathering_is_in_environment(gathering, real))
 		return !gathering_find(gathering, real);
 	vector_each (folder, &gathering->added_folders)
 		if (source_under(real, *folder))

@@ -52,6 +52,9 @@ static bool is_left_out(const struct taking *taking, const struct source_path *p
 		return true;
 	if (taking->want->need == NEED_OPTIONAL && toolkits_rival_of(gathering->resolver, place))
 		return true;
+	if (taking->want->need == NEED_OPTIONAL && !taking->want->by_name &&
+	    table_get(&gathering->left_out, place->key))
+		return true;
 	const string_list *skip = taking->want->skip;
 	for (size_t i = 0; skip && i < skip->count; i++)
 		if (fnmatch(skip->items[i], place->text, FNM_LEADING_DIR) == 0)
@@ -394,6 +397,8 @@ int take_wants(const struct gather_call *call, struct gathering *gathering, stru
 		vector_push(&gathering->resolver->own_folders, *folder);
 		vector_push(&gathering->resolver->vendor_folders, *folder);
 	}
+	vector_each (place, &wants->facts.left_out)
+		table_add(&gathering->left_out, (*place)->key);
 	size_t fact_count = facts_move(&gathering->facts, &wants->facts);
 
 	vector_each (want, &wants->files) {

@@ -15,8 +15,9 @@ static bool is_more_private_than_program(const struct gathering *so_far, mode_t 
 	return !(mode & S_IROTH) && (source_status(program)->mode & S_IROTH);
 }
 
-static bool looks_secret(const struct source_path *place, const struct source_status *status)
+bool unasked_looks_secret(const struct source_path *place)
 {
+	const struct source_status *status = source_status(place);
 	if (host_path_is(place->text, HOST_SECRET))
 		return true;
 	if (!S_ISREG(status->mode) || status->size > LONGEST_KEY_FILE)
@@ -39,7 +40,7 @@ static bool is_private(const struct gathering *so_far, const struct source_path 
 	if (path_matches_any(place->text, (const char *[]){ "/var/lib", "/var/cache", NULL }) &&
 	    status->owner != source_status(source_at(so_far->source, "/"))->owner)
 		return true;
-	return looks_secret(place, status);
+	return unasked_looks_secret(place);
 }
 
 static bool is_for_a_bundle(const struct source_path *place)

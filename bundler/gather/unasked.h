@@ -14,6 +14,9 @@ enum {
  * data, and anything that is no file, folder or link. */
 bool unasked_may_take(const struct gathering *so_far, const struct source_path *place);
 
+/* By its name or its content. */
+bool unasked_looks_secret(const struct source_path *place);
+
 /* Whether a real path lies where software is installed: in the system, or in an environment. */
 bool unasked_is_software(const struct gathering *so_far, const struct source_path *real);
 

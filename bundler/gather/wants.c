@@ -30,6 +30,8 @@ const struct file_reason *wants_reason(struct wants *wants, enum reason_kind kin
 	action(mentions);         \
 	action(omissions);        \
 	action(vendor_folders);   \
+	action(environments);     \
+	action(left_out);         \
 	action(directives)
 
 size_t facts_move(struct facts *to, struct facts *from)

@@ -138,6 +138,7 @@ enum directive_kind {
 				  has */
 	DIRECTIVE_PROGRAM_NAME, /* the bundle's programs can start `path` by the name `text` */
 	DIRECTIVE_LINK_ADDED_LIBRARIES, /* into the folder `path`, for `reason` */
+	DIRECTIVE_MAKE_FILE, /* with `text` at `path`, for `reason`, unless that is packed */
 	DIRECTIVE_ARGUMENTS, /* the command that starts `path` gets `words`, unless it has some */
 };
 
@@ -166,7 +167,10 @@ struct facts {
 	VECTOR(struct member) members; /* a package comes again each time that its role rises */
 	VECTOR(struct mention) mentions;
 	VECTOR(struct omission) omissions;
-	source_path_list vendor_folders; /* prefixes, and a folder that was given as the program */
+	/* Prefixes, environments, and a folder that was given as the program. */
+	source_path_list vendor_folders;
+	source_path_list environments; /* that are packed whole */
+	source_path_list left_out; /* not to be taken with a folder or a package */
 };
 
 struct wants {

@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "common/base/warnings.h"
 
+#include <endian.h>
 #include <fnmatch.h>
 #include <string.h>
 
@@ -12,6 +13,17 @@
 
 /* Python 3.7 put a word of flags before the time. */
 enum { FIRST_MAGIC_WITH_FLAGS = 3392 };
+/* 2000-01-01, for modules whose own time is that of installing them. */
+enum { FIXED_TIME = 946684800 };
+/* The kinds of string in bytecode. Any may have the flag. */
+enum { MARSHAL_FLAG = 0x80 };
+#define SHORT_STRING_KINDS "zZ"
+#define LONG_STRING_KINDS "aAut"
+
+struct recorded_time {
+	uint32_t value;
+	size_t offset;
+};
 
 /* For DIR/__pycache__/NAME.cpython-311.pyc that is DIR/NAME.py. */
 static struct tree_node *source_of(const struct tree *tree, const struct tree_node *cache)
@@ -21,11 +33,12 @@ static struct tree_node *source_of(const struct tree *tree, const struct tree_no
 	cleanup_free char *path =
 		xformat("%.*s%.*s.py", folder_length, cache->path, (int)strcspn(name, "."), name);
 	struct tree_node *node = tree_behind(tree, path);
-	return node && node->type == ENTRY_FILE ? node : NULL;
+	return node && node->type == ENTRY_FILE && node->origin ? node : NULL;
 }
 
 /* False if the cache goes by a hash, or is for a source of another size. */
-static bool read_recorded_time(const struct tree_node *cache, uint64_t source_size, uint32_t *time)
+static bool read_recorded_time(const struct tree_node *cache, uint64_t source_size,
+			       struct recorded_time *time)
 {
 	uint8_t bytes[16];
 	cleanup_fd int fd = source_open(cache->origin->place);
@@ -35,7 +48,8 @@ static bool read_recorded_time(const struct tree_node *cache, uint64_t source_si
 	uint32_t magic = cursor_u32(&header) & 0xffff;
 	if (magic >= FIRST_MAGIC_WITH_FLAGS && cursor_u32(&header) != 0)
 		return false;
-	*time = cursor_u32(&header);
+	time->offset = sizeof bytes - header.left;
+	time->value = cursor_u32(&header);
 	return cursor_u32(&header) == (uint32_t)source_size;
 }
 
@@ -45,19 +59,27 @@ void bytecode_keep_valid(struct tree *tree)
 	tree_list_nodes(tree, &nodes);
 	const char *doubtful = NULL;
 	vector_each (item, &nodes) {
-		const struct tree_node *cache = *item;
+		struct tree_node *cache = *item;
 		if (cache->type != ENTRY_FILE || !text_ends_with(cache->path, ".pyc") ||
 		    fnmatch(INSTALLED_CACHE, cache->path, 0) != 0)
 			continue;
 		struct tree_node *source = source_of(tree, cache);
-		uint32_t time;
-		if (!source || (source->flags & ENTRY_TIMED) ||
-		    !read_recorded_time(cache, source->size, &time))
+		struct recorded_time time;
+		if (!source || !read_recorded_time(cache, source->size, &time))
 			continue;
-		source->flags |= ENTRY_TIMED;
-		source->time = time;
-		if (!doubtful && time != (uint32_t)(source->origin->status.modified / 1000000000))
+		bool is_current =
+			time.value == (uint32_t)(source->origin->status.modified / 1000000000);
+		if (source->flags & ENTRY_TIMED && !is_current)
+			continue;
+		if (!doubtful && !is_current)
 			doubtful = source->origin->place->text;
+		if (gathering_is_in_environment(tree->gathering, cache->origin->place)) {
+			time.value = FIXED_TIME;
+			edits_patch_number(tree_edits(tree, cache), time.offset, FIXED_TIME,
+					   sizeof time.value);
+		}
+		source->flags |= ENTRY_TIMED;
+		source->time = time.value;
 	}
 	if (doubtful)
 		warn("bytecode-time",
@@ -65,4 +87,53 @@ void bytecode_keep_valid(struct tree *tree)
 			  "edited"),
 		     "%s, and maybe more, has the size but not the time that its bytecode records",
 		     doubtful);
+}
+
+/* Where the string that holds just `text` starts, with its kind and length; null if there is none.
+ */
+static const uint8_t *find_string(const uint8_t *bytes, size_t size, const char *text,
+				  const uint8_t **end)
+{
+	size_t length = strlen(text);
+	const uint8_t *at = memmem(bytes, size, text, length);
+	if (!at || at - bytes < 5)
+		return NULL;
+	*end = at + length;
+	if (at[-1] == length && memchr(SHORT_STRING_KINDS, at[-2] & ~MARSHAL_FLAG, 2))
+		return at - 2;
+	struct cursor field = { .at = at - 4, .left = 4 };
+	if (cursor_u32(&field) == length && memchr(LONG_STRING_KINDS, at[-5] & ~MARSHAL_FLAG, 4))
+		return at - 5;
+	return NULL;
+}
+
+void bytecode_relocate(struct tree *tree, struct tree_node *cache)
+{
+	if (!strstr(cache->path, "/__pycache__/"))
+		return;
+	const struct tree_node *source = source_of(tree, cache);
+	size_t size;
+	cleanup_free uint8_t *old =
+		(uint8_t *)source_read(cache->origin->place, cache->size, &size);
+	if (!source || !old)
+		return;
+	edits_apply(cache->edits, old, size, 0);
+
+	byte_buffer new = { 0 };
+	const uint8_t *end = old;
+	const uint8_t *start = find_string(old, size, source->origin->place->text, &end);
+	if (start) {
+		/* Bytecode has no offsets, and this kind of string can hold any path. */
+		byte_buffer_append(&new, old, (size_t)(start - old));
+		uint8_t kind = (uint8_t)('u' | (*start & MARSHAL_FLAG));
+		uint32_t length = htole32((uint32_t)strlen(source->path));
+		byte_buffer_append(&new, &kind, sizeof kind);
+		byte_buffer_append(&new, &length, sizeof length);
+		byte_buffer_append(&new, source->path, strlen(source->path));
+	} else {
+		end = old;
+	}
+	byte_buffer_append(&new, end, size - (size_t)(end - old));
+	cache->data = pool_keep(&tree->pool, new.items);
+	cache->size = new.count;
 }

@@ -4,12 +4,12 @@
 #include "bundler/link/argv0.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/shims.h"
+#include "bundler/link/variables.h"
 #include "bundler/link/writable_paths.h"
 #include "bundler/resolve/demands.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
-#include "common/system/host_paths.h"
 #include "runtime/checkup/checkup.h"
 #include "runtime/redirect/table.h"
 
@@ -38,22 +38,6 @@ static void add_commands(const struct tree *tree, struct launch *launch)
 		argv0_choose(tree, gathered, &command);
 		vector_push(&launch->commands, command);
 	}
-}
-
-static void add_variables(struct tree *tree, struct launch *launch)
-{
-	const struct gathering *gathering = tree->gathering;
-	vector_each (variable, &gathering->request->variables)
-		vector_push(&launch->variables, *variable);
-
-	cleanup_vector string_list stores = { 0 };
-	host_paths_list(HOST_CERTIFICATE_STORE, &stores);
-	cleanup_free char *list = string_list_join(&stores, ":");
-	vector_each (directive, &gathering->facts.directives)
-		if (directive->kind == DIRECTIVE_CERTIFICATES && directive->text)
-			string_list_add_once(
-				&launch->file_variables,
-				pool_format(&tree->pool, "%s=%s", directive->text, list));
 }
 
 static void add_gpu(const struct tree *tree, struct launch *launch)
@@ -205,7 +189,7 @@ void launch_record_make(struct tree *tree, const struct search_changes *changes,
 	vector_each (word, &gathering->request->grants)
 		string_list_add_once(&launch->grants, *word);
 	add_commands(tree, launch);
-	add_variables(tree, launch);
+	variables_add(tree, launch);
 	add_writable_paths(tree, launch);
 	add_gpu(tree, launch);
 	add_host_libraries(gathering, launch);

@@ -5,11 +5,14 @@
 #include "bundler/link/launch_record.h"
 #include "bundler/link/provenance.h"
 #include "bundler/link/redirect_table.h"
+#include "bundler/link/relocation.h"
 #include "bundler/link/repairs.h"
 #include "bundler/link/shims.h"
 #include "bundler/link/unserved_code.h"
 #include "common/base/path.h"
 #include "common/base/warnings.h"
+
+#include <string.h>
 
 static void warn_of_outward_links(const struct tree *tree)
 {
@@ -39,6 +42,19 @@ static int link_added_libraries(struct tree *tree, const struct directive *direc
 	return 0;
 }
 
+static int make_files(struct tree *tree, struct error *err)
+{
+	vector_each (directive, &tree->gathering->facts.directives) {
+		if (directive->kind != DIRECTIVE_MAKE_FILE || tree_of(tree, directive->path))
+			continue;
+		if (!tree_add_file(tree, gathering_tree_path(tree->gathering, directive->path),
+				   directive->text, strlen(directive->text), directive->reason,
+				   err))
+			return -1;
+	}
+	return 0;
+}
+
 static int make_programs_loadable(struct tree *tree, struct search_changes *changes,
 				  struct error *err)
 {
@@ -56,7 +72,7 @@ int link_gathering(const struct gathering *gathering, struct linked *linked, str
 	if (gathering->request->paths == PATHS_MOUNT && gathering->request->sandbox)
 		return fail(err, cure("drop one of the two"),
 			    "--paths mount does not work in the --sandbox");
-	if (tree_init(tree, gathering, err) < 0)
+	if (tree_init(tree, gathering, err) < 0 || make_files(tree, err) < 0)
 		return -1;
 	warn_of_outward_links(tree);
 	bytecode_keep_valid(tree);
@@ -70,6 +86,7 @@ int link_gathering(const struct gathering *gathering, struct linked *linked, str
 	if (redirect_table_add(tree, &linked->launch.mounts, err) < 0 ||
 	    make_programs_loadable(tree, &changes, err) < 0 || provenance_add(tree, err) < 0)
 		return -1;
+	relocate_environments(tree);
 	unserved_code_warn(tree);
 	launch_record_make(tree, &changes, &linked->launch);
 	return 0;

@@ -13,7 +13,7 @@ struct tree_node {
 	uint32_t time; /* with ENTRY_TIMED */
 	uint64_t size;
 
-	/* A file's content is one of these. */
+	/* A file's content is `data` if that is set, and else its origin's. */
 	const struct gathered_file *origin;
 	const void *data;
 	const struct edits *edits; /* may be null */

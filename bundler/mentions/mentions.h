@@ -39,3 +39,5 @@ void mentions_of_modules(struct cursor bytes, const char *interpreter,
 
 /* Whether the program of that name takes the Bourne shell's language. */
 bool is_shell_name(const char *name);
+/* The interpreter that a module with this file name is for; "" if that is not known. */
+const char *language_of_module(const char *name);

@@ -81,3 +81,17 @@ void mentions_of_modules(struct cursor bytes, const char *interpreter,
 		}
 	}
 }
+
+const char *language_of_module(const char *name)
+{
+	static const struct {
+		const char *pattern, *interpreter;
+	} endings[] = {
+		{ "*.py", "python" }, { "*.pm", "perl" }, { "*.rb", "ruby" },
+		{ "*.lua", "lua" },   { "*.js", "node" }, { "*.[cm]js", "node" },
+	};
+	for (size_t i = 0; i < COUNT(endings); i++)
+		if (fnmatch(endings[i].pattern, name, 0) == 0)
+			return endings[i].interpreter;
+	return "";
+}

@@ -5,9 +5,15 @@
 #include <string.h>
 
 /* A link's content is its target. */
-static int hash_input(const struct entry *entry, const struct gathered_file *origin,
+static int hash_input(const struct entry *entry, const struct image_content *content,
 		      struct digest *digest, struct error *err)
 {
+	const struct gathered_file *origin = content->origin;
+	/* It was rewritten so as not to depend on where it lies. */
+	if (content->data) {
+		*digest = hash_bytes(content->data, entry->size);
+		return 0;
+	}
 	if (entry->type == ENTRY_LINK) {
 		*digest = hash_bytes(entry->target, strlen(entry->target));
 		return 0;
@@ -24,11 +30,11 @@ int lock_list_inputs(const struct image *image, struct pool *pool, locked_input_
 {
 	for (size_t i = 0; i < image->manifest.entries.count; i++) {
 		const struct entry *entry = &image->manifest.entries.items[i];
-		const struct gathered_file *origin = image->contents[i].origin;
-		if (!origin || entry->type == ENTRY_FOLDER)
+		const struct image_content *content = &image->contents[i];
+		if (!content->origin || entry->type == ENTRY_FOLDER)
 			continue;
 		struct digest digest;
-		if (hash_input(entry, origin, &digest, err) < 0)
+		if (hash_input(entry, content, &digest, err) < 0)
 			return -1;
 		cleanup_free char *printable = text_printable(entry->path);
 		vector_push(inputs,

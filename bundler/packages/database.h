@@ -5,7 +5,7 @@
 #include "bundler/packages/packages.h"
 
 struct database {
-	const struct source_path *top; /* the root, or a conda environment */
+	const struct source_path *top; /* the root, a conda environment, or a prefix of Python */
 	const char *distribution;
 	VECTOR(struct installed_package *) packages;
 	struct pool *pool;
@@ -18,6 +18,7 @@ NEVER_NULL struct installed_package *database_add(struct database *database, str
 void dpkg_read(struct database *database);
 void rpm_read(struct database *database);
 void conda_read(struct database *database);
+void pypi_read(struct database *database);
 
 /* Fills in each package's `related`, and `by_name` with a package_list for each name. */
 void database_relate(struct database *database, struct table *by_name);

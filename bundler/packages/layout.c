@@ -122,7 +122,7 @@ static bool is_one_of(const char *path, const char *const *patterns)
 
 const char *layout_path(struct packages *packages, const struct source_path *place)
 {
-	return source_under(place, packages_top(packages, place)) ?: place->text;
+	return source_under(place, packages_prefix(packages, place)) ?: place->text;
 }
 
 enum file_use layout_use(const char *listed)

@@ -25,7 +25,7 @@ struct listing {
 struct index {
 	const struct source_path *top;
 	struct listing **buckets; /* by the hash of the last part */
-	size_t bucket_count;
+	size_t bucket_count, package_count;
 	struct table resolved_names;
 	struct table owners; /* by place */
 	struct table by_name;
@@ -35,6 +35,7 @@ struct packages {
 	const struct source *source;
 	struct index *system; /* dpkg and rpm */
 	struct table conda_by_folder; /* the index of the environment that each folder lies in */
+	struct table pypi_by_prefix;
 	VECTOR(struct index *) indexes;
 	struct pool pool;
 };
@@ -58,6 +59,7 @@ void packages_free(struct packages **packages)
 	}
 	free(own->indexes.items);
 	table_free(&own->conda_by_folder);
+	table_free(&own->pypi_by_prefix);
 	pool_free(&own->pool);
 	free_indirect(packages);
 }
@@ -104,6 +106,7 @@ static struct index *make_index(struct packages *packages, struct database *data
 	struct index *index = pool_new(&packages->pool, struct index);
 	index->top = database->top;
 	index->bucket_count = count;
+	index->package_count = database->packages.count;
 	index->buckets = pool_keep(&packages->pool, xcalloc(count, sizeof(struct listing *)));
 	struct listing *listing = pool_keep(&packages->pool, xcalloc(count, sizeof *listing));
 	vector_each (package, &database->packages) {
@@ -193,6 +196,36 @@ static struct index *conda_index(struct packages *packages, const struct source_
 	return index;
 }
 
+/* A wheel's files lie in PREFIX/lib/pythonX.Y/site-packages, PREFIX/bin and PREFIX/share. */
+static const struct source_path *python_prefix_of(const struct source_path *place)
+{
+	const struct source_path *prefix = NULL;
+	/* The outermost site counts, since a package may carry others within itself. */
+	for (const struct source_path *at = place; at && at->folder; at = at->folder) {
+		if (text_ends_with(at->name, "-packages") && at->folder->folder)
+			prefix = at->folder->folder->folder;
+		else if (!prefix && (text_equal(at->name, "bin") || text_equal(at->name, "share")))
+			prefix = at->folder;
+	}
+	return prefix;
+}
+
+/* Null if pip would not install there. */
+static struct index *pypi_index(struct packages *packages, const struct source_path *place)
+{
+	const struct source_path *prefix = python_prefix_of(place);
+	if (!prefix)
+		return NULL;
+	struct index *index = table_get(&packages->pypi_by_prefix, prefix->key);
+	if (!index) {
+		struct database database = { .top = prefix, .pool = &packages->pool };
+		pypi_read(&database);
+		index = make_index(packages, &database);
+		table_put(&packages->pypi_by_prefix, prefix->key, index);
+	}
+	return index;
+}
+
 const struct installed_package *packages_owner(struct packages *packages,
 					       const struct source_path *place)
 {
@@ -200,14 +233,26 @@ const struct installed_package *packages_owner(struct packages *packages,
 		return NULL;
 	const struct installed_package *owner =
 		find_owner(conda_index(packages, place->folder), place);
-	if (owner || source_is_at_hand(place))
-		return owner;
-	return find_owner(system_index(packages), place);
+	if (!owner && !source_is_at_hand(place))
+		owner = find_owner(system_index(packages), place);
+	/* Last, because the others install Python's own records along with their packages. */
+	struct index *pypi = owner ? NULL : pypi_index(packages, place);
+	return pypi ? find_owner(pypi, place) : owner;
 }
 
 const struct source_path *packages_top(struct packages *packages, const struct source_path *place)
 {
 	return conda_index(packages, place->folder ?: place)->top;
+}
+
+const struct source_path *packages_prefix(struct packages *packages,
+					  const struct source_path *place)
+{
+	const struct source_path *top = packages_top(packages, place);
+	if (top->folder || path_under(place->text, "/usr"))
+		return top;
+	const struct index *pypi = pypi_index(packages, place);
+	return pypi && pypi->package_count ? pypi->top : top;
 }
 
 const struct installed_package *packages_find(struct packages *packages, const char *name,
@@ -217,7 +262,10 @@ const struct installed_package *packages_find(struct packages *packages, const c
 	const char *architecture = owner ? owner->id.architecture : "";
 	const struct installed_package *package =
 		database_find(&conda_index(packages, near->folder)->by_name, name, architecture);
-	return package ?: database_find(&system_index(packages)->by_name, name, architecture);
+	if (!package)
+		package = database_find(&system_index(packages)->by_name, name, architecture);
+	const struct index *pypi = package ? NULL : pypi_index(packages, near);
+	return pypi ? database_find(&pypi->by_name, name, architecture) : package;
 }
 
 /* Links in a folder are not followed: they could lead to the packer's own files. */

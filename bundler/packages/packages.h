@@ -1,4 +1,4 @@
-/* The packages that are installed in a source, as dpkg, rpm and conda record them. */
+/* The packages that are installed in a source, as dpkg, rpm, conda and pip record them. */
 #pragma once
 
 #include "bundler/source/source.h"
@@ -59,6 +59,11 @@ const struct installed_package *packages_find(struct packages *packages, const c
 /* The top of the environment that holds the path, or else of the system. */
 NEVER_NULL const struct source_path *packages_top(struct packages *packages,
 						  const struct source_path *place);
+
+/* The same, but a prefix that pip has installed into counts too, though it may hold other things.
+ */
+NEVER_NULL const struct source_path *packages_prefix(struct packages *packages,
+						     const struct source_path *place);
 
 NEVER_NULL const struct source_path *package_file(const struct installed_package *package,
 						  const char *listed);

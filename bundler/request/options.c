@@ -148,6 +148,12 @@ static int set_minimal(struct request *request, const char *value, struct error 
 	return 0;
 }
 
+static int set_slim(struct request *request, const char *value, struct error *err)
+{
+	request->slim = true;
+	return 0;
+}
+
 static int set_json(struct request *request, const char *value, struct error *err)
 {
 	request->json = true;
@@ -283,6 +289,9 @@ const struct request_option request_options[] = {
 	{ .name = "trace",
 	  .set = set_trace,
 	  .help = "run it with the arguments after --, and add what it uses" },
+	{ .name = "slim",
+	  .set = set_slim,
+	  .help = "with --trace: leave out an environment's packages that the run never used" },
 	{ .name = "trace-arg", .value_name = "ARG", .set = add_trace_argument },
 	{ .name = "require-gpu",
 	  .set = set_require_gpu,

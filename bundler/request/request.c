@@ -2,6 +2,7 @@
 
 #include "bundler/request/typing.h"
 #include "common/base/path.h"
+#include "common/base/text.h"
 
 static const size_t list_offsets[] = {
 	offsetof(struct request, sources),
@@ -78,4 +79,14 @@ int request_blame(const struct request *request, const char *value, struct error
 		return -1;
 	typing_explain(typing_mistake_in(line->typed), err);
 	return fail_in(err, "%s", line->place);
+}
+
+bool request_sets_variable(const struct request *request, const char *name)
+{
+	vector_each (variable, &request->variables) {
+		const char *after = text_after(*variable, name);
+		if (after && *after == '=')
+			return true;
+	}
+	return false;
 }

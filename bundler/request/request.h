@@ -40,6 +40,7 @@ struct request {
 	enum argv0_choice argv0;
 	enum paths_choice paths;
 	bool minimal;
+	bool slim;
 	bool json;
 	bool sandbox;
 	bool require_gpu;
@@ -61,3 +62,6 @@ const struct recipe_line *request_find_line(const struct request *request, const
 /* If the value came from a recipe, says in the error from which line, and what may be wrong with
  * the way it is typed. Returns -1. */
 int request_blame(const struct request *request, const char *value, struct error *err);
+
+/* Whether it has an --env for that name. */
+bool request_sets_variable(const struct request *request, const char *name);

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
@@ -149,4 +150,20 @@ bool path_matches_any(const char *path, const char *const *patterns)
 		if (fnmatch(*patterns, path, FNM_LEADING_DIR) == 0)
 			return true;
 	return false;
+}
+
+char *path_replace_in(const char *text, const char *from, const char *to)
+{
+	byte_buffer result = { 0 };
+	for (const char *found; (found = strstr(text, from));) {
+		const char *after = found + strlen(from);
+		bool is_longer_name =
+			isalnum((unsigned char)*after) || (*after && strchr("._-", *after));
+		const char *instead = is_longer_name ? from : to;
+		byte_buffer_append(&result, text, (size_t)(found - text));
+		byte_buffer_append(&result, instead, strlen(instead));
+		text = after;
+	}
+	byte_buffer_append(&result, text, strlen(text) + 1);
+	return (char *)result.items;
 }

@@ -27,3 +27,5 @@ bool path_suits_loader(const char *path);
 /* Whether one of the shell patterns, in a list that ends with a null, matches the path or a folder
  * above it. A star crosses slashes. */
 bool path_matches_any(const char *path, const char *const *patterns);
+/* A copy of a text in which each mention of the path `from`, or of one under it, says `to`. */
+NEVER_NULL char *path_replace_in(const char *text, const char *from, const char *to);

@@ -120,6 +120,7 @@ void encode_launch(byte_buffer *out, const struct launch *launch)
 		encode_command(out, command);
 		encode_strings(out, RECORD_ARGUMENT, &command->arguments);
 		encode_strings(out, RECORD_OTHER_NAME, &command->other_names);
+		encode_strings(out, RECORD_DROPPED_VARIABLE, &command->dropped_variables);
 	}
 	encode_strings(out, RECORD_VARIABLE, &launch->variables);
 	encode_strings(out, RECORD_FILE_VARIABLE, &launch->file_variables);

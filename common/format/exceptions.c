@@ -14,6 +14,22 @@ static void add_variables(const string_list *variables, const char *how, struct 
 	}
 }
 
+static void add_dropped_variables(const struct launch *launch, struct pool *pool,
+				  exception_list *list)
+{
+	cleanup_vector string_list names = { 0 };
+	vector_each (command, &launch->commands)
+		vector_each (name, &command->dropped_variables)
+			string_list_add_once(&names, *name);
+	vector_each (name, &names)
+		vector_push(list,
+			    (struct exception){
+				    .kind = "variable",
+				    .subject = *name,
+				    .text = pool_format(pool, "Python does not get the caller's %s",
+							*name) });
+}
+
 static void add_argv0(const struct command *command, struct pool *pool, exception_list *list)
 {
 	if (!(command->flags & (COMMAND_OWN_ARGV0 | COMMAND_NAMED_ARGV0)))
@@ -31,6 +47,7 @@ void launch_list_exceptions(const struct launch *launch, struct pool *pool, exce
 {
 	add_variables(&launch->variables, "", pool, list);
 	add_variables(&launch->file_variables, ", unless the caller has set it", pool, list);
+	add_dropped_variables(launch, pool, list);
 	vector_each (command, &launch->commands)
 		add_argv0(command, pool, list);
 	if (launch->has_mount_namespace)

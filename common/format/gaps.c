@@ -13,6 +13,7 @@ static const struct {
 	{ "left-out-program", "programs that it may run" },
 	{ "missing-class-path", "a jar on its class path" },
 	{ "missing-interpreter", "a script's interpreter" },
+	{ "not-activated", "a variable that activating the environment would set" },
 	{ "not-generated", "a file that an install script would have made" },
 	{ "outward-link", "what a link leads to" },
 	{ "trace-left-out", "files that the traced run used" },

@@ -138,6 +138,12 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 			vector_push(&vector_last(&launch->commands)->other_names,
 				    read_name(fields));
 		return true;
+	case RECORD_DROPPED_VARIABLE:
+		fields->failed |= launch->commands.count == 0;
+		if (!fields->failed)
+			vector_push(&vector_last(&launch->commands)->dropped_variables,
+				    read_name(fields));
+		return true;
 	case RECORD_VARIABLE:
 	case RECORD_FILE_VARIABLE:
 		read_variable(tag == RECORD_VARIABLE ? &launch->variables : &launch->file_variables,
@@ -168,6 +174,7 @@ void launch_free(struct launch *launch)
 	vector_each (command, &launch->commands) {
 		free(command->arguments.items);
 		free(command->other_names.items);
+		free(command->dropped_variables.items);
 	}
 	free(launch->commands.items);
 	free(launch->variables.items);

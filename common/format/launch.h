@@ -21,6 +21,7 @@ struct command {
 	uint32_t flags;
 	string_list arguments; /* templates: see common/format/template.h */
 	string_list other_names; /* that the program was installed under */
+	string_list dropped_variables; /* names of the caller's that it does not get */
 };
 
 struct host_library {

@@ -60,16 +60,23 @@ struct bundle_paths {
 	const char *root, *bundle;
 };
 
+const char *template_variable(const char *key)
+{
+	const char *fallback = strstr(key, ":-");
+	cleanup_free char *name = xstrndup(key, fallback ? (size_t)(fallback - key) : strlen(key));
+	const char *value = getenv(name) ?: "";
+	return fallback && !*value ? fallback + strlen(":-") : value;
+}
+
 static void fill_for_start(void *context, const char *key, const char **rest, byte_buffer *out)
 {
 	const struct bundle_paths *paths = context;
-	const char *value = getenv(key);
+	const char *value = template_variable(key);
 	if (text_equal(key, "ROOT"))
 		value = paths->root;
 	if (text_equal(key, "BUNDLE"))
 		value = paths->bundle;
-	if (value)
-		byte_buffer_append(out, value, strlen(value));
+	byte_buffer_append(out, value, strlen(value));
 }
 
 char *template_expand(const char *text, const char *root, const char *bundle)

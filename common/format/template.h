@@ -8,7 +8,9 @@ typedef void template_filler(void *context, const char *key, const char **rest, 
 /* The one parser. A "${" that is never closed stays as it is. */
 NEVER_NULL char *template_fill(const char *text, template_filler *fill, void *context);
 
-/* ${ROOT} and ${BUNDLE} are the two paths; any other key is a variable, empty if it is unset. */
+/* For the key NAME, that variable, or "" if it is unset. NAME:-TEXT gives TEXT for an empty one. */
+NEVER_NULL const char *template_variable(const char *key);
+/* ${ROOT} and ${BUNDLE} are the two paths; any other key is a variable. */
 NEVER_NULL char *template_expand(const char *text, const char *root, const char *bundle);
 /* Fails if a "${" has no name or no end. */
 int template_check(const char *text, struct error *err);

@@ -73,6 +73,8 @@ static void set_variables(const struct call *call, const char *root, struct pool
 	vector_each (variable, &call->bundle.launch.variables)
 		vector_push(&expanded,
 			    pool_keep(pool, template_expand(*variable, root, call->self)));
+	vector_each (name, &call->command->dropped_variables)
+		unsetenv(*name);
 	vector_each (variable, &expanded) {
 		size_t length = strcspn(*variable, "=");
 		cleanup_free char *name = xstrndup(*variable, length);

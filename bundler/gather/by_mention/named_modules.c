@@ -2,8 +2,10 @@
  * installed packages. A package's script needs none of this, since its package names them. */
 #include "bundler/gather/by_mention/by_mention.h"
 
+#include "bundler/environments/environment.h"
 #include "bundler/gather/unasked.h"
 #include "bundler/packages/layout.h"
+#include "bundler/resolve/script.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 
@@ -17,7 +19,8 @@ static const struct language {
 } languages[] = {
 	{ "python*",
 	  { ".py", "", ".*.so" },
-	  { "lib/python3/dist-packages", "lib*/python3*/site-packages" } },
+	  { "lib/python3/dist-packages", "lib*/python3*/site-packages",
+	    "local/lib*/python3*/*-packages" } },
 	{ "perl*",
 	  { ".pm" },
 	  { "share/perl5", "share/perl5/vendor_perl", "lib/*/perl5/5*",
@@ -27,7 +30,7 @@ static const struct language {
 	  { "lib/ruby/vendor_ruby", "lib/*/ruby/vendor_ruby/*",
 	    "share/rubygems-integration/*/gems/*/lib" } },
 	{ "lua*", { ".lua", ".so" }, { "share/lua/*", "lib/*/lua/*" } },
-	{ "node*", { ".js", "" }, { "share/nodejs", "lib/*/nodejs" } },
+	{ "node*", { ".js", ".[cm]js", ".json", "" }, { "share/nodejs", "lib/*/nodejs" } },
 };
 
 static void find_in(const struct source_path *folder, const char *within,
@@ -42,8 +45,8 @@ static void find_in(const struct source_path *folder, const char *within,
 
 static bool is_module(const struct source_path *path)
 {
-	static const char *const names[] = { "*.py", "*.pm",	 "*.rb", "*.lua",
-					     "*.js", "*.[cm]js", "*.so", NULL };
+	static const char *const names[] = { "*.py",	 "*.pm",   "*.rb",   "*.lua", "*.js",
+					     "*.[cm]js", "*.json", "*.node", "*.so",  NULL };
 	return path_matches_any(path->name, names) && source_is_file(path);
 }
 
@@ -67,14 +70,23 @@ static bool take_own(const struct unasked *unasked, const source_path_list *foun
 	return has_any;
 }
 
+/* conda and pip list no folders. */
+static const struct installed_package *owner_of_module(const struct gathering *so_far,
+						       const struct source_path *place)
+{
+	return packages_owner(so_far->packages, place) ?:
+		       packages_owner(so_far->packages, source_join(place, "__init__.py"));
+}
+
 static void take_packages(const struct unasked *unasked, const struct mention *mention,
 			  const source_path_list *found)
 {
 	const struct gathering *so_far = unasked->so_far;
 	vector_each (path, found) {
 		const struct installed_package *package =
-			packages_owner(so_far->packages, source_place(*path));
-		if (package && gathering_role_of(so_far, package) < ROLE_HELPER)
+			owner_of_module(so_far, source_place(*path));
+		if (package && gathering_role_of(so_far, package) < ROLE_HELPER &&
+		    !gathering_is_in_environment(so_far, source_place(*path)))
 			vector_push(&unasked->wants->facts.members,
 				    (struct member){ .package = package,
 						     .role = ROLE_HELPER,
@@ -82,14 +94,48 @@ static void take_packages(const struct unasked *unasked, const struct mention *m
 	}
 }
 
+/* npm puts all that a project needs into one folder, beside the script or above it. Its
+ * package.json says how the scripts are to be read. */
+static void take_node_project(const struct unasked *unasked, const struct mention *mention)
+{
+	for (const struct source_path *folder = mention->holder.place->folder; folder;
+	     folder = folder->folder) {
+		const struct source_path *project = source_join(folder, "package.json");
+		const struct source_path *modules = source_join(folder, "node_modules");
+		if (mention->text[0] != '.' && source_is_folder(modules) &&
+		    !gathering_find(unasked->so_far, modules))
+			vector_push(&unasked->wants->files,
+				    (struct want){ .path = modules,
+						   .reason = unasked->reason,
+						   .need = NEED_OPTIONAL,
+						   .reach = REACH_ALWAYS });
+		if (source_is_file(project)) {
+			unasked_take(unasked, project);
+			return;
+		}
+	}
+}
+
+static bool sees_system_modules(const struct source_path *interpreter)
+{
+	const struct source_path *top = environment_of_program(interpreter);
+	if (environment_kind(top) != ENVIRONMENT_VIRTUAL)
+		return true;
+	cleanup_free char *setting = environment_setting(top, "include-system-site-packages");
+	return setting && text_equal(setting, "true");
+}
+
 static void take_module(const struct gathering *so_far, const struct mention *mention,
-			const struct gathered_command *command, const struct language *language,
+			const struct gathered_command *command,
+			const struct source_path *interpreter, const struct language *language,
 			struct wants *wants)
 {
 	const struct unasked unasked = { .so_far = so_far,
 					 .wants = wants,
 					 .reason = mention_reason(so_far, mention, wants),
 					 .role = ROLE_HELPER };
+	if (text_equal(language->interpreter, "node*"))
+		take_node_project(&unasked, mention);
 	/* "./a" is beside the file that says it, and "a" beside the script that was started. */
 	const struct source_path *script =
 		mention->text[0] == '.' ? mention->holder.place : source_real(command->path);
@@ -100,11 +146,10 @@ static void take_module(const struct gathering *so_far, const struct mention *me
 		return;
 
 	found.count = 0;
-	const struct source_path *bin = source_real(command->program)->folder;
+	const struct source_path *bin = source_real(interpreter)->folder;
 	for (size_t i = 0; i < COUNT(language->folders) && language->folders[i]; i++)
 		find_in(bin->folder ?: bin, language->folders[i], language, mention->text, &found);
-	/* A virtual environment does not see the system's modules. */
-	if (!source_real(source_join(command->program->folder, "../pyvenv.cfg")))
+	if (sees_system_modules(interpreter))
 		take_packages(&unasked, mention, &found);
 }
 
@@ -116,11 +161,15 @@ static int run(void *state, const struct gathering *so_far, struct wants *wants,
 		if (mention->kind != MENTION_MODULE || mention->text[0] == '/' ||
 		    strpbrk(mention->text, "*?[\\"))
 			continue;
-		vector_each (command, &so_far->facts.commands)
-			for (size_t i = 0; i < COUNT(languages); i++)
+		vector_each (command, &so_far->facts.commands) {
+			const struct source_path *interpreter =
+				script_final_program(so_far->source, command->path);
+			for (size_t i = 0; interpreter && i < COUNT(languages); i++)
 				if (fnmatch(languages[i].interpreter,
-					    source_real(command->program)->name, 0) == 0)
-					take_module(so_far, mention, command, &languages[i], wants);
+					    source_real(interpreter)->name, 0) == 0)
+					take_module(so_far, mention, command, interpreter,
+						    &languages[i], wants);
+		}
 	}
 	return 0;
 }

@@ -211,7 +211,8 @@ static void visit_homes(struct state *state, const struct gathering *so_far, str
 		if (!package)
 			continue;
 		for (const struct source_path *folder = real->folder;
-		     folder && !layout_is_common_folder(layout_path(so_far->packages, folder));
+		     folder && folder != package->top &&
+		     !layout_is_common_folder(layout_path(so_far->packages, folder));
 		     folder = folder->folder)
 			home = folder;
 		const struct mention mention = {

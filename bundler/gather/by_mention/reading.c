@@ -156,7 +156,8 @@ static void read_text(struct part_reading *reading, const struct mention_sink *s
 	is_script = is_script && script_read(part->place, &script);
 	enum file_use use = layout_use(layout_path(reading->so_far->packages, part->place));
 	bool is_setting = use == USE_AS_SETTING;
-	if (!is_script && !is_setting && !may_be_code(part->place, use))
+	bool is_own_module = !part->package && *language_of_module(part->place->name);
+	if (!is_script && !is_setting && !is_own_module && !may_be_code(part->place, use))
 		return;
 	/* A self-extracting script has its data after a zero byte. */
 	cleanup_free char *text = source_read_start(part->place, LONGEST_TEXT);
@@ -173,12 +174,9 @@ static void read_text(struct part_reading *reading, const struct mention_sink *s
 		mentions_in_shell_script(bytes, sink);
 	}
 	mentions_in_text(bytes, sink);
-	if (!part->package && !is_script && text_ends_with(part->place->name, ".py"))
-		language = "python";
-	if (!part->package && !is_script && text_ends_with(part->place->name, ".pm"))
-		language = "perl";
 	if (!part->package)
-		mentions_of_modules(bytes, language, sink);
+		mentions_of_modules(
+			bytes, is_script ? language : language_of_module(part->place->name), sink);
 	if (is_script) {
 		add_interpreter(reading, script.shebang.interpreter);
 		add_interpreter(reading, script.shebang.run_by_env);

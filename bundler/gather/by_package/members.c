@@ -9,9 +9,11 @@ struct state {
 static int add_requested(const struct gathering *so_far, struct wants *wants, struct error *err)
 {
 	const struct source_path *program = source_real(so_far->facts.commands.items[0].path);
+	const struct source_path *interpreter = so_far->facts.commands.items[0].program;
 	vector_each (name, &so_far->request->packages) {
 		const struct installed_package *package =
-			packages_find(so_far->packages, *name, program);
+			packages_find(so_far->packages, *name, program) ?:
+				packages_find(so_far->packages, *name, interpreter);
 		if (!package) {
 			error_set(err, cure("install it, or check its name"),
 				  "--package %s: no such package is installed", *name);
@@ -41,6 +43,9 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 	for (; state->next_part < so_far->parts.count; state->next_part++) {
 		const struct part *part = &so_far->parts.items[state->next_part];
 		const struct installed_package *package = part->package;
+		/* All of such an environment is there already. */
+		if (package && gathering_is_in_environment(so_far, part->place))
+			continue;
 		if (!package || part->role <= gathering_role_of(so_far, package) ||
 		    part->role <= (uintptr_t)table_get(&raised, package->key))
 			continue;

@@ -1,5 +1,6 @@
 #include "bundler/gather/gatherers/gatherers.h"
 
+#include "bundler/gather/by_environment/by_environment.h"
 #include "bundler/gather/by_mention/by_mention.h"
 #include "bundler/gather/by_package/by_package.h"
 
@@ -8,6 +9,10 @@ const struct gatherer *const all_gatherers[] = {
 	&additions_gatherer, /* --add; before any search, which may end in an added folder */
 	&vendor_gatherer, /* the prefix of a program of no package; likewise */
 	&trace_gatherer, /* runs the program; before any search, which follows that run */
+	&environments_gatherer, /* the conda or Python environment of each command */
+	&slim_gatherer, /* which of its packages the traced run never used */
+	&environment_files_gatherer, /* the rest of it */
+	&editables_gatherer, /* and the projects that it points to */
 	&scripts_gatherer, /* the interpreter of each script */
 	&loader_gatherer, /* each program's loader, and each file's libraries */
 	&gpu_gatherer, /* GPU code, and which of the host's drivers are needed */

@@ -50,7 +50,7 @@ static const char *unmap(struct traced_run *run, const char **rest)
 static void fill_for_trace(void *context, const char *key, const char **rest, byte_buffer *out)
 {
 	struct traced_run *run = context;
-	const char *value = getenv(key) ?: "";
+	const char *value = template_variable(key);
 	if (text_equal(key, "ROOT"))
 		value = unmap(run, rest);
 	if (text_equal(key, "BUNDLE"))

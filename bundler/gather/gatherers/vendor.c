@@ -2,6 +2,7 @@
  * PREFIX/libexec and PREFIX/share. A folder that is given as the program is taken whole. */
 #include "bundler/gather/gatherers/gatherers.h"
 
+#include "bundler/environments/environment.h"
 #include "bundler/gather/unasked.h"
 #include "bundler/packages/layout.h"
 #include "common/base/path.h"
@@ -28,12 +29,10 @@ static bool is_shared(const struct gathering *so_far, const struct source_path *
 	       path_matches_any(prefix->name, names);
 }
 
-/* Packages or rules say what to take from those. */
+/* Other gatherers say what to take from those. */
 static bool is_environment(const struct source_path *prefix, const struct source_path *program)
 {
-	return source_real(source_join(prefix, "conda-meta")) ||
-	       source_real(source_join(prefix, "pyvenv.cfg")) ||
-	       text_after(program->name, "python");
+	return environment_kind(prefix) != ENVIRONMENT_NONE || text_after(program->name, "python");
 }
 
 /* Null if the program has none. Under /opt a program may lie right among its files. */
@@ -60,7 +59,7 @@ static const struct source_path *given_folder(const struct gathering *so_far)
 static void find_prefixes(const struct gathering *so_far, source_path_list *prefixes)
 {
 	const struct source_path *given = given_folder(so_far);
-	if (given)
+	if (given && environment_kind(given) == ENVIRONMENT_NONE)
 		vector_push(prefixes, given);
 	if (!gathering_is_thorough(so_far))
 		return;
@@ -158,7 +157,8 @@ static int run(void *state, const struct gathering *so_far, struct wants *wants,
 		*step = TAKE_FILES;
 	} else if (*step == TAKE_FILES) {
 		vector_each (prefix, &so_far->facts.vendor_folders)
-			take_prefix(so_far, *prefix, wants);
+			if (!gathering_is_in_environment(so_far, *prefix))
+				take_prefix(so_far, *prefix, wants);
 		*step = DONE;
 	}
 	return 0;

@@ -1,0 +1,56 @@
+/* Hugging Face's libraries look for a model under the home of whoever runs them. A model that --add
+ * takes from such a cache is found only if a variable points to the packed cache. */
+#include "bundler/forms/forms.h"
+
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+
+#define MODEL_FOLDER "models--"
+
+static const struct source_path *model_around(const struct source_path *real)
+{
+	while (real && !text_after(real->name, MODEL_FOLDER))
+		real = real->folder;
+	return real;
+}
+
+/* The first model that an added path is, lies in or holds; or null. */
+static const struct source_path *model_of(const struct source_path *real)
+{
+	cleanup_vector source_path_list models = { 0 };
+	source_glob(real, MODEL_FOLDER "*", &models);
+	source_glob(real, "hub/" MODEL_FOLDER "*", &models);
+	return models.count ? source_place(models.items[0]) : model_around(real);
+}
+
+void models_add_variables(const struct source *source, const struct placement *placement,
+			  struct request *plain)
+{
+	const struct source_path *cache = NULL;
+	for (size_t i = 0, count = plain->additions.count; i < count; i++) {
+		const struct source_path *real =
+			source_real(source_given(source, plain->additions.items[i]));
+		const struct source_path *model = source_is_folder(real) ? model_of(real) : NULL;
+		if (!model || !source_is_folder(source_join(model, "snapshots")))
+			continue;
+		/* A snapshot holds only links to the model's other folders. */
+		if (real != model && source_under(real, model) && !source_is_at_hand(model))
+			vector_push(&plain->additions, model->text);
+		if (source_is_file(source_join(real, "token")))
+			warn("added-secret",
+			     cure("add only %s, or --exclude the file", model->text),
+			     "%s/token holds your access token, and is added with its folder",
+			     real->text);
+		if (cache && cache != model->folder)
+			warn("second-model-cache",
+			     cure("copy it to %s, and add it from there", cache->text),
+			     "%s will not be found by its name: it lies in a second cache",
+			     model->text);
+		cache = cache ?: model->folder;
+	}
+	if (!cache)
+		return;
+	form_set_default(plain, "HF_HUB_CACHE", form_in_tree(placement, cache, &plain->pool));
+	/* Else they would ask the hub for a newer version, and try to store it in the bundle. */
+	form_set_default(plain, "HF_HUB_OFFLINE", "1");
+}
