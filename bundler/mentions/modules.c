@@ -48,13 +48,12 @@ static void read_quoted(const char *line, const struct mention_sink *sink)
 {
 	static const char *const keywords[] = { "require", " from", "import" };
 	for (size_t i = 0; i < COUNT(keywords); i++) {
-		const char *rest = strstr(line, keywords[i]);
-		if (!rest)
-			continue;
-		rest += strlen(keywords[i]);
-		rest += strspn(rest, " (");
-		if (*rest == '\'' || *rest == '"')
-			add_module(sink, rest + 1, strcspn(rest + 1, "'\""));
+		for (const char *rest = line; (rest = strstr(rest, keywords[i]));) {
+			rest += strlen(keywords[i]);
+			rest += strspn(rest, " (");
+			if (*rest == '\'' || *rest == '"')
+				add_module(sink, rest + 1, strcspn(rest + 1, "'\""));
+		}
 	}
 }
 
