@@ -4,7 +4,7 @@ _holdall() {
 	local words=
 	case ${COMP_WORDS[1]} in
 	pack) words='--recipe --output --add --map --exclude --library-dir --from --host-lib --entry --arg --env
-		--writable --trace --require-gpu --sandbox --allow --lock --level --package --minimal --rules --paths --argv0 --json' ;;
+		--writable --trace --require-gpu --sandbox --allow --lock --level --package --minimal --slim --rules --paths --argv0 --json' ;;
 	inspect) words='--json --sbom' ;;
 	doctor) words='--library-dir --from --json' ;;
 	run) words='--sandbox --allow' ;;

@@ -16,7 +16,7 @@ pack)
 		'*--host-lib[take from the host]:soname:' '*--entry[one more program]:NAME=PROGRAM:' '*--arg[a fixed argument]:argument:' \
 		'*--env[set a variable]:KEY=VALUE:' '--trace[add what one run uses]' '--require-gpu[refuse to start without one]' \
 		'*--writable[give each user a lasting copy]:path:_files' '--sandbox[it confines itself]' '--lock[fail if an input changes]:file:_files' \
-		'*--package[add an installed package]:name:' '--minimal[take nothing by package]' '*--rules[more rules]:file:_files' '--json[for scripts]' \
+		'*--package[add an installed package]:name:' '--minimal[take nothing by package]' '--slim[leave out unused packages]' '*--rules[more rules]:file:_files' '--json[for scripts]' \
 		'--paths[how packed paths are served]:how:(library mount)' '--argv0[whose name the program gets]:whose:(caller program)' \
 		'--level[compression]:level:(fast default small)' ':program:{_command_names -e; _files}'
 	;;

@@ -190,6 +190,22 @@ packed_variables() {
 		'pkg:pypi/low-level@2 pkg:pypi/top@1'
 }
 
+@test "a command that pip installed brings nothing from around its prefix" {
+	local top
+	for top in other venv; do
+		make_venv $top
+		install_wheel tool 1 tool ''
+		python_script $top/bin/tool "$PWD/$top/bin/python" 'import tool'
+		echo ../../../bin/tool,, >>"$SITE/tool-1.dist-info/RECORD"
+	done
+	touch notes
+	expect "$(warning_codes venv/bin/tool)" ""
+	expect "$(files_of bundle | grep "^$PWD/" | grep -v "^$PWD/venv/" || true)" ""
+	rm venv/pyvenv.cfg
+	expect "$(warning_codes venv/bin/tool)" ""
+	expect "$(packed_names "^$PWD/")" 'METADATA RECORD __init__.py tool'
+}
+
 @test "pyenv's Python brings its packages" {
 	mkdir -p versions/3.9.1/bin
 	cp /usr/bin/cat versions/3.9.1/bin/python

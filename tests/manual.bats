@@ -29,6 +29,13 @@ load support/sandbox
 	expect_in "$output" 'found no error'
 }
 
+@test "Python" {
+	needs_ptrace
+	PATH=/usr/bin:$PATH follow docs/python.md
+	expect_in "${lines[0]}" "/trees/"
+	expect "$(./slim -c 'print(6 * 7)')" 42
+}
+
 @test "the sandbox" {
 	needs_back_end landlock
 	unset HOLDALL_SANDBOX

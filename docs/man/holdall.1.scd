@@ -64,6 +64,10 @@ confines a bundle that you do not trust. *export* writes an OCI image.
 *--trace*
 	Run the program once, and add what it used.
 
+*--slim*
+	With *--trace*: leave out each package of a conda or Python environment that
+	the run never used.
+
 *--writable* _PATH_
 	Give each user a lasting copy of this packed file or folder.
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import environments
 import mounts
 from peers import PEERS
 
@@ -158,6 +159,11 @@ def tables(results: dict) -> str:
         text += table(
             ["`--paths mount` of", "Adds, ms", "Of processor time, ms"],
             mounts.rows(results["mount"]),
+        )
+    if results.get("environment"):
+        text += table(
+            ["SciPy from conda", "Pack", "Size", "First result", "Later results"],
+            environments.rows(results["environment"]),
         )
     if "scale" in results:
         text += table(

@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import environments
 import growth
 import mounts
 import report
@@ -210,6 +211,7 @@ PARTS = {
     "sandbox": measure_sandbox,
     "stat": measure_stat,
     "mount": lambda: mounts.measure(HOLDALL),
+    "environment": lambda: environments.measure(HOLDALL),
     "scale": measure_scale,
     "growth": lambda: growth.measure_packing(HOLDALL),
     "dlopen": lambda: growth.measure_dlopen(HOLDALL),
