@@ -1,6 +1,7 @@
 # An environment's own CUDA beats the host's toolkit. All the libraries are mocks.
 
 load support/common
+load support/rules
 
 WHEELS=env/lib/nvidia
 
@@ -40,7 +41,34 @@ of_the_host() {
 	expect "$(ask_module blas), $(ask_module compiler)" 'from wheel, from wheel'
 }
 
-@test "what the wheels lack stays out with a warning, unless -L or a trace asks for it" {
+@test "so it is in a conda environment and in a virtual one" {
+	make_toolkits
+	module blas libcublasLt.so.13
+	module fft libcufft.so.12
+	mkdir env/conda-meta
+	holdall pack env -o bundle
+	expect "$(ask_module blas), $(of_the_host)" 'from wheel, '
+
+	rmdir env/conda-meta
+	/usr/bin/python3 -m venv --without-pip env
+	holdall pack env/bin/python --level fast -o bundle
+	expect_in "$(files_of bundle)" cu13/lib/libcublasLt.so.13
+	expect "$(of_the_host)" ''
+}
+
+@test "the host's toolkit is not taken for its path in a program that has its own" {
+	setup_root
+	put /usr/local/cuda/nvvm/libdevice.bc
+	HOLDS=/usr/local/cuda/nvvm put_program /opt/app/bin/app
+	holdall pack --from root /opt/app/bin/app -o bundle
+	expect_in "$(files_of bundle)" libdevice
+	put_libraries /opt/app/lib/libcudart.so.13
+	run -0 holdall pack --from root /opt/app/bin/app -o bundle
+	expect_in "$output" /usr/local/cuda/nvvm
+	expect_not_in "$(files_of bundle)" libdevice
+}
+
+@test "what the wheels lack stays out with a warning, unless an option or a trace asks for it" {
 	make_toolkits
 	module fft libcufft.so.12
 	module older libcudart.so.12
@@ -48,9 +76,11 @@ of_the_host() {
 	module plain libplain.so.1
 	run -0 holdall pack env/bin/app -o bundle
 	expect_in "$output" "libcufft.so.12 (needed by $PWD/env/lib/extensions/fft.so): only the host's"
-	expect_in "$output" "-L $PWD/toolkit"
+	expect_in "$output" "--add $PWD/toolkit/libcufft.so.12"
 	expect "$(of_the_host)" libplain.so.1
 
+	holdall pack env/bin/app --add toolkit/libcufft.so.12 -o bundle
+	expect "$(ask_module fft), $(of_the_host)" 'from host, libcufft.so.12 libplain.so.1'
 	holdall pack env/bin/app -L toolkit -o bundle
 	expect "$(ask_module fft)" 'from host'
 	needs_ptrace

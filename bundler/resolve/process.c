@@ -167,8 +167,9 @@ static void report_hosts_toolkit(const struct round *round, const struct object 
 			.message = format(process,
 					  "only the host's GPU toolkit has it, and %s has its own",
 					  rival->text),
-			.cure = format(process, "install it there, or take the host's with -L %s",
-				       path->folder->text),
+			.cure = format(process,
+				       "install it there, or take the host's with --add %s",
+				       path->text),
 			.is_in_hosts_toolkit = true,
 		});
 }

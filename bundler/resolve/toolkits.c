@@ -43,6 +43,16 @@ static const struct source_path *vendor_folder_of(const struct resolver *resolve
 	return NULL;
 }
 
+static const struct source_path *folder_with_toolkit(const struct resolver *resolver)
+{
+	vector_each (core, &resolver->toolkit_cores) {
+		const struct source_path *folder = vendor_folder_of(resolver, *core);
+		if (folder)
+			return folder;
+	}
+	return NULL;
+}
+
 static bool is_in_first_folder(const struct resolver *resolver, const struct source_path *path)
 {
 	vector_each (folder, &resolver->first_folders)
@@ -59,10 +69,13 @@ const struct source_path *toolkits_rival_of(const struct resolver *resolver,
 	const struct source_path *real = source_real(path);
 	if (!real || vendor_folder_of(resolver, real) || is_in_first_folder(resolver, path))
 		return NULL;
-	vector_each (core, &resolver->toolkit_cores) {
-		const struct source_path *folder = vendor_folder_of(resolver, *core);
-		if (folder)
-			return folder;
-	}
-	return NULL;
+	return folder_with_toolkit(resolver);
+}
+
+bool toolkits_is_hosts_folder(const struct resolver *resolver, const struct source_path *real)
+{
+	static const char *const places[] = { "/usr/local/cuda*", "/usr/lib/cuda", "/opt/cuda",
+					      "/opt/rocm*", NULL };
+	return path_matches_any(real->text, places) && folder_with_toolkit(resolver) &&
+	       !vendor_folder_of(resolver, real);
 }

@@ -12,3 +12,5 @@ void toolkits_note_library(struct resolver *resolver, const struct source_path *
  * has a toolkit of its own. Null for any other file, and if there is no such folder. */
 const struct source_path *toolkits_rival_of(const struct resolver *resolver,
 					    const struct source_path *path);
+/* Whether it is a part of where hosts keep a toolkit, and the bundle has its own elsewhere. */
+bool toolkits_is_hosts_folder(const struct resolver *resolver, const struct source_path *real);

@@ -5,6 +5,7 @@
 #include "bundler/gather/by_mention/named_folders.h"
 #include "bundler/gather/unasked.h"
 #include "bundler/packages/layout.h"
+#include "bundler/resolve/toolkits.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/host_paths.h"
@@ -196,7 +197,9 @@ static void consider(struct state *state, const struct gathering *so_far,
 	}
 	if (is_hosts_affair(mention, real))
 		return;
-	if (source_is_folder(real))
+	if (source_is_folder(real) && toolkits_is_hosts_folder(so_far->resolver, real))
+		omit(mention, real, wants);
+	else if (source_is_folder(real))
 		take_folder(state, so_far, mention, real, wants);
 	else if (may_take_file(so_far, mention, real))
 		take_file(so_far, mention, real, wants);

@@ -131,7 +131,7 @@ static void report_unresolved(const struct gathering *so_far, const struct want 
 {
 	bool is_programs_own = want->path && (want->role == ROLE_APPLICATION ||
 					      gathering_is_in_vendor_folder(so_far, want->path));
-	if (want->path && problem->is_in_hosts_toolkit)
+	if (is_programs_own && problem->is_in_hosts_toolkit)
 		warn("will-not-load", cure("%s", problem->cure), "%s", problem->message);
 	else if (is_programs_own)
 		warn("will-not-load", NO_CURE, "%s will not load from the bundle: %s",
