@@ -109,3 +109,12 @@ state() {
 	expect "$(holdall test bundle -- -c "$count")" 0
 	expect "$(./bundle -c "$count")" 1
 }
+
+@test "a program may write to ~/.cache when the bundle's own cache lies there" {
+	pack_shell --add /usr/bin/mkdir
+	mkdir -p home work
+	cd work
+	unset HOLDALL_CACHE
+	# shellcheck disable=SC2016
+	HOME=$PWD/../home run -0 holdall test ../bundle --once -- -c '/usr/bin/mkdir -p ~/.cache/app && echo saved >~/.cache/app/state'
+}

@@ -70,6 +70,13 @@ static const char *add_fresh(struct visibility *view, const char *path)
 	return real;
 }
 
+static void add_settings(struct visibility *view, const char *path)
+{
+	const char *real = add_fresh(view, path);
+	if (real)
+		table_add(&view->settings, real);
+}
+
 static void add_for_display(struct visibility *view, const char *folder, const char *name)
 {
 	cleanup_free char *path = name[0] == '/' ? xstrdup(name) : path_join(folder ?: "/", name);
@@ -110,11 +117,12 @@ void visibility_add_basics(struct visibility *view)
 	add_fresh(view, getenv("TMPDIR"));
 	add_fresh(view, ".");
 	view->home = add_fresh(view, getenv("HOME"));
-	for (size_t i = 0; i < COUNT(settings); i++) {
-		const char *real = add_fresh(view, getenv(settings[i]));
-		if (real)
-			table_add(&view->settings, real);
-	}
+	for (size_t i = 0; i < COUNT(settings); i++)
+		add_settings(view, getenv(settings[i]));
+	/* The stub makes ~/.cache for itself, so the program finds it there and may write to it. */
+	cleanup_free char *caches = view->home ? path_join(view->home, ".cache") : NULL;
+	if (caches && table_get(&view->passable, caches))
+		add_settings(view, caches);
 	add_display(view);
 }
 
