@@ -185,6 +185,7 @@ packed_variables() {
 	install_wheel low.level 2 low ''
 	install_wheel other 3 other ''
 	python_script tool.py "$PWD/prefix/bin/python3" 'import top'
+	expect_in "$(holdall pack prefix/bin/python3 -o bundle 2>&1)" 'left out optional packages: low-level'
 	holdall pack ./tool.py -o bundle
 	expect "$(holdall inspect --sbom bundle | jq -r '.components[].purl // empty' | grep pypi | sort | xargs)" \
 		'pkg:pypi/low-level@2 pkg:pypi/top@1'

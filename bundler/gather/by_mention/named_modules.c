@@ -43,6 +43,14 @@ static void find_in(const struct source_path *folder, const char *within,
 	}
 }
 
+static void find_installed(const struct source_path *interpreter, const struct language *language,
+			   const char *name, source_path_list *found)
+{
+	const struct source_path *bin = source_real(interpreter)->folder;
+	for (size_t i = 0; i < COUNT(language->folders) && language->folders[i]; i++)
+		find_in(bin->folder ?: bin, language->folders[i], language, name, found);
+}
+
 static bool is_module(const struct source_path *path)
 {
 	static const char *const names[] = { "*.py",	 "*.pm",   "*.rb",   "*.lua", "*.js",
@@ -146,32 +154,65 @@ static void take_module(const struct gathering *so_far, const struct mention *me
 		return;
 
 	found.count = 0;
-	const struct source_path *bin = source_real(interpreter)->folder;
-	for (size_t i = 0; i < COUNT(language->folders) && language->folders[i]; i++)
-		find_in(bin->folder ?: bin, language->folders[i], language, mention->text, &found);
+	find_installed(interpreter, language, mention->text, &found);
 	if (sees_system_modules(interpreter))
 		take_packages(&unasked, mention, &found);
 }
 
-static int run(void *state, const struct gathering *so_far, struct wants *wants, struct error *err)
+static const struct language *language_of(const struct source_path *interpreter)
 {
-	size_t *next = state;
-	for (; *next < so_far->facts.mentions.count; (*next)++) {
-		const struct mention *mention = &so_far->facts.mentions.items[*next];
+	const struct source_path *real = source_real(interpreter);
+	for (size_t i = 0; real && i < COUNT(languages); i++)
+		if (fnmatch(languages[i].interpreter, real->name, 0) == 0)
+			return &languages[i];
+	return NULL;
+}
+
+/* Nothing tells which modules a bare interpreter will be asked for, so the user has to choose. */
+static void omit_installed_modules(const struct gathering *so_far,
+				   const struct gathered_command *command, struct wants *wants)
+{
+	const struct language *language = language_of(command->program);
+	if (!language || command->arguments->count || !sees_system_modules(command->program))
+		return;
+	cleanup_vector source_path_list found = { 0 };
+	find_installed(command->program, language, "*", &found);
+	vector_each (path, &found) {
+		const struct installed_package *package =
+			owner_of_module(so_far, source_place(*path));
+		if (package && !package->is_essential)
+			vector_push(
+				&wants->facts.omissions,
+				(struct omission){ .kind = OMITTED_PACKAGE, .package = package });
+	}
+}
+
+struct state {
+	bool has_begun;
+	size_t next_mention;
+};
+
+static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)
+{
+	struct state *state = memory;
+	if (!state->has_begun && gathering_is_thorough(so_far))
+		omit_installed_modules(so_far, so_far->facts.commands.items, wants);
+	state->has_begun = true;
+
+	for (; state->next_mention < so_far->facts.mentions.count; state->next_mention++) {
+		const struct mention *mention = &so_far->facts.mentions.items[state->next_mention];
 		if (mention->kind != MENTION_MODULE || mention->text[0] == '/' ||
 		    strpbrk(mention->text, "*?[\\"))
 			continue;
 		vector_each (command, &so_far->facts.commands) {
 			const struct source_path *interpreter =
 				script_final_program(so_far->source, command->path);
-			for (size_t i = 0; interpreter && i < COUNT(languages); i++)
-				if (fnmatch(languages[i].interpreter,
-					    source_real(interpreter)->name, 0) == 0)
-					take_module(so_far, mention, command, interpreter,
-						    &languages[i], wants);
+			const struct language *language = language_of(interpreter);
+			if (language)
+				take_module(so_far, mention, command, interpreter, language, wants);
 		}
 	}
 	return 0;
 }
 
-const struct gatherer named_modules_gatherer = { .state_size = sizeof(size_t), .run = run };
+const struct gatherer named_modules_gatherer = { .state_size = sizeof(struct state), .run = run };
