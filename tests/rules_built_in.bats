@@ -195,6 +195,13 @@ read_on_fedora() {
 	expect_added /usr/bin/{which,uname}
 }
 
+@test "rule: TeX's formats, font maps and index" {
+	setup_root
+	put /var/lib/texmf/{ls-R,web2c/pdftex/pdflatex.{fmt,log},fonts/map/pdftex.map,luatex-cache/names}
+	pack_user_of "$L/libkpathsea.so.6"
+	expect_added /var/lib/texmf/{ls-R,web2c/pdftex/pdflatex.fmt,fonts/map/pdftex.map}
+}
+
 @test "rule: Perl's standard library" {
 	setup_root
 	put "$P"/share/perl/5.36/strict.{pm,pod} "$L"/perl/5.36/{POSIX.pm,CORE/perl.h}

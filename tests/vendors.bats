@@ -6,12 +6,12 @@ load support/packages
 @test "a prefix comes whole, and is served where it lies and where it was built for" {
 	finder tool/bin/app /opt/built/share/app/data /usr/local/libexec
 	finder tool/libexec/app/helper
-	mkdir -p tool/share/{app,man} tool/{lib,work}
+	mkdir -p tool/share/{app,man} tool/{lib/modules,work}
 	echo data >tool/share/app/data
-	touch tool/share/man/app.1 tool/lib/libapp.a tool/work/results tool/notes
+	touch tool/share/man/app.1 tool/lib/{libapp.a,modules/plug-in} tool/work/results tool/notes
 	expect "$(warning_codes tool/bin/app)" ""
 	mv tool gone
-	expect "$(packed_names "^$PWD/")" 'app data helper'
+	expect "$(packed_names "^$PWD/")" 'app data helper plug-in'
 	expect "$(./bundle read "$PWD/tool/share/app/data")" data
 	expect "$(./bundle run /usr/local/libexec/app/helper read /opt/built/share/app/data)" data
 }

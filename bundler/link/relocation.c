@@ -79,7 +79,8 @@ static void move_all_in_text(struct tree *tree, struct tree_node *node, struct m
 			set_text(tree, node, path_replace_in(node->data, map->from->text, map->to));
 }
 
-/* RECORD has the hash and size of each file. Both may be empty, and are for a rewritten file. */
+/* RECORD has the hash and size of each file. Both may be empty, and are for one that was
+ * rewritten or left out. */
 static void forget_changed_hashes(struct tree *tree, struct tree_node *record)
 {
 	const struct source_path *site = record->origin->place->folder->folder;
@@ -91,7 +92,9 @@ static void forget_changed_hashes(struct tree *tree, struct tree_node *record)
 		cleanup_free char *listed = xstrndup(line, strcspn(line, ","));
 		const struct tree_node *node =
 			tree_of(tree, source_place(source_join(site, listed)));
-		vector_push(&lines, node && node->data ? pool_format(&pool, "%s,,", listed) : line);
+		vector_push(&lines, *line && (!node || node->data) ?
+					    pool_format(&pool, "%s,,", listed) :
+					    line);
 	}
 	if (text)
 		set_text(tree, record, string_list_join(&lines, "\n"));

@@ -20,6 +20,7 @@ static const char *const unused[] = {
 	"/lib/python3.[0-9][0-9]/test",
 	"/lib/*/libpython*.a",
 	"/lib/*.opt-[12].pyc",
+	"/lib/*.dist-info/uv_cache.json",
 	NULL,
 };
 

@@ -79,7 +79,9 @@ static bool is_unused(const struct source_path *prefix, const struct source_path
 	/* A compiler's own static libraries lie deeper than those for its users. */
 	if (use == USE_TO_BUILD && !strstr(place->name, ".so"))
 		return path_depth(path) <= 2 || !text_ends_with(path, ".a");
-	return use == USE_BY_OTHERS || text_equal(place->name, "src.zip");
+	/* Unlike the system's, a vendor's lib/modules and lib/firmware are its program's. */
+	return (use == USE_BY_OTHERS && !path_under(path, "/lib")) ||
+	       text_equal(place->name, "src.zip");
 }
 
 static void take_folder(struct unasked *unasked, const struct source_path *prefix,
