@@ -183,6 +183,31 @@ LIB=/usr/lib/x86_64-linux-gnu
 	expect "$(./bundle read "$PWD/env/share/tables/tables.data")" tables
 }
 
+@test "a package that was made with the program comes, though it has a module of another language" {
+	make_root
+	finder root/usr/bin/app
+	put /usr/share/app/theme
+	put /usr/share/perl5/App.pm
+	package app-common 'Source: app' -- /usr/share/app/theme /usr/share/perl5/App.pm
+	package app 'Depends: app-common' -- /usr/bin/app
+	holdall pack app --from root -o bundle
+	expect "$(packed_names share/app/)" theme
+}
+
+@test "a private script does not take the place of the system's program of that name" {
+	needs_namespaces
+	make_root
+	cp /usr/bin/dash root/usr/bin/sh
+	install -D /dev/stdin root/usr/bin/app <<<$'#!/usr/bin/sh\n. /usr/share/app/diff'
+	install -D /dev/stdin root/usr/share/app/run <<<$'#!/usr/bin/sh\ndiff'
+	install -D /dev/stdin root/usr/share/app/diff <<<$'#!/usr/bin/sh\n[ -z "$AGAIN" ] || exit 1\nAGAIN=1 /usr/share/app/run'
+	install -D /dev/stdin root/usr/bin/diff <<<$'#!/usr/bin/sh\necho system'
+	package diffutils -- /usr/bin/{diff,sh}
+	package app -- /usr/bin/app /usr/share/app/{run,diff}
+	holdall pack app --from root -o bundle
+	expect "$(in_empty_root ./bundle)" system
+}
+
 @test "a shell script of no package brings the commands that it runs, and not those that it talks about" {
 	needs_namespaces
 	cat >script <<-'END'

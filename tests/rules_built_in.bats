@@ -377,6 +377,19 @@ read_on_fedora() {
 	expect_added_if_imported g_content_type_get_description "$L/libgio-2.0.so.0" /usr/share/mime/text/plain.xml
 }
 
+@test "rule: the fonts that a PDF need not embed" {
+	setup_root
+	put /usr/share/fonts/opentype/{urw-base35/NimbusRoman-Regular.otf,other/Other.otf}
+	pack_user_of "$L/libpoppler.so.126"
+	expect_added /usr/share/fonts/opentype/urw-base35/NimbusRoman-Regular.otf
+}
+
+@test "rule: Qt's types of files" {
+	setup_root
+	put /usr/share/mime/{packages/freedesktop.org.xml,mime.cache}
+	expect_added_if_imported _ZNK13QMimeDatabase15mimeTypeForNameERK7QString "$L/libQt5Core.so.5" /usr/share/mime/mime.cache
+}
+
 @test "rule: GdkPixbuf's image loaders" {
 	setup_root
 	put "$L"/gdk-pixbuf-2.0/2.10.0/{loaders.cache,loaders/svg.so}

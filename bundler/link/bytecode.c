@@ -89,6 +89,12 @@ void bytecode_keep_valid(struct tree *tree)
 		     doubtful);
 }
 
+static bool is_kind(uint8_t byte, const char *kinds)
+{
+	int kind = byte & ~MARSHAL_FLAG;
+	return kind && strchr(kinds, kind);
+}
+
 /* Where the string that holds just `text` starts, with its kind and length; null if there is none.
  */
 static const uint8_t *find_string(const uint8_t *bytes, size_t size, const char *text,
@@ -99,10 +105,10 @@ static const uint8_t *find_string(const uint8_t *bytes, size_t size, const char 
 	if (!at || at - bytes < 5)
 		return NULL;
 	*end = at + length;
-	if (at[-1] == length && memchr(SHORT_STRING_KINDS, at[-2] & ~MARSHAL_FLAG, 2))
+	if (at[-1] == length && is_kind(at[-2], SHORT_STRING_KINDS))
 		return at - 2;
 	struct cursor field = { .at = at - 4, .left = 4 };
-	if (cursor_u32(&field) == length && memchr(LONG_STRING_KINDS, at[-5] & ~MARSHAL_FLAG, 4))
+	if (cursor_u32(&field) == length && is_kind(at[-5], LONG_STRING_KINDS))
 		return at - 5;
 	return NULL;
 }

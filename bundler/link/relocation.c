@@ -30,8 +30,7 @@ static bool move_in_strings(char *bytes, size_t size, struct move move)
 	     (at = memmem(at, size - (size_t)(at - bytes), move.from, strlen(move.from)));) {
 		size_t length = strlen(at);
 		cleanup_free char *moved = path_replace_in(at, move.from, move.to);
-		memset(at, 0, length);
-		memcpy(at, moved, strlen(moved));
+		strncpy(at, moved, length);
 		at += length;
 	}
 	return true;

@@ -56,15 +56,15 @@ bool program_index_may_have(const struct program_index *index, const char *name)
 	return index->filter[bit / 8] & (1U << (bit % 8));
 }
 
-const struct source_path *program_index_find(const struct program_index *index,
-					     const struct part *part, const char *name)
+static const struct source_path *find(const struct program_index *index, const struct part *part,
+				      const char *name, const struct source_path *but_in)
 {
 	cleanup_vector source_path_list folders = { 0 };
 	list_folders(index->gathering, part, &folders);
 	vector_each (folder, &folders) {
 		const struct source_path *place = source_place(source_join(*folder, name));
 		const struct source_path *real = source_real(place);
-		if (!real || real == part->place)
+		if (!real || real == part->place || *folder == but_in)
 			continue;
 		/* A package's data beside the part comes with the package. */
 		if (*folder == part->place->folder && !part->package)
@@ -73,6 +73,20 @@ const struct source_path *program_index_find(const struct program_index *index,
 			return place;
 	}
 	return NULL;
+}
+
+const struct source_path *program_index_find(const struct program_index *index,
+					     const struct part *part, const char *name)
+{
+	return find(index, part, name, NULL);
+}
+
+const struct source_path *program_index_find_on_path(const struct program_index *index,
+						     const struct part *part, const char *name)
+{
+	const struct source_path *beside = part->place->folder;
+	bool is_bin = layout_is_common_folder(layout_path(index->gathering->packages, beside));
+	return find(index, part, name, is_bin ? NULL : beside);
 }
 
 void program_index_free(struct program_index *index)

@@ -21,4 +21,7 @@ bool program_index_may_have(const struct program_index *index, const char *name)
 /* Null if there is none. */
 const struct source_path *program_index_find(const struct program_index *index,
 					     const struct part *part, const char *name);
+/* The same, but not in the part's private folder. */
+const struct source_path *program_index_find_on_path(const struct program_index *index,
+						     const struct part *part, const char *name);
 void program_index_free(struct program_index *index);

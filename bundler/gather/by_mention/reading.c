@@ -42,6 +42,18 @@ static const struct source_path *if_it_exists(const struct source_path *path)
 	return source_real(path) ? path : NULL;
 }
 
+static void keep(struct part_reading *reading, enum mention_kind kind, enum mention_form form,
+		 const char *text, const struct source_path *path)
+{
+	vector_push(&reading->wants->facts.mentions,
+		    (struct mention){ .holder = reading->part,
+				      .holder_kind = reading->holder_kind,
+				      .kind = kind,
+				      .form = form,
+				      .text = pool_copy(reading->wants->pool, text),
+				      .path = path });
+}
+
 static void add(void *context, enum mention_kind kind, enum mention_form form, const char *text)
 {
 	struct part_reading *reading = context;
@@ -62,6 +74,13 @@ static void add(void *context, enum mention_kind kind, enum mention_form form, c
 	const struct source_path *path = NULL;
 	if (kind == MENTION_NAME)
 		path = program_index_find(programs, part, text);
+	/* quilt has a script named diff, and runs the system's. Only that one gets the name. */
+	const struct source_path *on_path =
+		path && part->package ? program_index_find_on_path(programs, part, text) : NULL;
+	if (on_path && source_real(on_path) != source_real(path)) {
+		keep(reading, MENTION_RELATIVE_PATH, form, text, path);
+		path = on_path;
+	}
 	if (kind == MENTION_RELATIVE_PATH)
 		path = if_it_exists(source_join(part->place->folder, text));
 	if (kind == MENTION_PATH)
@@ -70,13 +89,7 @@ static void add(void *context, enum mention_kind kind, enum mention_form form, c
 	bool needs_no_file = kind == MENTION_LIBRARY || kind == MENTION_MODULE ||
 			     (kind == MENTION_PATH && !part->package);
 	if (path || needs_no_file)
-		vector_push(&reading->wants->facts.mentions,
-			    (struct mention){ .holder = *part,
-					      .holder_kind = reading->holder_kind,
-					      .kind = kind,
-					      .form = form,
-					      .text = pool_copy(reading->wants->pool, text),
-					      .path = path });
+		keep(reading, kind, form, text, path);
 }
 
 static void read_compiled(struct part_reading *reading, const struct mention_sink *sink)

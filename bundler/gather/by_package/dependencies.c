@@ -4,8 +4,8 @@
  * dependency counts by what it holds:
  *
  *   data or plug-ins   at once
- *   modules            once their language's runtime is packed
- *   programs           once one of them is named, or at once if they were made with the member
+ *   modules            once their language's runtime is packed, or if they were made with the
+ * member programs           once one of them is named, or at once if they were made with the member
  *   libraries          once one is loaded, or at once if no file of the member links to them, which
  *                      shows that they are opened by name */
 #include "bundler/gather/by_package/by_package.h"
@@ -57,10 +57,12 @@ static bool is_ready(const struct gathering *so_far, const struct dependency *de
 	if (contents->has_libraries || package->is_essential ||
 	    (contents->is_for_building && dependency->member.role == ROLE_LIBRARY))
 		return false;
+	bool is_sibling = packages_are_siblings(dependency->member.package, package);
+	/* The program's own data may share a package with a module for some other tool. */
 	if (contents->module_runtime)
-		return has_runtime(so_far, contents->module_runtime);
-	return !contents->has_programs ||
-	       packages_are_siblings(dependency->member.package, package);
+		return has_runtime(so_far, contents->module_runtime) ||
+		       (is_sibling && dependency->member.role >= ROLE_HELPER);
+	return !contents->has_programs || is_sibling;
 }
 
 /* Returns false if it has to wait. */
