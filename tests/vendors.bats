@@ -109,3 +109,15 @@ load support/packages
 	head -c 100 App.JAR >cut.jar
 	refuses 1 'not a ZIP archive' holdall pack cut.jar
 }
+
+@test "a traced driver, and what only it needs, stay out also where they lie in the prefix" {
+	needs_ptrace
+	library tool/lib/libcompiler.so compiler c
+	library tool/lib/libvulkan_mock.so draw d -DNEXT=compiler tool/lib/libcompiler.so "-Wl,-rpath,\$ORIGIN"
+	library tool/lib/libown.so own o
+	mkdir tool/bin
+	cc -xc - -o tool/bin/app \
+		"-DDRIVER=\"$PWD/tool/lib/libvulkan_mock.so\"" <<<$'#include <dlfcn.h>\nint main(int count, char **words) { return !dlopen(DRIVER, RTLD_NOW); }'
+	holdall pack tool/bin/app --trace -o bundle
+	expect "$(packed_names "^$PWD/")" 'app libown.so'
+}

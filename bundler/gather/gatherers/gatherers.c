@@ -7,8 +7,8 @@
 const struct gatherer *const all_gatherers[] = {
 	&commands_gatherer, /* the program and each --entry */
 	&additions_gatherer, /* --add; before any search, which may end in an added folder */
-	&vendor_gatherer, /* the prefix of a program of no package; likewise */
 	&trace_gatherer, /* runs the program; before any search, which follows that run */
+	&vendor_gatherer, /* the prefix of a program of no package; before any search too */
 	&environments_gatherer, /* the conda or Python environment of each command */
 	&slim_gatherer, /* which of its packages the traced run never used */
 	&environment_files_gatherer, /* the rest of it */

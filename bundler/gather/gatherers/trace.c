@@ -127,6 +127,7 @@ static void find_drivers(const struct traced_run *run, struct table *drivers, st
 		if (!kind && !table_get(&needed, file->path->name))
 			continue;
 		table_add(drivers, file->real->key);
+		vector_push(&wants->facts.left_out, file->real);
 		vector_each (need, &elf->needs)
 			if (!usage_opened_before(&run->usage, need->name, file))
 				table_add(&needed, need->name);
