@@ -10,6 +10,7 @@ packed_variables() {
 }
 
 @test "a virtual environment is one file, with each command as an entry" {
+	needs_namespaces
 	make_venv .venv
 	install_wheel answers 1 answers 'answer = 42'
 	python_script .venv/bin/tool "$PWD/.venv/bin/python" 'import answers; print(answers.answer)'
@@ -26,6 +27,7 @@ packed_variables() {
 }
 
 @test "a virtual environment with a copy of Python gets the standard library" {
+	needs_namespaces
 	make_venv venv --copies
 	install_wheel answers 1 answers 'answer = 42'
 	holdall pack venv/bin/python -o bundle
@@ -53,6 +55,7 @@ packed_variables() {
 }
 
 @test "a script for another interpreter is no entry, and brings no Perl" {
+	needs_namespaces
 	make_conda env
 	python_script env/bin/rehash '/usr/bin/env perl' 'print 1'
 	python_script env/bin/old /usr/bin/python3 'print(1)'
@@ -80,6 +83,7 @@ packed_variables() {
 }
 
 @test "activation scripts are followed, and never run" {
+	needs_namespaces
 	make_conda env
 	mkdir -p env/share/proj env/etc/conda/env_vars.d
 	cat >env/etc/conda/activate.d/a.sh <<-'END'
@@ -127,6 +131,7 @@ packed_variables() {
 }
 
 @test "editable installs come with their data, and without the rest of the project" {
+	needs_namespaces
 	make_venv venv
 	mkdir -p flat/{by_path,.git} hooked/{src,other}
 	echo 'print(open(__file__.replace("__init__.py", "data")).read(), end="")' | tee flat/by_path/__init__.py >hooked/src/__init__.py
@@ -217,6 +222,7 @@ packed_variables() {
 }
 
 @test "a model from Hugging Face's cache is found by its name, also if one snapshot is added" {
+	needs_namespaces
 	local model=hub/models--maker--tiny
 	mkdir -p $model/{blobs,refs,snapshots/1}
 	echo weights >$model/blobs/a
@@ -232,7 +238,31 @@ packed_variables() {
 	expect "$(warning_codes sh --add .)" added-secret
 }
 
+@test "test names a missing model by its folder, and its command packs it" {
+	needs_ptrace
+	local model=$PWD/home/hub/models--maker--tiny
+	mkdir -p "$model"/{blobs,refs,snapshots/1}
+	echo weights >"$model/blobs/a"
+	echo 1 >"$model/refs/main"
+	ln -s ../../blobs/a "$model/snapshots/1/model.bin"
+	holdall pack sh --minimal -o bundle
+	run -1 holdall test bundle -- -c "read name <$model/refs/main && read text <$model/snapshots/\$name/model.bin"
+	expect_in "$output" 'this command gives a bundle that passes'
+	expect "$(grep -o -- '--add [^ )]*' <<<"$output")" "--add $model"
+}
+
+@test "a traced module's first line brings no other interpreter" {
+	needs_ptrace
+	make_venv venv
+	install_wheel old 1 old '#!/usr/bin/perl'
+	chmod +x "$SITE/old/__init__.py"
+	holdall pack venv/bin/python --trace -o bundle -- -c 'import old'
+	expect_not_in "$(files_of bundle)" /usr/bin/perl
+}
+
 @test "--slim drops the packages that the run never used, and their import says so" {
+	needs_namespaces
+	needs_ptrace
 	make_venv venv
 	install_wheel used 1 used 'answer = 42'
 	install_wheel big-one 2 big ''
@@ -250,6 +280,7 @@ packed_variables() {
 }
 
 @test "two checkouts with the same packages give the same bundle, whose bytecode is valid" {
+	needs_namespaces
 	local checkout day=1
 	for checkout in one a/longer-second; do
 		mkdir -p "$checkout/src"

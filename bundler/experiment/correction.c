@@ -81,7 +81,7 @@ static int pack_in_child(const struct repair_search *search, struct error *err)
 			vector_push(&request.additions,
 				    as_option(search,
 					      origin_of(search->subject->setup->origin, *path)));
-		request.trace = false;
+		request.trace = request.slim = false;
 	}
 	vector_each (addition, &search->correction->additions)
 		vector_push(&request.additions, *addition);

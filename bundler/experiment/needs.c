@@ -1,5 +1,6 @@
 #include "bundler/experiment/needs.h"
 
+#include "bundler/environments/models.h"
 #include "bundler/experiment/pack_command.h"
 #include "bundler/trace/units.h"
 #include "common/base/path.h"
@@ -113,6 +114,8 @@ static const struct source_path *unit_of(struct need_listing *listing, const str
 	const struct source_path *place = source_place(file->path);
 	if (!place)
 		return file->real;
+	if (model_around(file->real))
+		return model_around(file->real);
 	if (source_is_folder(file->real))
 		return units_folder_of(&listing->units, file->real, false) ?: file->real;
 	/* A program is asked for by a path with links in it, such as /bin/sh. */
@@ -205,7 +208,7 @@ static void add_use(struct need_listing *listing, const struct used_file *file,
 	struct missing_need *need = need_at(listing, unit);
 	vector_push(&need->files, file->real);
 	need->package = need->package ?: judge_owner(&listing->judge, file->path);
-	if (unit == file->real || !source_is_folder(unit))
+	if ((unit == file->real || !source_is_folder(unit)) && !model_around(unit))
 		need->obstacle = obstacle_of(listing, file, verdict);
 	if (table_get(added, unit->key))
 		need->obstacle = OBSTACLE_ADDED;

@@ -2,25 +2,16 @@
  * takes from such a cache is found only if a variable points to the packed cache. */
 #include "bundler/forms/forms.h"
 
-#include "common/base/text.h"
+#include "bundler/environments/models.h"
 #include "common/base/warnings.h"
-
-#define MODEL_FOLDER "models--"
-
-static const struct source_path *model_around(const struct source_path *real)
-{
-	while (real && !text_after(real->name, MODEL_FOLDER))
-		real = real->folder;
-	return real;
-}
 
 /* The first model that an added path is, lies in or holds; or null. */
 static const struct source_path *model_of(const struct source_path *real)
 {
 	cleanup_vector source_path_list models = { 0 };
-	source_glob(real, MODEL_FOLDER "*", &models);
-	source_glob(real, "hub/" MODEL_FOLDER "*", &models);
-	return models.count ? source_place(models.items[0]) : model_around(real);
+	source_glob(real, MODEL_FOLDER_START "*", &models);
+	source_glob(real, "hub/" MODEL_FOLDER_START "*", &models);
+	return model_around(models.count ? source_real(models.items[0]) : real);
 }
 
 void models_add_variables(const struct source *source, const struct placement *placement,
@@ -31,7 +22,7 @@ void models_add_variables(const struct source *source, const struct placement *p
 		const struct source_path *real =
 			source_real(source_given(source, plain->additions.items[i]));
 		const struct source_path *model = source_is_folder(real) ? model_of(real) : NULL;
-		if (!model || !source_is_folder(source_join(model, "snapshots")))
+		if (!model)
 			continue;
 		/* A snapshot holds only links to the model's other folders. */
 		if (real != model && source_under(real, model) && !source_is_at_hand(model))

@@ -41,6 +41,17 @@ print(round(scipy.linalg.det([[2, 1], [1, 4]])), system.GetName())')" '7 WGS 84 
 	expect "$(in_empty_home numerics.holdall -e 'using LinearAlgebra; print(det([2 1; 1 4]))')" 7.0
 }
 
+@test "llama.cpp reads a prompt of 64 tokens, which takes MKL's kernels" {
+	conda_environment chat 'llama.cpp=*=cpu*'
+	/usr/bin/python3 -m venv tools
+	tools/bin/pip -q install gguf
+	tools/bin/python "$FIXTURES/random_model.py" model.gguf
+	holdall pack chat
+	run -0 in_empty_root --ro-bind model.gguf /model.gguf -- chat.holdall --holdall-entry llama-bench -m /model.gguf -p 64 -n 4 -r 1
+	expect_in "$output" pp64
+	expect_in "$output" tg4
+}
+
 @test "two conda environments with the same packages give the same bundle" {
 	for checkout in one the-second; do
 		conda_environment "$checkout/env" python=3.12 numpy requests

@@ -1,7 +1,9 @@
 /* A script needs its interpreter to be started from inside the bundle. */
 #include "bundler/gather/gatherers/gatherers.h"
 
+#include "bundler/environments/environment.h"
 #include "bundler/resolve/script.h"
+#include "common/base/path.h"
 #include "common/base/warnings.h"
 
 #include <string.h>
@@ -41,14 +43,25 @@ static void want_interpreter(struct state *state, const struct gathering *so_far
 				    .kind = DIRECTIVE_PROGRAM_NAME, .path = path, .text = name });
 }
 
+/* Many modules of an environment start with #!/usr/bin/python3, and are only imported. */
+static bool has_stray_first_line(const struct gathering *so_far, const struct want *want,
+				 const struct shebang *shebang)
+{
+	return want->need == NEED_EXPECTED &&
+	       gathering_is_in_environment(so_far, source_real(want->path)) &&
+	       interpreter_rank(path_name(shebang->run_by_env ?: shebang->interpreter));
+}
+
 static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)
 {
 	struct state *state = memory;
 	for (; state->next_code < so_far->code.count; state->next_code++) {
-		const struct source_path *real =
-			source_real(so_far->code.items[state->next_code].path);
+		const struct want *want = &so_far->code.items[state->next_code];
+		const struct source_path *real = source_real(want->path);
 		struct script script;
 		if (!real || resolver_elf(so_far->resolver, real) || !script_read(real, &script))
+			continue;
+		if (has_stray_first_line(so_far, want, &script.shebang))
 			continue;
 		want_interpreter(state, so_far, real, script.shebang.interpreter, wants);
 		if (script.shebang.run_by_env)
