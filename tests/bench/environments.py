@@ -8,6 +8,8 @@ from timing import Case, compare, remove, run
 JOB = "import scipy.linalg\nprint(round(scipy.linalg.det([[2, 1], [1, 4]])))\n"
 RESULT = b"7\n"
 UNPACK = "mkdir tree && tar -xf env.tar.gz -C tree && tree/bin/python tree/bin/conda-unpack"
+# SciPy computes the names of these modules, and PyInstaller's program fails without them.
+COMPUTED_IMPORTS = ["--collect-submodules", "scipy._external.array_api_compat.numpy"]
 
 
 def create(prefix: str, *packages: str) -> None:
@@ -43,7 +45,7 @@ def measure(holdall: Path) -> dict | None:
             ["tree/bin/python", "job.py"],
         ),
         "PyInstaller --onefile": (
-            ["with-pyinstaller/bin/pyinstaller", "--onefile", "job.py"],
+            ["with-pyinstaller/bin/pyinstaller", "--onefile", *COMPUTED_IMPORTS, "job.py"],
             "dist/job",
             ["dist/job"],
             ["dist/job"],
