@@ -1,6 +1,7 @@
 # What pack takes by the package database and by the names that files hold.
 
 load support/common
+load support/environments
 load support/packages
 
 LIB=/usr/lib/x86_64-linux-gnu
@@ -181,6 +182,25 @@ LIB=/usr/lib/x86_64-linux-gnu
 	mv env gone
 	expect "$(packed_names /env/share/)" 'app.data tables.data'
 	expect "$(./bundle read "$PWD/env/share/tables/tables.data")" tables
+}
+
+@test "a conda package's own folder ends inside its environment" {
+	library project/env/private/libgreet.so greet hello
+	echo packed >project/env/private/greet.data
+	conda_package project/env greet '' private/libgreet.so private/greet.data
+	echo mine >project/notes.pyc
+	caller app greet -Lproject/env/private -lgreet "-Wl,-rpath,$PWD/project/env/private"
+	holdall pack ./app -o bundle
+	expect "$(packed_names /project/)" 'greet.data libgreet.so'
+}
+
+@test "a program that links to conda's sysroot does not get the rest of it" {
+	library env/sysroot/lib64/libgreet.so greet hello
+	finder env/sysroot/usr/bin/gencat
+	conda_package env sysroot_linux-64 '' sysroot/lib64/libgreet.so sysroot/usr/bin/gencat
+	caller app greet -Lenv/sysroot/lib64 -lgreet "-Wl,-rpath,$PWD/env/sysroot/lib64"
+	holdall pack ./app -o bundle
+	expect "$(packed_names /env/)" libgreet.so
 }
 
 @test "a package that was made with the program comes, though it has a module of another language" {

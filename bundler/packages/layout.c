@@ -214,3 +214,8 @@ bool package_is_libc(const struct installed_package *package)
 	return path_matches_any(package->built_from, sources) &&
 	       package_contents_of(package)->has_libraries;
 }
+
+bool package_is_sysroot(const struct installed_package *package)
+{
+	return text_after(package->id.name, "sysroot_linux-");
+}

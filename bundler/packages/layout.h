@@ -39,3 +39,5 @@ NEVER_NULL const struct package_contents *
 package_contents_of(const struct installed_package *package);
 /* Whether it is the package with glibc's or musl's libraries. */
 bool package_is_libc(const struct installed_package *package);
+/* conda's glibc for compilers, with its headers and tools. */
+bool package_is_sysroot(const struct installed_package *package);

@@ -1,6 +1,8 @@
 /* Gives a role to the package of each part, and to each package that --package names. */
 #include "bundler/gather/by_package/by_package.h"
 
+#include "bundler/packages/layout.h"
+
 struct state {
 	bool has_read_request;
 	size_t next_part;
@@ -45,6 +47,9 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 		const struct installed_package *package = part->package;
 		/* All of such an environment is there already. */
 		if (package && gathering_is_in_environment(so_far, part->place))
+			continue;
+		/* A program that runs on its glibc needs only what the rules take from it. */
+		if (package && package_is_sysroot(package))
 			continue;
 		if (!package || part->role <= gathering_role_of(so_far, package) ||
 		    part->role <= (uintptr_t)table_get(&raised, package->key))

@@ -61,7 +61,9 @@ static const struct source_path *unit_of(const struct gathering *so_far,
 {
 	if (!is_among_packages(so_far, place))
 		return place;
-	while (place->folder && is_own(so_far, place->folder, known))
+	/* What lies around an environment is the user's. */
+	const struct source_path *top = packages_owner(so_far->packages, place)->top;
+	while (place->folder && place->folder != top && is_own(so_far, place->folder, known))
 		place = place->folder;
 	return place;
 }
