@@ -4,7 +4,7 @@ load ../support/common
 
 setup_file() {
 	export OLD=$BATS_FILE_TMPDIR/bullseye
-	"$REPOSITORY/scripts/holdall-make-root" bullseye amd64 "$OLD" mesa-utils mesa-utils-extra vulkan-tools clinfo libc-bin
+	"$REPOSITORY/scripts/holdall-make-root" bullseye amd64 "$OLD" mesa-utils mesa-utils-extra vulkan-tools clinfo libc-bin bash
 }
 
 # pack_old PROGRAM: the bundle holds no driver, though the root has its own Mesa.
@@ -55,8 +55,9 @@ start_display() {
 @test "with the host's glibc the bundle stays closed, and iconv works" {
 	holdall pack iconv --from "$OLD" --add libOpenCL.so.1 -o bundle
 	expect "$(printf '\x93\xfa' | ./bundle -f SHIFT_JIS -t UTF-8)" 日
-	run -0 env LD_PRELOAD=libjq.so.1 ./bundle /proc/self/maps -f LATIN1 -t UTF-8
-	expect_in "$output" "'libjq.so.1' from LD_PRELOAD cannot be preloaded"
+	holdall pack bash --from "$OLD" --add libOpenCL.so.1 -o bundle
+	run -0 ./bundle -c 'enable -f libjq.so.1 jq; mapfile -t </proc/self/maps; declare -p MAPFILE'
+	expect_in "$output" 'libjq.so.1: cannot open shared object file'
 	expect_in "$output" /loader
 	expect_not_in "$output" libc-2.31
 }
