@@ -121,3 +121,18 @@ load support/packages
 	holdall pack tool/bin/app --trace -o bundle
 	expect "$(packed_names "^$PWD/")" 'app libown.so'
 }
+
+@test "an earlier bundle or lock among a program's own files is not packed" {
+	finder tool/bin/tool packed
+	mkdir tool/share
+	echo data >tool/share/data
+	for program in ./tool tool/bin/tool; do
+		for output in tool/{,share/,bin/}packed; do
+			holdall pack "$program" --lock tool/share/lock -o "$output"
+			cp "$output" first
+			holdall pack "$program" --lock tool/share/lock -o "$output"
+			cmp first "$output"
+			rm "$output" tool/share/lock
+		done
+	done
+}

@@ -10,7 +10,8 @@
 bool form_is_program(struct resolver *resolver, const struct source_path *path)
 {
 	const struct source_path *real = source_real(path);
-	if (!source_is_file(real))
+	/* A bundle there is likely what an earlier pack of this folder made. */
+	if (!source_is_file(real) || source_is_bundle(real))
 		return false;
 	const struct elf_facts *elf = resolver_elf(resolver, real);
 	if (elf)

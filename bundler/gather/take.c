@@ -3,7 +3,6 @@
 #include "bundler/resolve/toolkits.h"
 #include "bundler/resolve/uses.h"
 #include "common/base/warnings.h"
-#include "common/format/bundle.h"
 #include "common/system/host_paths.h"
 
 #include <fnmatch.h>
@@ -80,12 +79,8 @@ static bool is_earlier_output(const struct taking *taking, const struct source_p
 	const struct source_status *status = source_status(place);
 	if (source_status_is(status, &taking->call->earlier_lock))
 		return true;
-	if (!source_status_is(status, &taking->call->earlier_output))
-		return false;
 	/* Any other file of that name is an input, which the output must not replace. */
-	cleanup_fd int fd = source_open(place);
-	return status->size >= TRAILER_SIZE &&
-	       file_range_contains(fd, status->size - TRAILER_SIZE, TRAILER_SIZE, BUNDLE_MAGIC);
+	return source_status_is(status, &taking->call->earlier_output) && source_is_bundle(place);
 }
 
 /* Single files */
@@ -367,6 +362,9 @@ static int take_want(struct taking *taking, struct error *err)
 	}
 	bool may_be_left_out = want->need == NEED_EXPECTED || want->need == NEED_OPTIONAL;
 	if (may_be_left_out && way_is_left_out(taking, want->path))
+		return 0;
+	const struct source_path *real = source_real(want->path);
+	if (want->need == NEED_OPTIONAL && real && is_earlier_output(taking, real))
 		return 0;
 	struct gathered_file *file = take_way(taking, want->path, err);
 	if (!file)

@@ -4,6 +4,7 @@
 #include "bundler/source/node.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
+#include "common/format/bundle.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -118,4 +119,12 @@ void source_glob(const struct source_path *folder, const char *pattern, source_p
 	vector_each (child, &children)
 		if (fnmatch(part, (*child)->name, 0) == 0)
 			source_glob(*child, rest, paths);
+}
+
+bool source_is_bundle(const struct source_path *real)
+{
+	uint64_t size = source_status(real)->size;
+	cleanup_fd int fd = source_open(real);
+	return size >= TRAILER_SIZE &&
+	       file_range_contains(fd, size - TRAILER_SIZE, TRAILER_SIZE, BUNDLE_MAGIC);
 }

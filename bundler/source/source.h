@@ -86,6 +86,7 @@ int source_open_real(const struct source_path *real);
 char *source_read(const struct source_path *path, size_t limit, size_t *size);
 /* At most the first `limit` bytes, as a string. */
 char *source_read_start(const struct source_path *path, size_t limit);
+bool source_is_bundle(const struct source_path *real);
 int source_map(const struct source_path *path, struct mapping *mapping);
 /* False also if it cannot be read. */
 bool source_contains(const struct source_path *path, const char *text);
