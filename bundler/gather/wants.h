@@ -65,6 +65,7 @@ struct gathered_command {
 	const char *name;
 	const struct source_path *path; /* as the user named it */
 	const struct source_path *program; /* the same, or the interpreter of a script */
+	const struct source_path *final_program; /* see script_final_program */
 	uint32_t machine;
 	const string_list *arguments; /* templates */
 };

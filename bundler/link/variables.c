@@ -1,7 +1,6 @@
 #include "bundler/link/variables.h"
 
 #include "bundler/environments/environment.h"
-#include "bundler/resolve/script.h"
 #include "common/base/warnings.h"
 #include "common/system/host_paths.h"
 
@@ -32,7 +31,7 @@ static bool has_python_environment(const struct gathering *gathering)
 static bool drop_python_variables(const struct gathering *gathering,
 				  const struct gathered_command *gathered, struct command *command)
 {
-	const struct source_path *program = script_final_program(gathering->source, gathered->path);
+	const struct source_path *program = gathered->final_program;
 	bool is_python = program && interpreter_is_python(program->name);
 	if (!is_python && !has_python_environment(gathering))
 		return false;

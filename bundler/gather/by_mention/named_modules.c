@@ -5,7 +5,6 @@
 #include "bundler/environments/environment.h"
 #include "bundler/gather/unasked.h"
 #include "bundler/packages/layout.h"
-#include "bundler/resolve/script.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 
@@ -134,8 +133,7 @@ static bool sees_system_modules(const struct source_path *interpreter)
 }
 
 static void take_module(const struct gathering *so_far, const struct mention *mention,
-			const struct gathered_command *command,
-			const struct source_path *interpreter, const struct language *language,
+			const struct gathered_command *command, const struct language *language,
 			struct wants *wants)
 {
 	const struct unasked unasked = { .so_far = so_far,
@@ -154,8 +152,8 @@ static void take_module(const struct gathering *so_far, const struct mention *me
 		return;
 
 	found.count = 0;
-	find_installed(interpreter, language, mention->text, &found);
-	if (sees_system_modules(interpreter))
+	find_installed(command->final_program, language, mention->text, &found);
+	if (sees_system_modules(command->final_program))
 		take_packages(&unasked, mention, &found);
 }
 
@@ -205,11 +203,9 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 		    strpbrk(mention->text, "*?[\\"))
 			continue;
 		vector_each (command, &so_far->facts.commands) {
-			const struct source_path *interpreter =
-				script_final_program(so_far->source, command->path);
-			const struct language *language = language_of(interpreter);
+			const struct language *language = language_of(command->final_program);
 			if (language)
-				take_module(so_far, mention, command, interpreter, language, wants);
+				take_module(so_far, mention, command, language, wants);
 		}
 	}
 	return 0;

@@ -125,8 +125,12 @@ static int add_command(struct command_listing *listing, const char *name, const 
 	struct new_command new = { .arguments = pool_new(wants->pool, string_list),
 				   .requested_as = requested_as };
 	pool_adopt(wants->pool, new.arguments);
-	new.command =
-		(struct gathered_command){ .name = name, .path = path, .arguments = new.arguments };
+	new.command = (struct gathered_command){
+		.name = name,
+		.path = path,
+		.final_program = script_final_program(listing->so_far->source, path),
+		.arguments = new.arguments,
+	};
 	const struct file_reason *reason;
 	if (is_main)
 		reason = wants_reason(wants, REASON_MAIN_PROGRAM, NULL, "the program");
