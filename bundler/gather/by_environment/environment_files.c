@@ -64,15 +64,14 @@ static void leave_out_unused(const struct gathering *so_far, const struct source
 	const struct source_status *status = source_status(place);
 	if (!status || table_get(&so_far->left_out, place->key))
 		return;
-	/* An older lock file may list what is unused now. */
-	if (!so_far->locked_paths && path_matches_any(source_under(place, top), unused)) {
+	if (path_matches_any(source_under(place, top), unused)) {
 		vector_push(&wants->facts.left_out, place);
 	} else if (S_ISDIR(status->mode)) {
 		cleanup_vector source_path_list children = { 0 };
 		source_list(place, &children);
 		vector_each (child, &children)
 			leave_out_unused(so_far, top, *child, wants);
-	} else if (!so_far->locked_paths && !text_ends_with(place->name, ".pyc") &&
+	} else if (!text_ends_with(place->name, ".pyc") &&
 		   !packages_owner(so_far->packages, place) && unasked_looks_secret(place)) {
 		vector_push(&wants->facts.left_out, place);
 		vector_push(&wants->facts.omissions,
@@ -109,7 +108,9 @@ static void take_environment(const struct gathering *so_far, const struct source
 	cleanup_vector source_path_list parts = { 0 };
 	environment_list_parts(so_far, top, &parts);
 	vector_each (part, &parts) {
-		leave_out_unused(so_far, top, *part, wants);
+		/* An older lock file may list what is unused now. */
+		if (!so_far->locked_paths)
+			leave_out_unused(so_far, top, *part, wants);
 		want.path = *part;
 		vector_push(&wants->files, want);
 	}
