@@ -109,6 +109,16 @@ static bool read_host_record(struct launch *launch, enum record_tag tag, struct 
 	}
 }
 
+static void add_to_command(struct command *command, enum record_tag tag, struct cursor *fields)
+{
+	if (tag == RECORD_ARGUMENT)
+		vector_push(&command->arguments, cursor_string(fields));
+	else if (tag == RECORD_OTHER_NAME)
+		vector_push(&command->other_names, read_name(fields));
+	else
+		vector_push(&command->dropped_variables, read_name(fields));
+}
+
 static bool read_record(void *target, enum record_tag tag, struct cursor *fields)
 {
 	struct launch *launch = target;
@@ -127,22 +137,11 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		return true;
 	}
 	case RECORD_ARGUMENT:
-		fields->failed |= launch->commands.count == 0;
-		if (!fields->failed)
-			vector_push(&vector_last(&launch->commands)->arguments,
-				    cursor_string(fields));
-		return true;
 	case RECORD_OTHER_NAME:
-		fields->failed |= launch->commands.count == 0;
-		if (!fields->failed)
-			vector_push(&vector_last(&launch->commands)->other_names,
-				    read_name(fields));
-		return true;
 	case RECORD_DROPPED_VARIABLE:
 		fields->failed |= launch->commands.count == 0;
 		if (!fields->failed)
-			vector_push(&vector_last(&launch->commands)->dropped_variables,
-				    read_name(fields));
+			add_to_command(vector_last(&launch->commands), tag, fields);
 		return true;
 	case RECORD_VARIABLE:
 	case RECORD_FILE_VARIABLE:
