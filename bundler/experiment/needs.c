@@ -114,8 +114,9 @@ static const struct source_path *unit_of(struct need_listing *listing, const str
 	const struct source_path *place = source_place(file->path);
 	if (!place)
 		return file->real;
-	if (model_around(file->real))
-		return model_around(file->real);
+	const struct source_path *model = model_around(file->real);
+	if (model)
+		return model;
 	if (source_is_folder(file->real))
 		return units_folder_of(&listing->units, file->real, false) ?: file->real;
 	/* A program is asked for by a path with links in it, such as /bin/sh. */

@@ -4,8 +4,9 @@
  * dependency counts by what it holds:
  *
  *   data or plug-ins   at once
- *   modules            once their language's runtime is packed, or if they were made with the
- * member programs           once one of them is named, or at once if they were made with the member
+ *   modules            once their language's runtime is packed, or if they were made with
+ *                      the member
+ *   programs           once one of them is named, or at once if they were made with the member
  *   libraries          once one is loaded, or at once if no file of the member links to them, which
  *                      shows that they are opened by name */
 #include "bundler/gather/by_package/by_package.h"

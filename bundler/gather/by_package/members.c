@@ -45,13 +45,15 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 	for (; state->next_part < so_far->parts.count; state->next_part++) {
 		const struct part *part = &so_far->parts.items[state->next_part];
 		const struct installed_package *package = part->package;
+		if (!package)
+			continue;
 		/* All of such an environment is there already. */
-		if (package && gathering_is_in_environment(so_far, part->place))
+		if (gathering_is_in_environment(so_far, part->place))
 			continue;
 		/* A program that runs on its glibc needs only what the rules take from it. */
-		if (package && package_is_sysroot(package))
+		if (package_is_sysroot(package))
 			continue;
-		if (!package || part->role <= gathering_role_of(so_far, package) ||
+		if (part->role <= gathering_role_of(so_far, package) ||
 		    part->role <= (uintptr_t)table_get(&raised, package->key))
 			continue;
 		table_put(&raised, package->key, (void *)(uintptr_t)part->role);

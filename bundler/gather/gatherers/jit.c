@@ -54,7 +54,6 @@ struct progress {
 struct state {
 	size_t next_file, next_part, next_mention;
 	struct progress of[COUNT(jits)];
-	bool has_linker;
 };
 
 static bool is_marker(const struct jit *jit, const struct source_path *path)
@@ -175,14 +174,15 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 		return 0;
 	find_packages(state, so_far, wants);
 	read_own_code(state, so_far);
+	bool has_linker = false;
 	for (size_t i = 0; i < COUNT(jits); i++) {
 		struct progress *progress = &state->of[i];
 		if (progress->marker && !progress->is_complete)
 			advance(so_far, &jits[i], progress, wants);
 		if (progress->is_complete && jits[i].builds_modules)
-			state->has_linker = true;
+			has_linker = true;
 	}
-	if (state->has_linker)
+	if (has_linker)
 		for (; state->next_mention < so_far->facts.mentions.count; state->next_mention++)
 			jit_serve_to_linker(
 				so_far, &so_far->facts.mentions.items[state->next_mention], wants);
