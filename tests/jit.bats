@@ -2,6 +2,7 @@
 # are stand-ins that take the same steps; tests/gpu runs the real ones.
 
 load support/common
+load support/environments
 load support/gpu
 load support/manual
 
@@ -9,8 +10,7 @@ PYTHON=/usr/bin/python3
 
 # environment FILE...: a virtual environment with these files among its packages.
 environment() {
-	"$PYTHON" -m venv --without-pip env
-	SITE=$(echo "$PWD"/env/lib/python3.*/site-packages)
+	make_venv "$PWD/env"
 	local file
 	for file; do
 		mkdir -p "$SITE/${file%/*}"
@@ -20,8 +20,7 @@ environment() {
 
 # script PATH LINE...: a script of that environment.
 script() {
-	printf '%s\n' "#!$PWD/env/bin/python" "${@:2}" >"$1"
-	chmod +x "$1"
+	python_script "$1" "$PWD/env/bin/python" "${@:2}"
 }
 
 # An environment whose `import triton` builds and loads a module, and prints what that returns.

@@ -18,9 +18,9 @@ install_wheel() {
 	printf '%s,,\r\n' "$3/__init__.py" "$info"/{METADATA,RECORD} >"$SITE/$info/RECORD"
 }
 
-# python_script PATH INTERPRETER CODE
+# python_script PATH INTERPRETER LINE...
 python_script() {
-	printf '#!%s\n%s\n' "$2" "$3" >"$1"
+	printf '%s\n' "#!$2" "${@:3}" >"$1"
 	chmod +x "$1"
 }
 
