@@ -78,7 +78,7 @@ $(BUILD)/glibc/bundler/embedded/files.S.o: $(EMBEDDED) bundler/rules/built-in
 $(BUILD)/glibc/bundler/embedded/files.S.o: private CPPFLAGS += $(MACHINES:%=-DWITH_%) \
 	'-DRULE_FILES=$(RULE_FILES:%="%")'
 
-include $(patsubst %,make/%.mk,stub filter shim redirect probe install checks jobs)
+include $(patsubst %,make/%.mk,stub filter shim redirect probe install checks jobs kernels)
 
 clean:
 	rm -rf $(BUILD)
