@@ -18,7 +18,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-protot
 	-Wmissing-prototypes -Wundef -Wwrite-strings -Wno-unused-parameter $(if $(STRICT),-Werror)
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I.
 COMMON := $(LANGUAGE) $(WARNINGS) '-ffile-prefix-map=$(CURDIR)=.'
-LIBRARIES := -larchive -lz -lzstd -lnettle -ljansson -linih -pthread
+# Only the tool uses GLib.
+GLIB_HEADERS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0))
+LIBRARIES := -lglib-2.0 -larchive -lz -lzstd -lnettle -ljansson -linih -pthread
 
 # The parts of the runtime that both the stub and the tool link.
 RUNTIME_FOLDERS := $(filter-out stub shim ldconfig redirect probe,$(notdir $(wildcard runtime/*)))
@@ -72,6 +74,15 @@ $(BUILD)/holdall: $(TOOL_OBJECTS)
 $(BUILD)/glibc/%.o: % | build-packages
 	@mkdir -p $(@D)
 	$(CC) $(COMMON) -MMD -MP $(CPPFLAGS) $(CFLAGS) -Wa,-I$(BUILD) -c -o $@ $<
+
+$(BUILD)/glibc/bundler/install/%: private CPPFLAGS += $(GLIB_HEADERS)
+
+$(BUILD)/mirrors.h: scripts/list-mirrors | build-packages
+	@mkdir -p $(@D)
+	$< >$@
+
+$(BUILD)/glibc/bundler/apt/mirrors.c.o: $(BUILD)/mirrors.h
+$(BUILD)/glibc/bundler/apt/mirrors.c.o: private CPPFLAGS += -iquote $(BUILD)
 
 # The folder's own time tells that a file of rules was removed.
 $(BUILD)/glibc/bundler/embedded/files.S.o: $(EMBEDDED) bundler/rules/built-in

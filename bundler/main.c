@@ -1,4 +1,4 @@
-
+#include "bundler/apt/gpgv.h"
 #include "bundler/base/version.h"
 #include "bundler/verbs/verb.h"
 #include "common/base/log.h"
@@ -6,10 +6,12 @@
 #include "common/base/warnings.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct verb *const verbs[] = { &verb_pack,	   &verb_inspect, &verb_verify,
 					    &verb_extract, &verb_test,	  &verb_doctor,
-					    &verb_run,	   &verb_export,  &verb_cache };
+					    &verb_run,	   &verb_export,  &verb_make_root,
+					    &verb_cache };
 
 static void print_help(FILE *to)
 {
@@ -62,6 +64,8 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+	if (getenv(GPGV_MODE))
+		return gpgv_accept_expired_keys(argc, argv);
 	int status = dispatch(argc, argv);
 	if (fflush(stdout) == 0 && !ferror(stdout))
 		return status;

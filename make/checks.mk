@@ -61,9 +61,9 @@ ALL_FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_TARGETS ?= $(ALL_FUZZ_TARGETS)
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-$(BUILD)/fuzz/objects/%.c.o: %.c | fuzz-packages
+$(BUILD)/fuzz/objects/%.c.o: %.c | fuzz-packages $(BUILD)/mirrors.h
 	@mkdir -p $(@D)
-	clang $(LANGUAGE) $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
+	clang $(LANGUAGE) $(GLIB_HEADERS) -iquote $(BUILD) $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
 
 # An archive, so that each fuzzer holds only what it calls.
 $(BUILD)/fuzz/tool.a: $(patsubst %,$(BUILD)/fuzz/objects/%.o,$(filter %.c,$(TESTED_SOURCES))) \
@@ -89,10 +89,10 @@ bench: all
 	@scripts/install-tools $(DEPS) staticx exodus apptainer
 	@PATH=$$(realpath $(DEPS))/bin:$$PATH /usr/bin/python3 -B tests/bench/run.py $(BUILD)/holdall $(BUILD)/bench $(BENCH_ONLY)
 
-lint format: | build-packages
+lint format: $(BUILD)/mirrors.h
 	@scripts/install-packages lint
 	@scripts/install-tools $(DEPS) ruff
-	@PATH=$$(realpath $(DEPS))/bin:$$PATH scripts/lint $(if $(filter format,$@),--fix)
+	@PATH=$$(realpath $(DEPS))/bin:$$PATH BUILD=$(BUILD) scripts/lint $(if $(filter format,$@),--fix)
 
 .PHONY: demo test test-unit test-full test-sanitized gpu-kit test-gpu sweep bench lint format
 .PHONY: fuzz-packages fuzz $(ALL_FUZZ_TARGETS:%=fuzz-%)

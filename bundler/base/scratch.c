@@ -25,18 +25,27 @@ static void start_cleaner(struct scratch *scratch)
 	scratch->cleaner_fd = ends[1];
 }
 
+static const char *chosen_folder;
+
+void scratch_use_folder(const char *folder)
+{
+	chosen_folder = folder;
+}
+
 int scratch_open(struct scratch *scratch, struct error *err)
 {
 	*scratch = (struct scratch){ .cleaner_fd = -1 };
 	/* It can hold gigabytes, and /tmp is often in memory. */
-	const char *folder = getenv("TMPDIR");
+	const char *folder = chosen_folder ?: getenv("TMPDIR");
 	if (!folder)
 		folder = access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
 	cleanup_free char *template = path_join(folder, "holdall-root.XXXXXX");
 	if (mkdtemp(template))
 		scratch->path = realpath(template, NULL);
 	if (!scratch->path)
-		return fail_errno(err, cure("set TMPDIR to another"),
+		return fail_errno(err,
+				  chosen_folder ? cure("check that path") :
+						  cure("set TMPDIR to another"),
 				  "cannot make a scratch folder in %s", folder);
 	start_cleaner(scratch);
 	return 0;

@@ -9,6 +9,8 @@ struct scratch {
 	int cleaner_fd;
 };
 
+/* From now on, makes them in this folder and not in TMPDIR. */
+void scratch_use_folder(const char *folder);
 /* Close it even after a failure. */
 int scratch_open(struct scratch *scratch, struct error *err);
 void scratch_close(struct scratch *scratch);

@@ -65,6 +65,8 @@ static void put_commands(struct json_stream *out, const struct launch *launch)
 		json_stream_put(out, "name", json_text(command->name));
 		json_stream_put(out, "program", json_path(command->program));
 		put_texts(out, "arguments", &command->arguments);
+		if (command->default_arguments.count)
+			put_texts(out, "default_arguments", &command->default_arguments);
 		json_stream_end_object(out);
 	}
 	json_stream_end_array(out);

@@ -39,7 +39,7 @@ static const char *percent_encode(struct pool *pool, const char *text)
 	char *encoded = pool_keep(pool, xmalloc(3 * strlen(text) + 1));
 	char *end = encoded;
 	for (; *text; text++) {
-		if (isalnum((unsigned char)*text) || strchr(".-_~", *text))
+		if (isalnum((unsigned char)*text) || strchr(".-_~:", *text))
 			*end++ = *text;
 		else
 			end += sprintf(end, "%%%02X", (unsigned char)*text);
@@ -63,6 +63,10 @@ static json_t *package_url(const struct package *package)
 		return json_sprintf("pkg:pypi/%s@%s", name, version);
 	if (!*vendor)
 		vendor = "unknown";
+	const char *colon = strchr(version, ':');
+	if (text_equal(kind, "rpm") && colon)
+		return json_sprintf("pkg:rpm/%s/%s@%s?arch=%s&epoch=%.*s", vendor, name, colon + 1,
+				    architecture, (int)(colon - version), version);
 	return json_sprintf("pkg:%s/%s/%s@%s?arch=%s", kind, vendor, name, version, architecture);
 }
 

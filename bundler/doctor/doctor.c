@@ -86,7 +86,7 @@ static void examine_elf(const struct examination *examination, const struct sour
 				 "directory\", \"bad ELF interpreter\" and \"not a dynamic "
 				 "executable\" mean here",
 				 process->problems.items[0].message),
-			  cure_with_root(examination, elf, "bookworm"));
+			  cure_with_release(examination, elf));
 
 	struct demands demands = demands_of(process);
 	checkup_demands(&demands, true, examination->findings);

@@ -8,6 +8,8 @@ struct examination {
 	struct resolver *resolver;
 	struct findings *findings;
 	const char *given; /* the file, as the user named it */
+	const struct source_path *path; /* of that file */
+	bool has_release; /* --from names one already */
 	const char *options; /* the user's -L and --from, for the commands in a cure */
 };
 
@@ -24,8 +26,7 @@ void doctor_examine_bundles_gpu(const struct examination *examination, const cha
 /* In cures.c. The results live as long as the findings. */
 const char *cure_pack_line(const struct examination *examination, const struct elf_facts *elf,
 			   const char *options);
-/* Builds a root with the file's libraries from a Debian release, and packs against that. */
-const char *cure_with_root(const struct examination *examination, const struct elf_facts *elf,
-			   const char *release);
+/* Fetches the file's libraries from a Debian release. Only the first finding gets the command. */
+const char *cure_with_release(const struct examination *examination, const struct elf_facts *elf);
 /* A word that a shell reads as `text`. */
 const char *shell_word(struct pool *pool, const char *text);

@@ -78,8 +78,7 @@ static void explain_missing(const struct examination *examination, const struct 
 		advice = format(examination, "it lies at %s, where the loader does not look: %s",
 				other->text, cure_with_folder(examination, process, other));
 	else
-		advice = format(examination, "install it, or %s",
-				cure_with_root(examination, elf, "bookworm"));
+		advice = cure_with_release(examination, elf);
 	findings_add(examination->findings, "missing-library", SEVERITY_ERROR, problem->message,
 		     advice);
 }
@@ -91,10 +90,7 @@ static void explain_problem(const struct examination *examination, const struct 
 	switch (problem->kind) {
 	case PROBLEM_SYMBOL_VERSION:
 		findings_add(findings, "symbol-version", SEVERITY_ERROR, problem->message,
-			     format(examination,
-				    "it was built for a newer library; name that one's folder with "
-				    "-L, or %s",
-				    cure_with_root(examination, process->program->elf, "stable")));
+			     cure_with_release(examination, process->program->elf));
 		break;
 	case PROBLEM_TRUNCATED_LIBRARY:
 		findings_add(findings, "truncated", SEVERITY_ERROR, problem->message,

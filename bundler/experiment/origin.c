@@ -25,12 +25,15 @@ void origin_open(struct origin *origin, const struct request *request, const str
 {
 	*origin = (struct origin){ .machine = bundle->launch.machine };
 	struct error err;
-	const char *culprit;
-	origin->source = source_new(&request->sources, &culprit, &err);
-	if (!origin->source) {
-		debug("--from %s: %s", culprit, err.message);
-		origin->source = source_new(&(string_list){ 0 }, &culprit, &err);
+	if (request->lock && lock_file_read(request->lock, &origin->lock, &err) < 0)
+		debug("%s", err.message);
+	if (assemble(request, &origin->lock, &origin->assembly, &err) < 0) {
+		debug("the bundle's source: %s", err.message);
+		source_free(&origin->assembly.source);
+		origin->assembly.source = source_new_host();
 	}
+	origin->source = origin->assembly.source;
+	request = &origin->assembly.request;
 	if (placement_init(&origin->placement, request, origin->source, &origin->pool, &err) < 0)
 		debug("%s", err.message);
 	resolver_init(&origin->resolver, origin->source);
@@ -47,7 +50,8 @@ void origin_close(struct origin *origin)
 	packages_free(&origin->packages);
 	resolver_free(&origin->resolver);
 	pool_free(&origin->pool);
-	source_free(&origin->source);
+	assembly_free(&origin->assembly);
+	lock_file_free(&origin->lock);
 }
 
 const struct source_path *origin_of(const struct origin *origin, const char *tree_path)

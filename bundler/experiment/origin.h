@@ -1,13 +1,16 @@
 /* Where a bundle's files came from, and so where those that it lacks are. */
 #pragma once
 
+#include "bundler/assemble/assemble.h"
 #include "bundler/gather/placement.h"
 #include "bundler/packages/packages.h"
 #include "bundler/resolve/resolver.h"
 #include "common/format/bundle.h"
 
 struct origin {
-	struct source *source; /* the root of --from, or else the host */
+	struct assembly assembly;
+	struct lock_file lock;
+	const struct source *source; /* the root of --from, or else the host */
 	struct placement placement;
 	struct resolver resolver;
 	struct packages *packages;

@@ -72,13 +72,18 @@ static const struct source_path *environment_to_activate(const struct source *so
 }
 
 int request_make_plain(const struct request *request, const struct source *source,
-		       struct request *plain, struct error *err)
+		       const struct unpacked_package *package, struct request *plain,
+		       struct error *err)
 {
 	request_copy(request, plain);
 	struct placement placement;
 	cleanup(pool_free) struct pool pool = { 0 };
 	if (placement_init(&placement, request, source, &pool, err) < 0)
 		return -1;
+	if (!request->program && image_make_plain(source, &placement, plain, err) < 0)
+		return -1;
+	if (package && package_make_plain(source, package, plain, err) < 0)
+		return request_blame(request, request->program, err);
 	if (make_plain(source, &placement, plain, err) < 0)
 		return request_blame(request, request->program, err);
 

@@ -2,13 +2,7 @@
 #pragma once
 
 #include "bundler/gather/gathering.h"
-
-/* The most that something optional may add to a bundle, in installed bytes. */
-enum {
-	LIMIT_ON_WEAK_EVIDENCE = 8 << 20,
-	LIMIT_ON_RECOMMENDED = 96 << 20,
-	LIMIT_ON_PLUG_INS = 256 << 20,
-};
+#include "bundler/packages/limits.h"
 
 /* False for a secret, a file that is more private than the program, a set-id program, a driver's
  * data, and anything that is no file, folder or link. */

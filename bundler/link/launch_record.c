@@ -35,6 +35,9 @@ static void add_commands(const struct tree *tree, struct launch *launch)
 				table_get(&arguments_by_rule, gathered->program->key) ?: arguments;
 		vector_each (argument, arguments)
 			vector_push(&command.arguments, *argument);
+		if (launch->commands.count == 0)
+			vector_each (argument, &gathering->request->default_arguments)
+				vector_push(&command.default_arguments, *argument);
 		argv0_choose(tree, gathered, &command);
 		vector_push(&launch->commands, command);
 	}

@@ -17,6 +17,7 @@ NEVER_NULL struct installed_package *database_add(struct database *database, str
 /* Each adds nothing if there is no database of its kind under `top`. */
 void dpkg_read(struct database *database);
 void rpm_read(struct database *database);
+void apk_read(struct database *database);
 void conda_read(struct database *database);
 void pypi_read(struct database *database);
 

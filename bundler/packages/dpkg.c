@@ -75,7 +75,27 @@ static void add_fields(struct installed_package *package, struct paragraph *para
 	}
 }
 
-static void add_package(struct database *database, struct paragraph *paragraph)
+/* While one package has the path, the file that any other lists under it lies elsewhere. */
+struct diversion {
+	const char *moved_to;
+	const char *package; /* ":" if the administrator has the path */
+};
+
+/* Each takes three lines: the path, where its file went, and the package. */
+static void read_diversions(const struct database *database, struct table *by_path)
+{
+	for (char *rest = read_file(database, DATABASE "/diversions"); rest;) {
+		const char *path = strsep(&rest, "\n");
+		struct diversion *diversion = pool_new(database->pool, struct diversion);
+		diversion->moved_to = strsep(&rest, "\n");
+		diversion->package = strsep(&rest, "\n");
+		if (diversion->package)
+			table_put(by_path, path, diversion);
+	}
+}
+
+static void add_package(struct database *database, const struct table *diversions,
+			struct paragraph *paragraph)
 {
 	const struct package id = { .kind = "deb",
 				    .vendor = database->distribution,
@@ -95,6 +115,9 @@ static void add_package(struct database *database, struct paragraph *paragraph)
 	add_fields(package, paragraph);
 	while (list) {
 		const char *path = strsep(&list, "\n");
+		const struct diversion *diversion = table_get(diversions, path);
+		if (diversion && !text_equal(diversion->package, id.name))
+			path = diversion->moved_to;
 		if (path[0] == '/')
 			vector_push(&package->files, path);
 	}
@@ -157,13 +180,15 @@ static void add_settings_of_ucf(struct database *database)
 
 void dpkg_read(struct database *database)
 {
+	cleanup(table_free) struct table diversions = { 0 };
+	read_diversions(database, &diversions);
 	struct paragraph paragraph = { 0 };
 	for (char *rest = read_file(database, DATABASE "/status"); rest;) {
 		char *line = strsep(&rest, "\n");
 		bool ends_paragraph = !*line || !rest;
 		read_line(line, &paragraph);
 		if (ends_paragraph) {
-			add_package(database, &paragraph);
+			add_package(database, &diversions, &paragraph);
 			free(paragraph.settings.items);
 			paragraph = (struct paragraph){ 0 };
 		}

@@ -5,6 +5,7 @@
 
 #include <elf.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The patterns start below "/", "/usr", "/usr/local" or the top of an environment. */
@@ -162,6 +163,31 @@ bool layout_is_common_folder(const char *listed)
 		if (fnmatch(module_folders[i].folder, path, FNM_PATHNAME) == 0)
 			return true;
 	return false;
+}
+
+bool layout_is_shared_prefix(const struct source *source, const struct source_path *prefix)
+{
+	static const char *const names[] = { ".local",	  ".cargo",    "Desktop",
+					     "Documents", "Downloads", NULL };
+	const char *home = getenv("HOME");
+	if (home && home[0] == '/' && source_real(source_at_hand(source, home)) == prefix)
+		return true;
+	return path_depth(prefix->text) <= 1 || text_equal(prefix->folder->text, "/home") ||
+	       text_equal(prefix->text, "/var/tmp") || layout_is_common_folder(prefix->text) ||
+	       path_matches_any(prefix->name, names);
+}
+
+bool layout_is_program_folder(const char *name)
+{
+	return text_equal(name, "bin") || text_equal(name, "sbin") || text_equal(name, "games");
+}
+
+void layout_list_commands(const struct source_path *folder, source_path_list *paths)
+{
+	static const char *const patterns[] = { "*", "bin/*", "usr/bin/*", "games/*",
+						"usr/games/*" };
+	for (size_t i = 0; i < COUNT(patterns); i++)
+		source_glob(folder, patterns[i], paths);
 }
 
 const char *const *layout_module_runtime(const char *listed)

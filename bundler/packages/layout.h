@@ -22,6 +22,12 @@ enum file_use layout_use(const char *listed);
 enum file_use package_file_use(const struct installed_package *package, const char *listed);
 /* Whether the folder is for all programs, or for all the modules of a language. */
 bool layout_is_common_folder(const char *listed);
+/* Whether all kinds of things lie in that prefix, the user's own among them. */
+bool layout_is_shared_prefix(const struct source *source, const struct source_path *prefix);
+/* Whether a prefix has its programs in a folder of that name. */
+bool layout_is_program_folder(const char *name);
+/* Appends the files of an application's folder that may be its commands. */
+void layout_list_commands(const struct source_path *folder, source_path_list *paths);
 /* If the file is a module of a language, patterns for the names of the programs and libraries that
  * can load it, in a list that ends with a null; else null. */
 const char *const *layout_module_runtime(const char *listed);

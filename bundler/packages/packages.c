@@ -33,7 +33,7 @@ struct index {
 
 struct packages {
 	const struct source *source;
-	struct index *system; /* dpkg and rpm */
+	struct index *system; /* dpkg, rpm and apk */
 	struct table conda_by_folder; /* the index of the environment that each folder lies in */
 	struct table pypi_by_prefix;
 	VECTOR(struct index *) indexes;
@@ -175,6 +175,7 @@ static struct index *system_index(struct packages *packages)
 		};
 		dpkg_read(&database);
 		rpm_read(&database);
+		apk_read(&database);
 		packages->system = make_index(packages, &database);
 	}
 	return packages->system;

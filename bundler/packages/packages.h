@@ -1,4 +1,4 @@
-/* The packages that are installed in a source, as dpkg, rpm, conda and pip record them. */
+/* The packages that are installed in a source, as dpkg, rpm, apk, conda and pip record them. */
 #pragma once
 
 #include "bundler/source/source.h"

@@ -6,8 +6,8 @@
 
 /* Only dpkg marks such packages, and it leaves out awk. */
 static const char *const essential_names[] = {
-	"bash", "coreutils", "diffutils", "findutils",	"gawk",	 "grep", "gzip",
-	"mawk", "sed",	     "tar",	  "util-linux", "which", NULL,
+	"bash", "busybox", "coreutils", "diffutils", "findutils",  "gawk",  "grep",
+	"gzip", "mawk",	   "sed",	"tar",	     "util-linux", "which", NULL,
 };
 
 /* Packages depend on these for their install scripts, or for the system's sake. */

@@ -1,17 +1,15 @@
 /* Only rpm reads its database, so this asks the host's rpm, if the source has one to ask about. */
 #include "bundler/packages/database.h"
 
-#include "bundler/source/host_path.h"
+#include "bundler/base/child.h"
+#include "bundler/base/scratch.h"
+#include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* Lines whose first field says what they hold: a package, and then its files and relations. */
 static const char format[] =
@@ -46,7 +44,7 @@ static void note_source(struct installed_package *package, char *file)
 	package->built_from = file;
 }
 
-static struct installed_package *add_package(struct database *database, const char *const *fields)
+static void add_package(struct database *database, const char *const *fields)
 {
 	struct installed_package *package =
 		database_add(database, (struct package){
@@ -59,7 +57,6 @@ static struct installed_package *add_package(struct database *database, const ch
 				       });
 	note_source(package, pool_copy(database->pool, fields[4]));
 	package->size = strtoull(fields[5], NULL, 10);
-	return package;
 }
 
 static void add_file(struct pool *pool, struct installed_package *package,
@@ -86,55 +83,73 @@ static string_list *list_named(struct installed_package *package, const char *ki
 	return &package->related_names[RELATION_SUGGESTS];
 }
 
-static void read_line(struct database *database, char *line, struct installed_package **package)
+static void read_line(void *context, char *line)
 {
+	struct database *database = context;
+	struct installed_package *package =
+		database->packages.count ? *vector_last(&database->packages) : NULL;
 	const char *fields[MOST_FIELDS];
 	for (size_t i = 0; i < COUNT(fields); i++)
-		fields[i] = strsep(&line, "\t\n") ?: "";
+		fields[i] = strsep(&line, "\t") ?: "";
 	if (text_equal(fields[0], "package"))
-		*package = add_package(database, fields + 1);
-	else if (*package && text_equal(fields[0], "file"))
-		add_file(database->pool, *package, fields + 1);
-	else if (*package)
-		vector_push(list_named(*package, fields[0]), pool_copy(database->pool, fields[1]));
+		add_package(database, fields + 1);
+	else if (package && text_equal(fields[0], "file"))
+		add_file(database->pool, package, fields + 1);
+	else if (package)
+		vector_push(list_named(package, fields[0]), pool_copy(database->pool, fields[1]));
 }
 
-/* Returns the child, or -1. */
-static pid_t start_rpm(const char *folder, int output)
+/* Even for a query, rpm makes locks and journals beside its database. So it gets a copy. */
+static int copy_database(const struct source_path *folder, const char *to, struct error *err)
 {
-	const char *arguments[] = { "rpm",   "--dbpath",   folder,	    "--query",
+	cleanup_vector source_path_list files = { 0 };
+	source_list(folder, &files);
+	vector_each (file, &files) {
+		const char *name = (*file)->name;
+		if (!source_is_file(*file) || text_after(name, "__db.") || name[0] == '.')
+			continue;
+		cleanup_free char *path = path_join(to, name);
+		cleanup_fd int original = source_open(*file);
+		cleanup_fd int copy = original < 0 ? -1 : create_at(AT_FDCWD, path, 0600);
+		if (copy < 0 ||
+		    copy_bytes(original, copy, source_status(source_real(*file))->size) < 0)
+			return fail_errno(err, cure("check its mode, and the space in TMPDIR"),
+					  "cannot copy %s", (*file)->text);
+	}
+	return 0;
+}
+
+static int query(struct database *database, const struct source_path *folder, struct error *err)
+{
+	cleanup(scratch_close) struct scratch scratch;
+	if (scratch_open(&scratch, err) < 0 || copy_database(folder, scratch.path, err) < 0)
+		return -1;
+	if (strchr(scratch.path, '%'))
+		return fail(err, cure("set TMPDIR to another folder"),
+			    "rpm would take the %% in %s for a macro", scratch.path);
+	const char *arguments[] = { "rpm",   "--dbpath",   scratch.path,    "--query",
 				    "--all", "--nodigest", "--nosignature", "--queryformat",
 				    format,  NULL };
-	posix_spawn_file_actions_t actions;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-	pid_t child;
-	int failure = posix_spawnp(&child, "rpm", &actions, NULL, (char **)arguments, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	return failure ? -1 : child;
+	const struct child rpm = { .arguments = arguments,
+				   .visit = read_line,
+				   .context = database };
+	cleanup_free char *complaints = NULL;
+	int status = child_run(&rpm, &complaints);
+	if (status < 0)
+		return fail_errno(err, cure("install rpm, which reads their database"),
+				  "cannot run rpm");
+	if (status != 0)
+		return fail(err, cure("try a newer rpm"), "rpm cannot read %s (%.*s)", folder->text,
+			    (int)strcspn(complaints, "\n"), complaints);
+	return 0;
 }
 
 void rpm_read(struct database *database)
 {
-	cleanup_free char *folder = source_host_path(find_database(database->top));
-	int ends[2];
-	/* rpm would expand a macro in the path. */
-	if (!folder || strchr(folder, '%') || pipe2(ends, O_CLOEXEC) < 0)
-		return;
-	pid_t child = start_rpm(folder, ends[1]);
-	close(ends[1]);
-
-	FILE *answer = must_exist(fdopen(ends[0], "r"));
-	cleanup_free char *line = NULL;
-	size_t room = 0;
-	struct installed_package *package = NULL;
-	while (getline(&line, &room, answer) > 0)
-		read_line(database, line, &package);
-	fclose(answer);
-
-	if (child < 0)
-		warn("no-rpm", cure("install rpm, which reads their database"),
-		     "the files' packages are not known");
-	else
-		waitpid(child, NULL, 0);
+	const struct source_path *folder = find_database(database->top);
+	struct error err;
+	if (folder && query(database, folder, &err) < 0) {
+		error_add_context(&err, "the files' packages are not known");
+		warn_of_error("no-rpm", &err);
+	}
 }

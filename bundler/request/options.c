@@ -48,6 +48,28 @@ static int add_source(struct request *request, const char *value, struct error *
 	return append(&request->sources, value, err);
 }
 
+static int add_mirror(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->mirrors, value, err);
+}
+
+static int add_keyring(struct request *request, const char *value, struct error *err)
+{
+	return append(&request->keyrings, value, err);
+}
+
+static int set_tag(struct request *request, const char *value, struct error *err)
+{
+	request->tag = value;
+	return require_text(value, err);
+}
+
+static int set_platform(struct request *request, const char *value, struct error *err)
+{
+	request->platform = value;
+	return require_text(value, err);
+}
+
 static int add_exclusion(struct request *request, const char *value, struct error *err)
 {
 	return append(&request->exclusions, value, err);
@@ -225,7 +247,7 @@ const struct request_option request_options[] = {
 	{ .name = "package",
 	  .value_name = "NAME",
 	  .set = add_package,
-	  .help = "add an installed package, with what it depends on" },
+	  .help = "add a package, with what it depends on" },
 	{ .name = "writable",
 	  .value_name = "PATH",
 	  .kind = VALUE_PATH,
@@ -261,9 +283,27 @@ const struct request_option request_options[] = {
 	  .help = "search here first for libraries" },
 	{ .name = "from",
 	  .value_name = "SOURCE",
-	  .kind = VALUE_PATH,
+	  .kind = VALUE_PATH_OR_ADDRESS,
 	  .set = add_source,
-	  .help = "take files from this folder, archive, package or image" },
+	  .help = "take files from a folder, archive, package or image, or debian:RELEASE" },
+	{ .name = "mirror",
+	  .value_name = "URL",
+	  .kind = VALUE_PATH_OR_ADDRESS,
+	  .set = add_mirror,
+	  .help = "fetch the release from this archive" },
+	{ .name = "keyring",
+	  .value_name = "FILE",
+	  .kind = VALUE_PATH,
+	  .set = add_keyring,
+	  .help = "also trust these keys to sign it" },
+	{ .name = "tag",
+	  .value_name = "NAME",
+	  .set = set_tag,
+	  .help = "take the image with this tag" },
+	{ .name = "platform",
+	  .value_name = "OS/ARCH",
+	  .set = set_platform,
+	  .help = "take the image for this platform, such as linux/arm64" },
 	{ .name = "host-lib",
 	  .value_name = "SONAME",
 	  .kind = VALUE_HOSTS_NAME,

@@ -8,6 +8,7 @@ enum value_kind {
 	VALUE_TEXT,
 	VALUE_PATH,
 	VALUE_PATH_OR_NAME,
+	VALUE_PATH_OR_ADDRESS, /* such as debian:auto, or a URL */
 	VALUE_NAMED_PROGRAM,
 	VALUE_PATTERN,
 	VALUE_HOSTS_NAME, /* of something on the machine where the bundle will run */

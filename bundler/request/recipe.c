@@ -31,6 +31,8 @@ static const char *rebase(const struct recipe *recipe, enum value_kind kind, con
 	bool is_path = kind == VALUE_PATH;
 	if (kind == VALUE_PATH_OR_NAME || kind == VALUE_NAMED_PROGRAM)
 		is_path = strchr(path, '/') || access(joined, F_OK) == 0;
+	if (kind == VALUE_PATH_OR_ADDRESS)
+		is_path = path[strcspn(path, ":/")] != ':' || access(joined, F_OK) == 0;
 	if (kind == VALUE_PATTERN)
 		is_path = text_after(path, "./") || text_after(path, "../");
 	if (!is_path || path[0] == '/' || !*path)
@@ -155,7 +157,7 @@ int recipe_read(struct request *request, const char *path, struct error *err)
 	struct recipe recipe = { .request = request, .path = path, .folder = request->folder };
 	if (ini_read(file, path, false, take_line, &recipe, err) < 0)
 		return -1;
-	if (!request->program)
+	if (!request->program && request->sources.count == 0)
 		return fail(err, cure("add a line 'program = NAME' under [bundle]"),
 			    "%s names no program", path);
 	if (request->trace_arguments.count && !request->trace)

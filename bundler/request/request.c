@@ -5,19 +5,14 @@
 #include "common/base/text.h"
 
 static const size_t list_offsets[] = {
-	offsetof(struct request, sources),
-	offsetof(struct request, additions),
-	offsetof(struct request, maps),
-	offsetof(struct request, exclusions),
-	offsetof(struct request, library_folders),
-	offsetof(struct request, arguments),
-	offsetof(struct request, variables),
-	offsetof(struct request, host_libraries),
-	offsetof(struct request, entries),
-	offsetof(struct request, trace_arguments),
-	offsetof(struct request, grants),
-	offsetof(struct request, writable_paths),
-	offsetof(struct request, rules),
+	offsetof(struct request, sources),	   offsetof(struct request, mirrors),
+	offsetof(struct request, keyrings),	   offsetof(struct request, default_arguments),
+	offsetof(struct request, additions),	   offsetof(struct request, maps),
+	offsetof(struct request, exclusions),	   offsetof(struct request, library_folders),
+	offsetof(struct request, arguments),	   offsetof(struct request, variables),
+	offsetof(struct request, host_libraries),  offsetof(struct request, entries),
+	offsetof(struct request, trace_arguments), offsetof(struct request, grants),
+	offsetof(struct request, writable_paths),  offsetof(struct request, rules),
 	offsetof(struct request, packages),
 };
 

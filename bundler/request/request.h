@@ -18,18 +18,21 @@ struct recipe_line {
 typedef VECTOR(struct recipe_line) recipe_line_list;
 
 struct request {
-	const char *program;
+	const char *program; /* null for the entry point of an image */
 	const char *name; /* of the main command, if that is not the program's; or null */
 	const char *whole_folder; /* PROGRAM as it was given, if that was a folder; or null */
 	const char *folder; /* of the recipe, or null */
 	const char *output;
 	const char *lock;
 	string_list sources; /* --from */
+	const char *tag, *platform; /* of an image; or null */
+	string_list mirrors, keyrings;
 	string_list additions;
 	string_list maps; /* SRC=DEST */
 	string_list exclusions;
 	string_list library_folders;
 	string_list arguments;
+	string_list default_arguments; /* an image's command, for a caller who gives none */
 	string_list variables; /* KEY=VALUE */
 	string_list host_libraries;
 	string_list entries; /* NAME=PROGRAM */

@@ -193,7 +193,8 @@ static void report_missing(const struct round *round, const struct object *reque
 			    .name = name,
 			    .message = cause,
 			    .cure = format(process,
-					   "install it, name its folder with -L, or leave it to "
+					   "install it, fetch it with --from debian:auto, name its "
+					   "folder with -L, or leave it to "
 					   "the host with --host-lib %s",
 					   path_name(name)),
 			    .is_for_other_machine = search->met_other_machine,
@@ -311,8 +312,8 @@ static void check_versions(const struct round *round, const struct object *objec
 				.name = need->library,
 				.message = format(round->process, "%s lacks the symbol version %s",
 						  provider->path->text, need->version),
-				.cure = "name the folder of a newer build with -L, or a newer root "
-					"with --from",
+				.cure = "name the folder of another build with -L, or fetch one "
+					"with --from debian:auto",
 			});
 	}
 }
@@ -351,16 +352,17 @@ static void load_interpreter(const struct round *round, const char *name)
 		}
 		cause = "this loader is neither glibc's nor musl's";
 	}
-	add_problem(round, process->program,
-		    (struct problem){
-			    .kind = PROBLEM_MISSING_INTERPRETER,
-			    .name = name,
-			    .message = cause,
-			    .cure = format(process,
-					   "name a root with the %s libc that it was built for "
-					   "with --from; 'holdall doctor' shows how",
-					   elf_machine_text(process->program->elf)),
-		    });
+	add_problem(
+		round, process->program,
+		(struct problem){
+			.kind = PROBLEM_MISSING_INTERPRETER,
+			.name = name,
+			.message = cause,
+			.cure = format(
+				process,
+				"fetch the %s libc that it was built for with --from debian:auto",
+				elf_machine_text(process->program->elf)),
+		});
 }
 
 struct process *process_start(struct resolver *resolver, const struct source_path *real)

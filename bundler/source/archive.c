@@ -19,6 +19,19 @@ bool archive_is_deb(struct archive *archive)
 	return (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_AR;
 }
 
+bool archive_is_rpm(struct archive *archive)
+{
+	for (int i = 0; i < archive_filter_count(archive); i++)
+		if (archive_filter_code(archive, i) == ARCHIVE_FILTER_RPM)
+			return true;
+	return false;
+}
+
+bool archive_is_zip(struct archive *archive)
+{
+	return (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
+}
+
 /* Only what libarchive does by itself: some other filters start a program. */
 static struct archive *new_decompressor(void)
 {

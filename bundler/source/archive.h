@@ -16,5 +16,7 @@ void archive_close(struct archive **archive);
 
 /* Fails with what libarchive has to say. */
 int archive_fail(struct archive *archive, struct error *err);
-/* A .deb is an ar archive. Call it after the first header has been read. */
+/* Call these after the first header has been read. A .deb is an ar archive. */
 bool archive_is_deb(struct archive *archive);
+bool archive_is_rpm(struct archive *archive);
+bool archive_is_zip(struct archive *archive);

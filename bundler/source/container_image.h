@@ -4,5 +4,6 @@
 #include "bundler/source/root.h"
 
 bool container_image_recognise(const char *path);
-/* Lays the image's layers over the root. */
-int container_image_apply(struct root *root, const char *path, struct error *err);
+/* Lays the image's layers over the root, and gives the root its settings. */
+int container_image_apply(struct root *root, const char *path, const struct image_choice *choice,
+			  struct error *err);

@@ -1,6 +1,7 @@
 #include "bundler/source/layer.h"
 
 #include "bundler/source/archive.h"
+#include "bundler/source/deb_control.h"
 #include "bundler/source/integrity.h"
 #include "common/base/files.h"
 #include "common/base/path.h"
@@ -8,7 +9,9 @@
 #include "common/format/manifest.h"
 
 #include <archive_entry.h>
+#include <elf.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,16 +26,21 @@ enum { MAX_EXPANSION = 200, FREE_ALLOWANCE = 1 << 30 };
 struct layer {
 	struct root *root;
 	enum layer_kind kind;
-	bool only_whiteouts;
+	bool only_removals;
 	uint64_t bytes_left;
 	size_t entries;
+	struct unpacked_package *package; /* null if it is none */
+	/* A zip that was made on Windows does not say which files are executable. */
+	bool has_modes;
+	string_list zip_files; /* as the host names them */
 };
 
 /* The path in the root for an entry's name, with no link in its folder. */
 static char *place_of(struct layer *layer, const char *name, struct error *err)
 {
 	cleanup_free char *padded = xformat("/%s/", name);
-	if (name[0] == '/' || strstr(padded, "/../")) {
+	/* Nix starts the names in its images with a slash. */
+	if ((name[0] == '/' && layer->kind != LAYER_IMAGE) || strstr(padded, "/../")) {
 		error_set(err, cure("do not trust this file"),
 			  "the entry '%s' points outside the archive", name);
 		return NULL;
@@ -107,6 +115,29 @@ static bool keeps_what_is_there(struct layer *layer, const char *place, mode_t t
 	return folder != NULL;
 }
 
+static void note_zip_file(struct layer *layer, struct archive_entry *entry, const char *host_path)
+{
+	/* libarchive takes these for executable by their names. */
+	static const char *const windows_programs[] = { "*.exe", "*.bat", "*.cmd", "*.com", NULL };
+	if ((archive_entry_perm(entry) & S_IXUSR) &&
+	    !path_matches_any(path_name(host_path), windows_programs))
+		layer->has_modes = true;
+	vector_push(&layer->zip_files, pool_copy(&layer->root->pool, host_path));
+}
+
+static void mark_programs(const string_list *host_paths)
+{
+	vector_each (path, host_paths) {
+		/* A later entry may have put a link in the way. */
+		cleanup_free char *real = realpath(*path, NULL);
+		if (!real || !text_equal(real, *path))
+			continue;
+		cleanup_free char *start = read_text_at(AT_FDCWD, real, SELFMAG);
+		if (start && (text_equal(start, ELFMAG) || text_after(start, "#!")))
+			chmod(real, 0755);
+	}
+}
+
 static int create(struct layer *layer, struct archive *archive, struct archive_entry *entry,
 		  const char *place, struct error *err)
 {
@@ -126,28 +157,56 @@ static int create(struct layer *layer, struct archive *archive, struct archive_e
 		const char *target = archive_entry_symlink(entry) ?: "";
 		return symlink(target, host_path) < 0 ? fail_to_create(entry, err) : 0;
 	}
+	if (archive_is_zip(archive))
+		note_zip_file(layer, entry, host_path);
 	cleanup_fd int fd =
 		create_at(AT_FDCWD, host_path, (archive_entry_perm(entry) & 0755) | 0600);
 	return fd < 0 ? fail_to_create(entry, err) : write_content(layer, archive, entry, fd, err);
 }
 
-static int apply_whiteout(const struct layer *layer, const char *place, struct error *err)
+/* An image's folder replaces a file or a link below, and leaves the link's target as it is. */
+static int make_way_for_folder(struct layer *layer, const char *name, struct error *err)
+{
+	cleanup_free char *place = place_of(layer, name, err);
+	if (!place)
+		return -1;
+	cleanup_free char *host_path = path_join(layer->root->path, place);
+	if (!root_has_folder_at(layer->root, place))
+		unlink(host_path);
+	return 0;
+}
+
+static int apply_whiteout(struct layer *layer, const char *entry_name, struct error *err)
 {
 	cleanup(pool_free) struct pool pool = { 0 };
-	cleanup_vector string_list names = { 0 };
-	cleanup_free char *host_path = path_join(layer->root->path, place);
-	cleanup_free char *folder = path_folder(host_path);
-	const char *name = path_name(place) + strlen(WHITEOUT);
-	if (text_equal(path_name(place), OPAQUE))
-		list_folder(folder, &pool, &names);
-	else if (manifest_path_is_plain(name))
-		vector_push(&names, name);
-	else
+	bool is_opaque = text_equal(path_name(entry_name), OPAQUE);
+	const char *name = path_name(entry_name) + strlen(WHITEOUT);
+	if (!is_opaque && !manifest_path_is_plain(name))
 		return fail(err, cure("do not trust this image"),
 			    "a whiteout points outside its folder");
+	if (is_opaque &&
+	    make_way_for_folder(layer, pool_keep(&pool, path_folder(entry_name)), err) < 0)
+		return -1;
+
+	cleanup_free char *place = place_of(layer, entry_name, err);
+	if (!place)
+		return -1;
+	cleanup_free char *host_path = path_join(layer->root->path, place);
+	cleanup_free char *folder = path_folder(host_path);
+	cleanup_vector string_list names = { 0 };
+	if (is_opaque)
+		list_folder(folder, &pool, &names);
+	else
+		vector_push(&names, name);
 	vector_each (item, &names)
 		remove_tree(pool_keep(&pool, path_join(folder, *item)));
 	return 0;
+}
+
+static void list_in_package(struct layer *layer, const char *name)
+{
+	cleanup_free char *absolute = xformat("/%s", name);
+	vector_push(&layer->package->files, pool_keep(&layer->root->pool, path_normal(absolute)));
 }
 
 static int take_entry(struct layer *layer, struct archive *archive, struct archive_entry *entry,
@@ -161,15 +220,29 @@ static int take_entry(struct layer *layer, struct archive *archive, struct archi
 		return fail(err, cure("do not trust this file"), "one of its entries has no name");
 	bool is_top = strspn(name, "./") == strlen(name) && !strstr(name, "..");
 	bool is_whiteout = layer->kind == LAYER_IMAGE && text_after(path_name(name), WHITEOUT);
-	if (is_top || is_whiteout != layer->only_whiteouts)
+	if (is_top)
 		return 0;
+	if (is_whiteout)
+		return layer->only_removals ? apply_whiteout(layer, name, err) : 0;
+	if (layer->only_removals)
+		return archive_entry_filetype(entry) == AE_IFDIR ?
+			       make_way_for_folder(layer, name, err) :
+			       0;
 
 	cleanup_free char *place = place_of(layer, name, err);
 	if (!place)
 		return -1;
-	if (is_whiteout)
-		return apply_whiteout(layer, place, err);
+	if (layer->package)
+		list_in_package(layer, name);
 	return create(layer, archive, entry, place, err);
+}
+
+static void start_package(struct layer *layer)
+{
+	struct root *root = layer->root;
+	layer->package = pool_new(&root->pool, struct unpacked_package);
+	pool_adopt(&root->pool, &layer->package->files);
+	vector_push(&root->packages, layer->package);
 }
 
 static int take_entries(struct layer *layer, struct archive *archive, struct error *err);
@@ -195,6 +268,8 @@ static int take_entries(struct layer *layer, struct archive *archive, struct err
 		 * kept. */
 		if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
 			return archive_fail(archive, err);
+		if (layer->entries == 0 && (archive_is_deb(archive) || archive_is_rpm(archive)))
+			start_package(layer);
 		if (layer->entries == 0 && archive_is_deb(archive))
 			return take_deb(layer, archive, entry, err);
 		if (take_entry(layer, archive, entry, err) < 0)
@@ -220,10 +295,20 @@ int layer_apply(struct root *root, const char *path, enum layer_kind kind, struc
 		.bytes_left = FREE_ALLOWANCE + MAX_EXPANSION * (uint64_t)status.st_size,
 	};
 	/* A whiteout is about the layers below, wherever it stands in its own. */
-	layer.only_whiteouts = true;
+	layer.only_removals = true;
 	if (kind == LAYER_IMAGE && read_archive(&layer, path, err) < 0)
 		return -1;
-	layer.only_whiteouts = false;
+	layer.only_removals = false;
+	int result = read_archive(&layer, path, err);
+	if (!layer.has_modes)
+		mark_programs(&layer.zip_files);
+	free(layer.zip_files.items);
+
 	/* Unpacking goes first, since its limits also bound the time that the check can take. */
-	return read_archive(&layer, path, err) < 0 ? -1 : integrity_check(path, err);
+	if (result < 0 || integrity_check(path, err) < 0)
+		return -1;
+	if (!layer.package)
+		return 0;
+	layer.package->path = pool_copy(&root->pool, path);
+	return deb_control_read(path, &root->pool, layer.package, err);
 }

@@ -10,12 +10,27 @@
 
 #define USUAL_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/games"
 
+static void list_program_folders(const struct source *source, struct pool *pool,
+				 string_list *folders)
+{
+	if (source_is_host(source)) {
+		pool_split(pool, getenv("PATH") ?: USUAL_PATH, ":", folders);
+		return;
+	}
+	cleanup_vector string_list images = { 0 };
+	pool_split(pool, source_image_variable(source, "PATH") ?: "", ":", &images);
+	/* A relative one would be a folder of the host. */
+	vector_each (folder, &images)
+		if (**folder == '/')
+			vector_push(folders, *folder);
+	pool_split(pool, USUAL_PATH, ":", folders);
+}
+
 const struct source_path *source_find_program(const struct source *source, const char *name)
 {
-	const char *callers = source_is_host(source) ? getenv("PATH") : NULL;
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list folders = { 0 };
-	pool_split(&pool, callers ?: USUAL_PATH, ":", &folders);
+	list_program_folders(source, &pool, &folders);
 
 	vector_each (folder, &folders) {
 		cleanup_free char *given = path_join(*folder, name);

@@ -20,7 +20,8 @@ int root_open_empty(struct root *root, struct error *err)
 	return 0;
 }
 
-static int add_layer(struct root *root, const char *layer, struct error *err)
+static int add_layer(struct root *root, const char *layer, const struct image_choice *choice,
+		     struct error *err)
 {
 	cleanup_free char *path = realpath(layer, NULL);
 	struct stat status;
@@ -29,7 +30,7 @@ static int add_layer(struct root *root, const char *layer, struct error *err)
 	if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
 		return fail(err, cure("save it to a file first"), "not a file or a folder");
 	if (container_image_recognise(path))
-		return container_image_apply(root, path, err);
+		return container_image_apply(root, path, choice, err);
 	if (S_ISDIR(status.st_mode))
 		return root_add_folder(root, "/", path, err);
 	return layer_apply(root, path, LAYER_FILES, err);
@@ -42,7 +43,8 @@ static bool is_plain_folder(const char *path)
 	       !container_image_recognise(path);
 }
 
-int root_open(struct root *root, const string_list *layers, const char **culprit, struct error *err)
+int root_open(struct root *root, const string_list *layers, const struct image_choice *choice,
+	      const char **culprit, struct error *err)
 {
 	*root = (struct root){ 0 };
 	if (layers->count == 0)
@@ -62,7 +64,7 @@ int root_open(struct root *root, const string_list *layers, const char **culprit
 	int result = 0;
 	for (size_t i = 0; i < layers->count && result == 0; i++) {
 		*culprit = layers->items[i];
-		result = add_layer(root, *culprit, err);
+		result = add_layer(root, *culprit, choice, err);
 	}
 	setlocale(LC_CTYPE, "C");
 	umask(callers_mask);
@@ -73,6 +75,7 @@ void root_close(struct root *root)
 {
 	scratch_close(&root->scratch);
 	table_free(&root->with_references);
+	free_indirect(&root->packages.items);
 	pool_free(&root->pool);
 	free_indirect(&root->path);
 }

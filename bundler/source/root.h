@@ -8,18 +8,21 @@
 
 #include "bundler/base/scratch.h"
 #include "bundler/base/table.h"
+#include "bundler/source/metadata.h"
 
 struct root {
 	char *path; /* a real path on the host; null for the host itself */
 	struct scratch scratch; /* none for a single folder, which is used where it lies */
 	struct table
 		with_references; /* the folders that may have a reference somewhere under them */
+	const struct image_settings *image; /* of the last image among the layers, or null */
+	unpacked_package_list packages;
 	struct pool pool;
 };
 
 /* Layers the values of --from in order. Close the root even after a failure. */
-int root_open(struct root *root, const string_list *layers, const char **culprit,
-	      struct error *err);
+int root_open(struct root *root, const string_list *layers, const struct image_choice *choice,
+	      const char **culprit, struct error *err);
 /* A root with nothing in it yet. */
 int root_open_empty(struct root *root, struct error *err);
 void root_close(struct root *root);

@@ -29,6 +29,12 @@ static bool is_real_folder(const char *host_path)
 	return lstat(host_path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+/* What is gathered depends on modes, so they must not depend on the umask. */
+static int make_open_folder(const char *host_path)
+{
+	return mkdir(host_path, 0755) < 0 ? -1 : chmod(host_path, 0755);
+}
+
 bool root_has_folder_at(const struct root *root, const char *place)
 {
 	cleanup_free char *host_path = path_join(root->path, place);
@@ -60,7 +66,7 @@ static int expand_reference(struct root *root, const char *place, const char *ta
 	cleanup_vector string_list names = { 0 };
 	cleanup_free char *host_path = path_join(root->path, place);
 	if (list_folder(target, &pool, &names) < 0 || unlink(host_path) < 0 ||
-	    mkdir(host_path, 0755) < 0)
+	    make_open_folder(host_path) < 0)
 		return -1;
 	note_references_under(root, place);
 	vector_each (name, &names) {
@@ -86,7 +92,7 @@ static char *enter(struct folder_search *search, const char *folder, const char 
 	cleanup_free char *host_path = path_join(search->root->path, place);
 	struct stat status;
 	if (lstat(host_path, &status) < 0)
-		return search->create && mkdir(host_path, 0755) == 0 ? steal(place) : NULL;
+		return search->create && make_open_folder(host_path) == 0 ? steal(place) : NULL;
 	if (S_ISDIR(status.st_mode))
 		return steal(place);
 

@@ -57,16 +57,31 @@ static struct source *new_source(struct root root)
 	return source;
 }
 
-struct source *source_new(const string_list *layers, const char **culprit, struct error *err)
+struct source *source_new(const string_list *layers, const struct image_choice *choice,
+			  const char **culprit, struct error *err)
 {
 	struct root root;
-	if (root_open(&root, layers, culprit, err) < 0) {
+	if (root_open(&root, layers, choice, culprit, err) < 0) {
 		root_close(&root);
 		return NULL;
 	}
 	struct source *source = new_source(root);
 	source->has_implied_links = root.path != NULL;
 	return source;
+}
+
+struct source *source_new_host(void)
+{
+	return new_source((struct root){ 0 });
+}
+
+struct source *source_new_empty(struct error *err)
+{
+	struct root root;
+	if (root_open_empty(&root, err) == 0)
+		return new_source(root);
+	root_close(&root);
+	return NULL;
 }
 
 struct source *source_of_folder(const char *folder)
@@ -92,6 +107,27 @@ void source_free(struct source **source)
 bool source_is_host(const struct source *source)
 {
 	return source->top == source->top_at_hand;
+}
+
+const struct image_settings *source_image(const struct source *source)
+{
+	return source->root.image;
+}
+
+const char *source_image_variable(const struct source *source, const char *name)
+{
+	const struct image_settings *image = source->root.image;
+	for (size_t i = image ? image->variables.count : 0; i-- > 0;) {
+		const char *rest = text_after(image->variables.items[i], name);
+		if (rest && *rest == '=')
+			return rest + 1;
+	}
+	return NULL;
+}
+
+const unpacked_package_list *source_unpacked_packages(const struct source *source)
+{
+	return &source->root.packages;
 }
 
 void source_forget(const struct source *source)

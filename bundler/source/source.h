@@ -8,6 +8,7 @@
  * source_open_real may be called from several threads. Functions that can fail set errno. */
 #pragma once
 
+#include "bundler/source/metadata.h"
 #include "common/base/error.h"
 #include "common/base/files.h"
 
@@ -38,11 +39,21 @@ bool source_status_is(const struct source_status *status, const struct stat *oth
 
 /* Layers the values of --from in order; with none it is the host. On failure `*culprit` is the
  * value at fault. */
-struct source *source_new(const string_list *layers, const char **culprit, struct error *err);
+struct source *source_new(const string_list *layers, const struct image_choice *choice,
+			  const char **culprit, struct error *err);
+NEVER_NULL struct source *source_new_host(void);
+/* A root with nothing in it, beside the files at hand. */
+struct source *source_new_empty(struct error *err);
 /* A folder of the host as a source, just as it is. */
 struct source *source_of_folder(const char *folder);
 void source_free(struct source **source);
 bool source_is_host(const struct source *source);
+/* Null unless an image is among the layers. */
+const struct image_settings *source_image(const struct source *source);
+/* The value that the image gives a variable; null if there is none. */
+const char *source_image_variable(const struct source *source, const char *name);
+/* In the order of the layers. */
+const unpacked_package_list *source_unpacked_packages(const struct source *source);
 /* Drops what it remembers of the files, after a program has run that may have changed them. */
 void source_forget(const struct source *source);
 

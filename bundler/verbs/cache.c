@@ -1,4 +1,6 @@
+#include "bundler/apt/upkeep.h"
 #include "bundler/verbs/verb.h"
+#include "common/base/path.h"
 #include "common/base/text.h"
 #include "runtime/cache/collect.h"
 #include "runtime/cache/place.h"
@@ -10,10 +12,11 @@ enum { DAY = 24 * 60 * 60, MAX_DAYS = 100000 };
 
 static const char help[] =
 	"Usage: holdall cache list | gc [--older-than DAYS] | clear\n\n"
-	"Bundles unpack themselves into a cache at their first start.\n\n"
+	"Bundles unpack themselves into a cache at their first start, and pack keeps the\n"
+	"packages that it fetches there.\n\n"
 	"  list    show each tree, its size and its last use\n"
-	"  gc      remove leftovers, and trees not started for DAYS days (default 30)\n"
-	"  clear   remove every tree\n\n"
+	"  gc      remove leftovers, and trees and downloads not used for DAYS days (default 30)\n"
+	"  clear   remove every tree and every download\n\n"
 	"A tree that a program is running from is always kept. This acts on HOLDALL_CACHE\n"
 	"if that is set, and otherwise on all of the user's default places.\n\n"
 	"Example:\n  holdall cache gc --older-than 7\n";
@@ -23,6 +26,7 @@ struct tally {
 	uint64_t size;
 	size_t in_use;
 	size_t unfinished;
+	uint64_t downloads; /* in bytes */
 	bool has_failed;
 };
 
@@ -56,6 +60,21 @@ static void remove_trees(const char *place, const tree_list *trees, long days, s
 	tally->unfinished += cache_remove_leftovers(place);
 }
 
+static void act_on_downloads(const string_list *places, bool only_list, long days,
+			     struct tally *tally, struct error *err)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list caches = { 0 };
+	vector_each (place, places)
+		string_list_add_once(&caches, pool_keep(&pool, path_folder(*place)));
+	vector_each (cache, &caches) {
+		if (only_list)
+			tally->downloads += downloads_size(*cache);
+		else if (downloads_remove(*cache, days * DAY, &tally->downloads, err) < 0)
+			tally->has_failed = true;
+	}
+}
+
 static int act(bool only_list, long days, struct error *err)
 {
 	cleanup(pool_free) struct pool pool = { 0 };
@@ -71,14 +90,18 @@ static int act(bool only_list, long days, struct error *err)
 		else
 			remove_trees(*place, &trees, days, &tally, err);
 	}
+	act_on_downloads(&places, only_list, days, &tally, err);
 	if (tally.has_failed)
 		return STATUS_FAILED;
 	if (!only_list)
 		printf("trees removed: %zu (%s); unfinished ones removed: %zu; kept because in "
 		       "use: %zu\n",
 		       tally.trees, text_size(tally.size).text, tally.unfinished, tally.in_use);
-	else if (tally.trees == 0)
+	else if (tally.trees == 0 && tally.downloads == 0)
 		puts("the cache is empty");
+	if (tally.downloads)
+		printf("downloads%s: %s\n", only_list ? "" : " removed",
+		       text_size(tally.downloads).text);
 	return STATUS_OK;
 }
 

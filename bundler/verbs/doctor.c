@@ -1,5 +1,6 @@
 #include "bundler/doctor/doctor.h"
 
+#include "bundler/assemble/assemble.h"
 #include "bundler/describe/json.h"
 #include "bundler/verbs/verb.h"
 
@@ -12,6 +13,7 @@ static const char help[] =
 	"Nothing is run. Exits 1 if it finds an error.\n\n"
 	"  -L, --library-dir DIR   search here first for libraries\n"
 	"      --from SOURCE       look in this root instead of the host, as pack does\n"
+	"      --mirror URL, --keyring FILE   as for pack\n"
 	"      --json              print the findings for scripts\n\n"
 	"Example:\n  holdall doctor ./old-tool\n";
 
@@ -26,34 +28,55 @@ static void print_json(const struct findings *findings)
 	json_print(json_pack("{so}", "findings", list));
 }
 
-static int examine(const char *given, const string_list *folders, const string_list *sources,
-		   struct findings *findings, struct error *err)
+static const char *as_options(struct pool *pool, const char *name, const string_list *values)
 {
 	const char *options = "";
-	vector_each (folder, folders)
-		options = pool_format(&findings->pool, "%s -L %s", options,
-				      shell_word(&findings->pool, *folder));
-	vector_each (source, sources)
-		options = pool_format(&findings->pool, "%s --from %s", options,
-				      shell_word(&findings->pool, *source));
+	vector_each (value, values)
+		options = pool_format(pool, "%s %s %s", options, name, shell_word(pool, *value));
+	return options;
+}
 
-	const char *culprit;
-	cleanup(source_free) struct source *source = source_new(sources, &culprit, err);
-	if (!source)
+static int examine(const struct request *request, struct findings *findings, struct error *err)
+{
+	struct pool *pool = &findings->pool;
+	cleanup(assembly_free) struct assembly assembly;
+	if (assemble(request, &(struct lock_file){ 0 }, &assembly, err) < 0)
 		return -1;
+	const struct source *source = assembly.source;
 	cleanup(resolver_free) struct resolver resolver;
 	resolver_init(&resolver, source);
-	vector_each (folder, folders)
+	vector_each (folder, &assembly.request.library_folders)
 		if (resolver_add_folder(&resolver, *folder, err) < 0)
 			return -1;
 	/* Unlike pack, doctor prefers a file in the working directory to one on the PATH. */
+	const char *given = assembly.request.program;
 	if (source_is_host(source) && !strchr(given, '/') && access(given, F_OK) == 0)
-		given = pool_format(&findings->pool, "./%s", given);
+		given = pool_format(pool, "./%s", given);
 	const struct source_path *path = source_locate_program(source, given, err);
+	if (!path)
+		return -1;
 	const struct examination examination = {
-		.resolver = &resolver, .findings = findings, .given = given, .options = options
+		.resolver = &resolver,
+		.findings = findings,
+		.given = given,
+		.path = path,
+		.options = pool_format(pool, "%s%s%s%s",
+				       as_options(pool, "-L", &request->library_folders),
+				       as_options(pool, "--from", &request->sources),
+				       as_options(pool, "--mirror", &request->mirrors),
+				       as_options(pool, "--keyring", &request->keyrings)),
+		.has_release = assembly.release,
 	};
-	return path ? doctor_examine(&examination, path, err) : -1;
+	return doctor_examine(&examination, path, err);
+}
+
+static string_list *list_for(struct request *request, int option)
+{
+	if (option == 'L')
+		return &request->library_folders;
+	if (option == 'f')
+		return &request->sources;
+	return option == 'm' ? &request->mirrors : &request->keyrings;
 }
 
 static int run(int argc, char **argv, struct error *err)
@@ -62,8 +85,11 @@ static int run(int argc, char **argv, struct error *err)
 						 { "json", no_argument, NULL, 'j' },
 						 { "library-dir", required_argument, NULL, 'L' },
 						 { "from", required_argument, NULL, 'f' },
+						 { "mirror", required_argument, NULL, 'm' },
+						 { "keyring", required_argument, NULL, 'k' },
 						 { 0 } };
-	cleanup_vector string_list folders = { 0 }, sources = { 0 };
+	cleanup(request_free) struct request request;
+	request_init(&request);
 	bool as_json = false;
 	for (int found; (found = next_option(argc, argv, ":hL:", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG)
@@ -75,13 +101,14 @@ static int run(int argc, char **argv, struct error *err)
 		if (found == 'j')
 			as_json = true;
 		else
-			vector_push(found == 'L' ? &folders : &sources, optarg);
+			vector_push(list_for(&request, found), optarg);
 	}
 	if (expect_operands(argc, argv, 1, "FILE", err) < 0)
 		return STATUS_WRONG_CALL;
 
 	cleanup(findings_free) struct findings findings = { 0 };
-	if (examine(argv[optind], &folders, &sources, &findings, err) < 0)
+	request.program = argv[optind];
+	if (examine(&request, &findings, err) < 0)
 		return STATUS_FAILED;
 	if (as_json)
 		print_json(&findings);

@@ -1,7 +1,9 @@
 #include "bundler/pack/pack.h"
+#include "bundler/apt/release.h"
 #include "bundler/experiment/pack_command.h"
 #include "bundler/request/options.h"
 #include "bundler/request/recipe.h"
+#include "bundler/source/container_image.h"
 #include "bundler/verbs/verb.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -36,10 +38,11 @@ static void pack_call_free(struct pack_call *call)
 static void print_help(void)
 {
 	puts("Usage: holdall pack PROGRAM [OPTION...] [-- TRACE-ARG...]\n"
+	     "       holdall pack --from IMAGE [OPTION...]\n"
 	     "       holdall pack --recipe FILE [OPTION...]\n\n"
 	     "Packs a program, its libraries, its loader and its data into one executable file.\n"
 	     "PROGRAM is an ELF program or a #! script, by its path or its name on PATH, or else\n"
-	     "an AppDir, a vendor's folder or a .jar. Only --trace runs it.\n");
+	     "an AppDir, a vendor's folder, a .deb, an .rpm or a .jar. Only --trace runs it.\n");
 	for (const struct request_option *option = request_options; option->name; option++) {
 		cleanup_free char *usage = xformat("%s %s", option->name, option->value_name ?: "");
 		cleanup_free char *letter =
@@ -51,12 +54,23 @@ static void print_help(void)
 	     "In --arg and --env, ${ROOT} is the unpacked tree, ${BUNDLE} is the bundle's path, "
 	     "and\n"
 	     "any other ${KEY} is the caller's variable.\n\n"
-	     "Example:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version");
+	     "Examples:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version\n"
+	     "  holdall pack ./old-tool --from debian:auto");
 }
 
 static int option_id(const struct request_option *option)
 {
 	return option->letter ? option->letter : FIRST_ID + (int)(option - request_options);
+}
+
+/* An image has a program of its own. A wrong path gets its error later. */
+static bool may_name_image(const struct pack_call *call)
+{
+	vector_each (given, &call->options)
+		if (text_equal(given->option->name, "from") && !target_is_named_by(given->value) &&
+		    (access(given->value, F_OK) < 0 || container_image_recognise(given->value)))
+			return true;
+	return false;
 }
 
 /* Returns 1 if it has printed the help. */
@@ -89,7 +103,9 @@ static int read_call(int argc, char **argv, struct pack_call *call, struct error
 				vector_push(&call->options,
 					    (struct given_option){ option, optarg });
 	}
-	call->program = call->recipe ? NULL : argv[optind];
+	if (!call->recipe && optind == argc && may_name_image(call))
+		return 0;
+	call->program = call->recipe || optind == argc ? NULL : argv[optind];
 	return expect_operands(argc, argv, !call->recipe, call->recipe ? "--recipe" : "PROGRAM",
 			       err);
 }
@@ -107,7 +123,7 @@ static int apply_call(const struct pack_call *call, struct request *request, str
 	vector_each (argument, &call->trace_arguments)
 		vector_push(&request->trace_arguments, *argument);
 	request->program = call->program ?: request->program;
-	return *request->program ? 0 : fail(err, NO_CURE, "PROGRAM is empty");
+	return !request->program || *request->program ? 0 : fail(err, NO_CURE, "PROGRAM is empty");
 }
 
 int pack_read_request(int argc, char **argv, struct request *request, struct error *err)

@@ -34,6 +34,7 @@ struct test {
 	struct subject subject;
 	struct pack_command command;
 	struct request request; /* what that command asks for */
+	bool has_request; /* false if the command could not be read */
 	const char *output; /* the option that it needs to write the tested file, or null */
 	struct experiment experiment;
 	struct correction correction;
@@ -95,14 +96,13 @@ static void read_origin(struct test *test)
 		vector_push(&words, *word);
 	vector_push(&words, NULL);
 	struct error err;
-	if (pack_read_request((int)command->words.count, (char **)words.items, &test->request,
-			      &err) < 0) {
+	test->has_request = pack_read_request((int)command->words.count, (char **)words.items,
+					      &test->request, &err) == 0;
+	if (!test->has_request)
 		debug("the bundle's pack command: %s", err.message);
-		test->request.program = NULL;
-	}
 	origin_open(&test->origin, &test->request, &test->subject.bundle);
 
-	const char *name = test->request.program ? path_name(test->request.program) : "";
+	const char *name = test->subject.bundle.launch.name;
 	cleanup_free char *usual = xformat("%s" BUNDLE_SUFFIX, name);
 	cleanup_free char *output = realpath(test->request.output ?: usual, NULL);
 	if (!output || !text_equal(output, test->subject.real_path))
@@ -201,7 +201,7 @@ static int fail_with_advice(const struct test *test, struct error *err)
 static int correct(struct test *test, struct error *err)
 {
 	struct correction *correction = &test->correction;
-	if (test->kind == EXPERIMENT_ONCE || !test->request.program) {
+	if (test->kind == EXPERIMENT_ONCE || !test->has_request) {
 		report_needs("it looked in vain for", &test->experiment.needs);
 		return fail_with_advice(test, err);
 	}

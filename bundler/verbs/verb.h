@@ -15,7 +15,7 @@ struct verb {
 };
 
 extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_test, verb_doctor,
-	verb_run, verb_export, verb_cache;
+	verb_run, verb_export, verb_make_root, verb_cache;
 
 /* The id of --help in every verb's options. */
 #define HELP_OPTION                            \

@@ -114,6 +114,25 @@ static int write_json(int layout_fd, const char *name, json_t *document)
 	return text ? create_with_text_at(layout_fd, name, text) : -1;
 }
 
+/* NVIDIA's container runtime mounts only the driver's libraries that this variable asks for. */
+static json_t *driver_capabilities(const struct launch *launch)
+{
+	uint32_t kinds = launch->drivers.kinds;
+	bool uses_video = kinds & DRIVER_VIDEO;
+	bool uses_graphics = kinds & (DRIVER_OPENGL | DRIVER_VULKAN);
+	vector_each (library, &launch->host_libraries) {
+		uses_video |= text_after(library->name, "libnvcuvid.") ||
+			      text_after(library->name, "libnvidia-encode.") ||
+			      text_after(library->name, "libnvidia-opticalflow.");
+		uses_graphics |= text_after(library->name, "libnvoptix.") != NULL;
+	}
+	/* The video libraries need libcuda. */
+	bool uses_compute = (kinds & (DRIVER_CUDA | DRIVER_OPENCL)) || uses_video;
+	return json_sprintf("NVIDIA_DRIVER_CAPABILITIES=%sutility%s%s",
+			    uses_compute ? "compute," : "",
+			    uses_graphics ? ",graphics,display" : "", uses_video ? ",video" : "");
+}
+
 static json_t *configuration(const struct launch *launch, const json_t *layer)
 {
 	/* An image may be read-only, so the folders where engines put the driver are named here. */
@@ -123,9 +142,8 @@ static json_t *configuration(const struct launch *launch, const json_t *layer)
 			variables, json_sprintf("LD_LIBRARY_PATH=/.singularity.d/libs:/usr/local/"
 						"nvidia/lib64:/usr/lib/%s-linux-gnu:/usr/lib64",
 						machine_name(launch->machine)));
-	if (launch->drivers.kinds & DRIVER_CUDA)
-		json_array_append_new(variables,
-				      json_string("NVIDIA_DRIVER_CAPABILITIES=compute,utility"));
+	if (launch->drivers.kinds & DRIVER_GPU_KINDS)
+		json_array_append_new(variables, driver_capabilities(launch));
 	return json_pack("{ss ss s{s[s] so} s{ss s[O]}}", "architecture",
 			 machine_find(machine_family(launch->machine))->oci_name, "os", "linux",
 			 "config", "Entrypoint", TREE_PLACE "/" TREE_LAUNCHER, "Env", variables,

@@ -119,6 +119,7 @@ void encode_launch(byte_buffer *out, const struct launch *launch)
 	vector_each (command, &launch->commands) {
 		encode_command(out, command);
 		encode_strings(out, RECORD_ARGUMENT, &command->arguments);
+		encode_strings(out, RECORD_DEFAULT_ARGUMENT, &command->default_arguments);
 		encode_strings(out, RECORD_OTHER_NAME, &command->other_names);
 		encode_strings(out, RECORD_DROPPED_VARIABLE, &command->dropped_variables);
 	}

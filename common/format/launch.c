@@ -113,6 +113,8 @@ static void add_to_command(struct command *command, enum record_tag tag, struct 
 {
 	if (tag == RECORD_ARGUMENT)
 		vector_push(&command->arguments, cursor_string(fields));
+	else if (tag == RECORD_DEFAULT_ARGUMENT)
+		vector_push(&command->default_arguments, cursor_string(fields));
 	else if (tag == RECORD_OTHER_NAME)
 		vector_push(&command->other_names, read_name(fields));
 	else
@@ -137,6 +139,7 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 		return true;
 	}
 	case RECORD_ARGUMENT:
+	case RECORD_DEFAULT_ARGUMENT:
 	case RECORD_OTHER_NAME:
 	case RECORD_DROPPED_VARIABLE:
 		fields->failed |= launch->commands.count == 0;
@@ -172,6 +175,7 @@ void launch_free(struct launch *launch)
 {
 	vector_each (command, &launch->commands) {
 		free(command->arguments.items);
+		free(command->default_arguments.items);
 		free(command->other_names.items);
 		free(command->dropped_variables.items);
 	}

@@ -20,6 +20,7 @@ struct command {
 	const char *program;
 	uint32_t flags;
 	string_list arguments; /* templates: see common/format/template.h */
+	string_list default_arguments; /* likewise; they follow if the caller gives none */
 	string_list other_names; /* that the program was installed under */
 	string_list dropped_variables; /* names of the caller's that it does not get */
 };

@@ -26,6 +26,9 @@ static void print_commands(const struct launch *launch)
 		else
 			summary_line("entry", "%s = /%s%s%s", command->name, command->program,
 				     space, arguments);
+		cleanup_free char *defaults = string_list_join(&command->default_arguments, " ");
+		if (command->default_arguments.count)
+			summary_line("default", "%s, if the caller gives no arguments", defaults);
 	}
 	vector_each (variable, &launch->variables)
 		summary_line("sets", "%s", *variable);

@@ -54,6 +54,22 @@ const struct machine *machine_find(uint32_t number)
 	return NULL;
 }
 
+const struct machine *machine_of_debian(const char *debian_name)
+{
+	for (size_t i = 0; i < COUNT(machines); i++)
+		if (text_equal(machines[i].debian_name, debian_name))
+			return &machines[i];
+	return NULL;
+}
+
+const struct machine *machine_of_host(void)
+{
+	const struct machine *machine = machines;
+	while (!text_equal(machine->name, MACHINE_NAME))
+		machine++;
+	return machine;
+}
+
 const char *machine_name(uint32_t number)
 {
 	const struct machine *machine = machine_find(number);

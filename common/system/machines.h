@@ -31,8 +31,10 @@ struct machine {
 
 /* By its ELF number; null for a machine that holdall does not pack. */
 const struct machine *machine_find(uint32_t number);
-/* Null likewise. */
+/* Both are null likewise. */
+const struct machine *machine_of_debian(const char *debian_name);
 const char *machine_name(uint32_t number);
 uint32_t machine_family(uint32_t number);
+const struct machine *machine_of_host(void);
 /* Whether this host's kernel is of that machine's family. */
 bool machine_is_native(uint32_t number);

@@ -140,6 +140,10 @@ int call_become_program(const struct call *call, const char *root, struct error 
 	vector_each (argument, &command->arguments)
 		vector_push(&arguments,
 			    pool_keep(&pool, template_expand(*argument, root, call->self)));
+	if (!*call->arguments)
+		vector_each (argument, &command->default_arguments)
+			vector_push(&arguments,
+				    pool_keep(&pool, template_expand(*argument, root, call->self)));
 	for (char **argument = call->arguments; *argument; argument++)
 		vector_push(&arguments, *argument);
 	vector_push(&arguments, NULL);

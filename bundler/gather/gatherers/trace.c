@@ -175,6 +175,9 @@ static int trace_program(struct traced_run *run, struct wants *wants, struct err
 	vector_push(&arguments, name_inside(run, so_far->facts.commands.items[0].path));
 	vector_each (argument, &request->arguments)
 		vector_push(&arguments, expand(run, *argument));
+	if (request->trace_arguments.count == 0)
+		vector_each (argument, &request->default_arguments)
+			vector_push(&arguments, expand(run, *argument));
 	vector_each (argument, &request->trace_arguments)
 		vector_push(&arguments, *argument);
 	vector_push(&arguments, NULL);

@@ -8,26 +8,12 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A larger one is likely a toolkit, of which one program needs little. */
 enum { LARGEST_FOLDER = 1 << 30 };
 
 enum vendor_step { FIND_PREFIXES, TAKE_FILES, DONE };
-
-/* A place where all kinds of things lie, the user's own among them. */
-static bool is_shared(const struct gathering *so_far, const struct source_path *prefix)
-{
-	static const char *const names[] = { ".local",	  ".cargo",    "Desktop",
-					     "Documents", "Downloads", NULL };
-	const char *home = getenv("HOME");
-	if (home && home[0] == '/' && source_real(source_at_hand(so_far->source, home)) == prefix)
-		return true;
-	return path_depth(prefix->text) <= 1 || text_equal(prefix->folder->text, "/home") ||
-	       text_equal(prefix->text, "/var/tmp") || layout_is_common_folder(prefix->text) ||
-	       path_matches_any(prefix->name, names);
-}
 
 /* Other gatherers say what to take from those. */
 static bool is_environment(const struct source_path *prefix, const struct source_path *program)
@@ -40,12 +26,12 @@ static const struct source_path *prefix_of(const struct gathering *so_far,
 					   const struct source_path *program)
 {
 	const struct source_path *prefix = program->folder;
-	if (text_equal(prefix->name, "bin") || text_equal(prefix->name, "sbin"))
+	if (layout_is_program_folder(prefix->name))
 		prefix = prefix->folder;
 	else if (!path_under(prefix->text, "/opt"))
 		return NULL;
-	if (packages_owner(so_far->packages, program) || is_shared(so_far, prefix) ||
-	    is_environment(prefix, program))
+	if (packages_owner(so_far->packages, program) ||
+	    layout_is_shared_prefix(so_far->source, prefix) || is_environment(prefix, program))
 		return NULL;
 	return prefix;
 }

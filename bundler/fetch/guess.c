@@ -1,0 +1,119 @@
+#include "bundler/fetch/guess.h"
+
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/system/driver_names.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+
+enum { MOST_GUESSES = 4 };
+
+/* Libraries that are in a package named after another: a pattern for each. */
+static const char *const known_families[][2] = {
+	{ "ld-linux*", "libc6" },
+	{ "lib@(crypt|nsl).so.1", "libc6" },
+	{ "libz.so.1", "zlib1g" },
+	{ "libgcc_s.so.1", "libgcc?(-s)1" },
+	{ "libcrypto.so.*", "libssl[0-9]*" },
+	{ "lib@(gio|gmodule|gobject|gthread)-2.0.so.0", "libglib2.0-0*" },
+	{ "libg[dt]k-x11-2.0.so.0", "libgtk2.0-0*" },
+	{ "libgdk-3.so.0", "libgtk-3-0*" },
+	{ "lib@(form|menu|panel).so.*", "libncurses[0-9]*" },
+	{ "lib@(form|menu|panel)w.so.*", "libncursesw[0-9]*" },
+	{ "libQt[A-Z]*.so.4", "libqt4-*" },
+	{ "lib@(lber|ldap_r)*", "libldap*" },
+	{ "libXm.so.*", "libmotif[0-9]" },
+};
+
+/* In lower case, and without punctuation: "libSDL-1.2.so.0" gives "libsdl120". */
+static void squeeze(const char *text, struct short_text *squeezed)
+{
+	size_t length = 0;
+	for (; *text && length + 1 < sizeof squeezed->text; text++) {
+		if (text_after(text, ".so") && !isalnum((unsigned char)text[3]))
+			text += strlen("so");
+		else if (isalnum((unsigned char)*text) || *text == '+')
+			squeezed->text[length++] = (char)tolower((unsigned char)*text);
+	}
+	squeezed->text[length] = '\0';
+}
+
+static bool is_of_known_family(const char *soname, const char *name)
+{
+	if (text_equal(name, "libc6") && path_matches_any(soname, glibc_parts))
+		return true;
+	for (size_t i = 0; i < COUNT(known_families); i++)
+		if (name[3] == known_families[i][1][3] &&
+		    fnmatch(known_families[i][1], name, FNM_EXTMATCH) == 0 &&
+		    fnmatch(known_families[i][0], soname, FNM_EXTMATCH) == 0)
+			return true;
+	return false;
+}
+
+/* How many of the soname's parts after the first, such as "x11" or "2", the name has. */
+static int count_shared_parts(const char *soname, const char *name)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list parts = { 0 };
+	pool_split(&pool, soname, "-_.", &parts);
+	int count = 0;
+	for (size_t i = 1; i < parts.count; i++)
+		count += *parts.items[i] && strcasestr(name, parts.items[i]);
+	return count;
+}
+
+int guess_likeness(const char *soname, const struct listed_package *package)
+{
+	/* Only a name without a version is that of a link for the linker. */
+	static const char *const for_others[] = { "*-dbg",   "*-dbgsym", "*-doc",
+						  "*-cross", "*-perl",	 "*-java",
+						  "*-ocaml", "*-cil",	 NULL };
+	/* What packagers add to a name when the library's interface changes. */
+	static const char *const suffixes[] = { "", "t64", "v5", "a", "b", "c2", "c2a", "g", NULL };
+	const char *name = package->name;
+	struct short_text wanted, given, stem;
+	squeeze(soname, &wanted);
+	squeeze(name, &given);
+	const char *suffix = text_after(given.text, wanted.text);
+	if (suffix && path_matches_any(suffix, suffixes))
+		return LIKENESS_EXACT + 1;
+	if (is_of_known_family(soname, name))
+		return LIKENESS_FAMILY + count_shared_parts(soname, name) + 2;
+
+	cleanup_free char *first_part = xstrndup(soname, strcspn(soname, "-_."));
+	squeeze(first_part, &stem);
+	const char *word = text_after(first_part, "lib") ?: first_part;
+	bool is_named_so = text_after(given.text, stem.text);
+	bool is_described_so =
+		strlen(word) > 3 && text_after(name, "lib") && strcasestr(package->summary, word);
+	if ((!is_named_so && !is_described_so) || path_matches_any(name, for_others) ||
+	    (text_ends_with(name, "-dev") && !text_ends_with(soname, ".so")))
+		return LIKENESS_NONE;
+	return LIKENESS_FAMILY + count_shared_parts(soname, name) + is_named_so;
+}
+
+void guess_packages(const struct package_index *index, const char *soname, int least,
+		    string_list *names)
+{
+	struct guess {
+		const char *name;
+		int likeness;
+	} best[MOST_GUESSES] = { 0 };
+	vector_each (package, &index->all) {
+		struct guess guess = { (*package)->name, guess_likeness(soname, *package) };
+		/* Of two that are alike, the shorter name is the plain build. */
+		for (size_t i = 0; i < COUNT(best) && guess.likeness >= least; i++) {
+			if (guess.likeness > best[i].likeness ||
+			    (guess.likeness == best[i].likeness &&
+			     strlen(guess.name) < strlen(best[i].name))) {
+				struct guess worse = best[i];
+				best[i] = guess;
+				guess = worse;
+			}
+		}
+	}
+	for (size_t i = 0; i < COUNT(best) && best[i].name; i++)
+		string_list_add_once(names, best[i].name);
+}

@@ -1,0 +1,27 @@
+/* What the layers of a root bring beside their files. */
+#pragma once
+
+#include "common/base/memory.h"
+
+/* --tag and --platform; each may be null. */
+struct image_choice {
+	const char *tag;
+	const char *platform;
+};
+
+/* How a container image wants to be started. */
+struct image_settings {
+	string_list entry_point, command;
+	string_list variables; /* KEY=VALUE */
+	string_list volumes;
+	const char *working_folder, *user; /* may be empty */
+};
+
+/* A .deb or an .rpm that was unpacked into the root, and so is in no database yet. */
+struct unpacked_package {
+	const char *path; /* the real one, on the host */
+	string_list files; /* absolute, as it names them; folders too */
+	/* From a .deb's control archive; null for what it lacks. */
+	char *control, *postinst;
+};
+typedef VECTOR(struct unpacked_package *) unpacked_package_list;
