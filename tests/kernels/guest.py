@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections import namedtuple
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -15,9 +16,12 @@ REPOSITORY = HERE.parent.parent
 JOB = "/run/job"
 BOOT_MODULES = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay"]
 
-# By Debian's name of the architecture: the emulator, the console, and the root whose programs
-# the guest gets. A processor with AVX is much slower to emulate.
-MACHINES = {"amd64": (["qemu-system-x86_64", "-machine", "q35", "-cpu", "Nehalem"], "ttyS0", "/")}
+# The guest gets the programs of `root`.
+Machine = namedtuple("Machine", "emulator console root")
+# By Debian's name of the architecture.
+MACHINES = {
+    "amd64": Machine(["qemu-system-x86_64", "-machine", "q35", "-cpu", "Nehalem"], "ttyS0", "/"),
+}
 
 
 class GuestError(Exception):
@@ -37,10 +41,19 @@ def modules_to_load(kernel):
     return list(dict.fromkeys(re.findall(r"^insmod (.*?) *$", listing, re.MULTILINE)))
 
 
+def copy_package_database(root, target):
+    """Each pack reads all of these files, which is slow on a shared folder."""
+    database = Path(root, "var/lib/dpkg")
+    (target / "info").mkdir(parents=True)
+    shutil.copy(database / "status", target)
+    for path in database.glob("info/*.list"):
+        shutil.copy(path, target / "info")
+
+
 class Guest:
     def __init__(self, kernel, arch, boot_options, sysctls, cpus):
         self.kernel = kernel
-        self.arch = arch
+        self.machine = MACHINES[arch]
         self.boot_options = boot_options
         self.sysctls = sysctls
         self.cpus = cpus
@@ -56,6 +69,7 @@ class Guest:
         shutil.copy(HERE / "guest/start", job)
         for number, module in enumerate(modules_to_load(self.kernel)):
             shutil.copy(module, root / f"modules/{number:02}-{Path(module).name}")
+        copy_package_database(self.machine.root, root / "dpkg")
         for name, path in programs.items():
             shutil.copy(path, job / "bin" / name)
         # The caller's own id can read the checkout, whatever its modes.
@@ -74,7 +88,7 @@ class Guest:
         return work / "initramfs"
 
     def qemu_command(self, initramfs, console_log):
-        emulator, console, root = MACHINES[self.arch]
+        emulator, console, root = self.machine
         # With -no-reboot, these make a crash end qemu.
         boot_options = [f"console={console}", "quiet", "panic=-1", "oops=panic"]
         # For speed. qemu translates a library again for each address that it is loaded at.
@@ -88,7 +102,6 @@ class Guest:
         shares = {
             "usr": Path(root, "usr"),
             "etc": Path(root, "etc"),
-            "packages": Path(root, "var/lib/dpkg"),
             "kernel": self.kernel,
             "repository": REPOSITORY,
         }

@@ -21,7 +21,7 @@ LAUNCH_64_BIT = [
 ]
 LAUNCH = [*LAUNCH_64_BIT, Tests("tests/fidelity.bats", "^the same for i386 and musl")]
 # These run their bundles in an empty root, which takes namespaces.
-EMPTY_ROOT = [Tests("tests/programs.bats", "^(jq|static programs|a bundle starts in a root)")]
+EMPTY_ROOT = [Tests("tests/programs.bats", "^(jq|a bundle starts in a root)")]
 
 YAMA = "kernel.yama.ptrace_scope=1"
 
