@@ -21,7 +21,6 @@ static const char fixed_settings[] =
 	"Dir::Etc::trusted \"/dev/null\";\n"
 	"Dir::State::status \"/dev/null\";\n"
 	"Dir::Cache::srcpkgcache \"\";\n"
-	"APT::System \"Debian dpkg interface\";\n"
 	"APT::Install-Recommends \"false\";\n"
 	/* Each update is for one suite, and must leave the others' files alone. */
 	"APT::Get::List-Cleanup \"false\";\n"

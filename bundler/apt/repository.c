@@ -10,6 +10,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The suites that the mirror has. It is written last, and so shows that the indexes are whole. */
@@ -17,7 +18,7 @@
 #define ONE_SOURCE "updating.list"
 #define NO_SPACE_CURE cure("free some space, or set HOLDALL_CACHE")
 
-enum { MOST_SUITES = 3 };
+enum { MOST_SUITES = 3, DAY = 24 * 60 * 60 };
 
 #define format(repository, ...) pool_format(&(repository)->apt->pool, __VA_ARGS__)
 
@@ -274,7 +275,7 @@ enum repository_state repository_open(struct apt *apt, const struct target *targ
 		if (!cached && is_cached(*repository))
 			cached = *repository;
 		if (!cached && mirror == mirrors.items)
-			report("fetching the index of %s for %s", (*repository)->title,
+			report("asking for the index of %s for %s", (*repository)->title,
 			       target->architecture);
 		enum repository_state state = REPOSITORY_UNREACHABLE;
 		if (string_list_has(&apt->unreachable, *mirror))
@@ -329,6 +330,13 @@ int repository_read_packages(const struct repository *repository, line_visitor *
 	return read_indexes(repository, &(struct index_set){ .suite = "*" }, visit, context, err);
 }
 
+/* A mirror that is out of step stays so for a while, and each try costs a large download. */
+static bool is_recent(const char *failure)
+{
+	struct stat status;
+	return stat(failure, &status) == 0 && time(NULL) - status.st_mtime < DAY;
+}
+
 bool repository_read_contents(const struct repository *repository, const char *architecture,
 			      line_visitor *visit, void *context)
 {
@@ -336,9 +344,14 @@ bool repository_read_contents(const struct repository *repository, const char *a
 				       .suite = repository->target.release.name,
 				       .contents_of = architecture };
 	struct error err;
-	if (!string_list_has(&repository->apt->unreachable, repository->mirror) &&
-	    update(repository, &set, &err) == REPOSITORY_FAILED)
+	const char *failure = format(repository, "%s.failed", lists_folder(repository, &set));
+	bool is_worth_trying =
+		!string_list_has(&repository->apt->unreachable, repository->mirror) &&
+		!is_recent(failure);
+	if (is_worth_trying && update(repository, &set, &err) == REPOSITORY_FAILED) {
 		debug("no new Contents index: %s", err.message);
+		replace_file(failure, err.message, strlen(err.message), 0600);
+	}
 	return has_indexes(repository, &set) &&
 	       read_indexes(repository, &set, visit, context, &err) == 0;
 }

@@ -10,6 +10,7 @@ struct answer {
 	const struct repository *repository;
 	fetched_package_list *packages;
 	string_list lacking;
+	bool has_another_choice; /* the last of those goes on in the next line */
 	const char *malformed; /* a line that could not be read */
 };
 
@@ -66,18 +67,30 @@ static const char *place_in_mirror(const char *address, const char *mirror)
 	return at + 1;
 }
 
+/* Such as "NAME : Depends: a (>= 1) but it is not installable or", with the next choice on the next
+ * line. */
+static void note_unmet(struct answer *answer, const char *line)
+{
+	struct pool *pool = &answer->repository->apt->pool;
+	const char *start = strstr(line, "Depends: ");
+	if (!start && !answer->has_another_choice)
+		return;
+	start = start ? start + strlen("Depends: ") : line + strspn(line, " ");
+	const char *end = strstr(start, " but ") ?: strchr(start, '\0');
+	const char *unmet = pool_keep(pool, xstrndup(start, (size_t)(end - start)));
+	if (answer->has_another_choice)
+		*vector_last(&answer->lacking) =
+			pool_format(pool, "%s or %s", *vector_last(&answer->lacking), unmet);
+	else
+		vector_push(&answer->lacking, unmet);
+	answer->has_another_choice = text_ends_with(line, " or");
+}
+
 static void read_line(void *context, char *line)
 {
 	struct answer *answer = context;
 	struct pool *pool = &answer->repository->apt->pool;
-	/* Such as " satisfy:command-line : Depends: a (>= 1) but it is not installable". */
-	const char *unmet = strstr(line, "Depends: ");
-	if (unmet) {
-		unmet += strlen("Depends: ");
-		const char *end = strstr(unmet, " but ") ?: unmet + strlen(unmet);
-		string_list_add_once(&answer->lacking,
-				     pool_keep(pool, xstrndup(unmet, (size_t)(end - unmet))));
-	}
+	note_unmet(answer, line);
 	if (line[0] != '\'' || !strchr(line + 1, '\''))
 		return;
 	const char *whole = pool_copy(pool, line);

@@ -36,9 +36,13 @@ int tool_run(struct tool_run *run, struct error *err)
 {
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list arguments = { 0 }, variables = { 0 };
-	vector_each (argument, &run->arguments)
-		vector_push(&arguments, *argument);
-	arguments.items[0] = pool_keep(&pool, tool_path(run->arguments.items[0]));
+	const char *name = run->arguments.items[0];
+	vector_push(&arguments, pool_keep(&pool, tool_path(name)));
+	/* On a host without dpkg, apt would not know which kind of packages it is for. */
+	if (text_after(name, "apt-"))
+		vector_push(&arguments, "-oAPT::System=Debian dpkg interface");
+	for (size_t i = 1; i < run->arguments.count; i++)
+		vector_push(&arguments, run->arguments.items[i]);
 	debug("running %s", (char *)pool_keep(&pool, string_list_join(&arguments, " ")));
 	vector_push(&arguments, NULL);
 

@@ -72,12 +72,15 @@ static int sort_out(struct request *request, struct layers *layers, struct error
 	return 0;
 }
 
-static struct source *open_source(const struct request *request, const string_list *files,
+static struct source *open_source(const struct assembly *assembly, const string_list *files,
 				  struct error *err)
 {
-	const struct image_choice choice = { .tag = request->tag, .platform = request->platform };
+	const struct request *request = &assembly->request;
+	const struct layer_options options = { .tag = request->tag,
+					       .platform = request->platform,
+					       .checked_folder = assembly->apt.folder };
 	const char *culprit;
-	struct source *source = source_new(files, &choice, &culprit, err);
+	struct source *source = source_new(files, &options, &culprit, err);
 	if (!source)
 		request_blame(request, culprit, err);
 	else if (install_finish(source, err) < 0)
@@ -135,7 +138,7 @@ static int assemble_with_release(struct assembly *assembly, const struct layers 
 {
 	struct request *request = &assembly->request;
 	cleanup(source_free) struct source *own =
-		layers->files.count ? open_source(request, &layers->files, err) :
+		layers->files.count ? open_source(assembly, &layers->files, err) :
 				      source_new_empty(err);
 	if (!own || fetch(assembly, layers, own, lock, err) < 0)
 		return -1;
@@ -154,7 +157,7 @@ static int assemble_with_release(struct assembly *assembly, const struct layers 
 		vector_push(&files, download_path(&assembly->apt, package));
 	for (size_t i = layers->release_at; i < layers->files.count; i++)
 		vector_push(&files, layers->files.items[i]);
-	assembly->source = open_source(request, &files, err);
+	assembly->source = open_source(assembly, &files, err);
 	apt_unlock(&assembly->apt);
 	return assembly->source ? 0 : -1;
 }
@@ -182,7 +185,7 @@ int assemble(const struct request *request, const struct lock_file *lock, struct
 	if (sort_out(&assembly->request, &layers, err) < 0)
 		return -1;
 	if (!layers.release)
-		assembly->source = open_source(request, &layers.files, err);
+		assembly->source = open_source(assembly, &layers.files, err);
 	else if (assemble_with_release(assembly, &layers, lock, err) < 0)
 		return -1;
 	if (!assembly->source)

@@ -66,28 +66,29 @@ static int count_shared_parts(const char *soname, const char *name)
 
 int guess_likeness(const char *soname, const struct listed_package *package)
 {
-	/* Only a name without a version is that of a link for the linker. */
 	static const char *const for_others[] = { "*-dbg",   "*-dbgsym", "*-doc",
 						  "*-cross", "*-perl",	 "*-java",
 						  "*-ocaml", "*-cil",	 NULL };
 	/* What packagers add to a name when the library's interface changes. */
 	static const char *const suffixes[] = { "", "t64", "v5", "a", "b", "c2", "c2a", "g", NULL };
 	const char *name = package->name;
-	struct short_text wanted, given, stem;
+	struct short_text wanted, given;
 	squeeze(soname, &wanted);
 	squeeze(name, &given);
 	const char *suffix = text_after(given.text, wanted.text);
 	if (suffix && path_matches_any(suffix, suffixes))
-		return LIKENESS_EXACT + 1;
+		return LIKENESS_EXACT;
 	if (is_of_known_family(soname, name))
 		return LIKENESS_FAMILY + count_shared_parts(soname, name) + 2;
 
-	cleanup_free char *first_part = xstrndup(soname, strcspn(soname, "-_."));
-	squeeze(first_part, &stem);
-	const char *word = text_after(first_part, "lib") ?: first_part;
-	bool is_named_so = text_after(given.text, stem.text);
-	bool is_described_so =
-		strlen(word) > 3 && text_after(name, "lib") && strcasestr(package->summary, word);
+	cleanup_free char *stem = xstrndup(soname, strcspn(soname, "-_."));
+	bool is_named_so = strncasecmp(name, stem, strlen(stem)) == 0 &&
+			   !isalpha((unsigned char)name[strlen(stem)]);
+	const char *version = strstr(soname, ".so.");
+	bool is_described_so = version && text_after(name, "lib") &&
+			       text_ends_with(name, version + strlen(".so.")) &&
+			       strcasestr(package->summary, text_after(stem, "lib") ?: stem);
+	/* A -dev package has only the links for the linker, whose names have no version. */
 	if ((!is_named_so && !is_described_so) || path_matches_any(name, for_others) ||
 	    (text_ends_with(name, "-dev") && !text_ends_with(soname, ".so")))
 		return LIKENESS_NONE;

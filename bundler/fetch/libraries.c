@@ -129,9 +129,9 @@ static int open_package(struct search *search, const struct fetched_package *pac
 			struct error *err)
 {
 	const char *file = download_path(search->repository->apt, package), *culprit;
+	const struct layer_options options = { .checked_folder = search->repository->apt->folder };
 	const string_list layers = { .items = &file, .count = 1 };
-	cleanup(source_free) struct source *source =
-		source_new(&layers, &(struct image_choice){ 0 }, &culprit, err);
+	cleanup(source_free) struct source *source = source_new(&layers, &options, &culprit, err);
 	if (!source)
 		return fail_in(err, "%s", package->name);
 	cleanup(resolver_free) struct resolver resolver;

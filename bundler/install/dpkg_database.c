@@ -53,16 +53,28 @@ static int write_lines(struct source *source, const char *path, const string_lis
 	return source_write_file(source, path, text, strlen(text), err);
 }
 
+/* dpkg keeps each field but the description on one line, however the package has it. */
+static char *unfold(const char *control)
+{
+	char *text = xstrndup(control, paragraph_length(control));
+	const char *field_start = text;
+	for (char *end = text; (end = strchr(end, '\n')); end++) {
+		if (end[1] != ' ' && end[1] != '\t')
+			field_start = end + 1;
+		else if (!text_after(field_start, "Description"))
+			*end = ' ';
+	}
+	return text;
+}
+
 static int add_package(struct source *source, const struct unpacked_package *package,
 		       struct pool *pool, struct table *paragraphs, struct error *err)
 {
-	const char *control = package->control + strspn(package->control, "\n");
+	cleanup_free char *control = unfold(package->control + strspn(package->control, "\n"));
 	const char *key = key_of(pool, control);
 	if (!*key || strchr(key, '/'))
 		return 0;
-	table_put(paragraphs, key,
-		  pool_format(pool, "%.*s\nStatus: install ok installed",
-			      (int)paragraph_length(control), control));
+	table_put(paragraphs, key, pool_format(pool, "%s\nStatus: install ok installed", control));
 	return write_lines(source, pool_format(pool, DATABASE "/info/%s.list", key),
 			   &package->files, "\n", err);
 }

@@ -29,8 +29,7 @@ struct results {
 
 static void note(struct results *results, struct result result)
 {
-	if (result.path[0] != '/' || result.original[0] != '/' ||
-	    !source_real(source_at(results->source, result.original)))
+	if (result.path[0] != '/' || result.original[0] != '/')
 		return;
 	const struct result *rival = table_get(&results->by_path, result.path);
 	if (rival && rival->priority >= result.priority)
@@ -49,7 +48,8 @@ static void note_alternative(struct results *results, const string_list *words)
 		bool is_main = text_equal(words->items[i], "--install");
 		if (is_main && i + 4 < words->count)
 			priority = strtol(words->items[i + 4], NULL, 10);
-		if (is_main || text_equal(words->items[i], "--slave"))
+		if ((is_main || text_equal(words->items[i], "--slave")) &&
+		    source_real(source_at(results->source, words->items[i + 3])))
 			note(results, (struct result){ .path = words->items[i + 1],
 						       .original = words->items[i + 3],
 						       .priority = priority });
@@ -73,7 +73,11 @@ static void note_command(void *context, const string_list *words)
 	struct result result = { .path = operands.items[operands.count - 1],
 				 .original = operands.items[operands.count - 2],
 				 .is_copy = text_equal(program, "ucf") };
-	if (result.is_copy || (text_equal(program, "ln") && operands.count == 2))
+	/* Links in /etc are choices that exclude each other, and each has a default without them.
+	 */
+	bool is_link = text_equal(program, "ln") && operands.count == 2 &&
+		       !path_under(result.path, "/etc");
+	if (result.is_copy || is_link)
 		note(results, result);
 }
 
@@ -83,7 +87,8 @@ static int make(struct source *source, const struct result *result, struct error
 	const struct source_path *original = source_at(source, result->original);
 	const struct source_path *folder = source_real(path->folder);
 	/* A script that writes into a folder that no package has is about some other software. */
-	if (source_status(path) || (!result->is_copy && !source_is_folder(folder)))
+	if (source_status(path) || !source_real(original) ||
+	    (!result->is_copy && !source_is_folder(folder)))
 		return 0;
 	size_t size;
 	cleanup_free char *text =

@@ -85,7 +85,7 @@ static const struct image_settings *read_settings(struct pool *pool, const json_
 }
 
 static int apply_image(struct root *root, struct image_store *store,
-		       const struct image_choice *choice, struct error *err)
+		       const struct layer_options *choice, struct error *err)
 {
 	cleanup(chosen_image_free) struct chosen_image image;
 	if (image_list_choose(store, choice, &image, err) < 0)
@@ -101,7 +101,7 @@ static int apply_image(struct root *root, struct image_store *store,
 	return 0;
 }
 
-int container_image_apply(struct root *root, const char *path, const struct image_choice *choice,
+int container_image_apply(struct root *root, const char *path, const struct layer_options *choice,
 			  struct error *err)
 {
 	cleanup(root_close) struct root unpacked = { 0 };

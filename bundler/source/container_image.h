@@ -5,5 +5,5 @@
 
 bool container_image_recognise(const char *path);
 /* Lays the image's layers over the root, and gives the root its settings. */
-int container_image_apply(struct root *root, const char *path, const struct image_choice *choice,
+int container_image_apply(struct root *root, const char *path, const struct layer_options *choice,
 			  struct error *err);

@@ -235,7 +235,7 @@ static void warn_of_other_tags(const struct listing *listing, const struct candi
 }
 
 static const struct candidate *choose(const struct listing *listing,
-				      const struct image_choice *choice, struct error *err)
+				      const struct layer_options *choice, struct error *err)
 {
 	const struct candidate *best = NULL;
 	vector_each (candidate, &listing->candidates) {
@@ -315,7 +315,7 @@ static int read_image(struct image_store *store, const struct candidate *candida
 	return result;
 }
 
-int image_list_choose(struct image_store *store, const struct image_choice *choice,
+int image_list_choose(struct image_store *store, const struct layer_options *choice,
 		      struct chosen_image *image, struct error *err)
 {
 	*image = (struct chosen_image){ 0 };

@@ -23,7 +23,7 @@ struct chosen_image {
 };
 
 /* Free the result even after a failure. */
-int image_list_choose(struct image_store *store, const struct image_choice *choice,
+int image_list_choose(struct image_store *store, const struct layer_options *choice,
 		      struct chosen_image *image, struct error *err);
 void chosen_image_free(struct chosen_image *image);
 /* Null if the part is missing or fails its hash. */

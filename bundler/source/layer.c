@@ -305,7 +305,7 @@ int layer_apply(struct root *root, const char *path, enum layer_kind kind, struc
 	free(layer.zip_files.items);
 
 	/* Unpacking goes first, since its limits also bound the time that the check can take. */
-	if (result < 0 || integrity_check(path, err) < 0)
+	if (result < 0 || (kind != LAYER_CHECKED_FILES && integrity_check(path, err) < 0))
 		return -1;
 	if (!layer.package)
 		return 0;

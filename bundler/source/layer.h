@@ -9,6 +9,8 @@
 enum layer_kind {
 	/* A folder in it may stand for a link to a folder below, as /lib does for /usr/lib. */
 	LAYER_FILES,
+	/* The same, for an archive whose own checksums need not be checked again. */
+	LAYER_CHECKED_FILES,
 	/* Its whiteouts remove what lies below. */
 	LAYER_IMAGE,
 };

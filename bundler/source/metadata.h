@@ -1,12 +1,12 @@
-/* What the layers of a root bring beside their files. */
+/* What there is to know of the layers of a root, beside their files. */
 #pragma once
 
 #include "common/base/memory.h"
 
-/* --tag and --platform; each may be null. */
-struct image_choice {
-	const char *tag;
-	const char *platform;
+/* How the layers are to be read. Each may be null. */
+struct layer_options {
+	const char *tag, *platform; /* that choose an image */
+	const char *checked_folder; /* real; each archive in it is known to have the right hash */
 };
 
 /* How a container image wants to be started. */

@@ -20,7 +20,7 @@ int root_open_empty(struct root *root, struct error *err)
 	return 0;
 }
 
-static int add_layer(struct root *root, const char *layer, const struct image_choice *choice,
+static int add_layer(struct root *root, const char *layer, const struct layer_options *options,
 		     struct error *err)
 {
 	cleanup_free char *path = realpath(layer, NULL);
@@ -29,8 +29,10 @@ static int add_layer(struct root *root, const char *layer, const struct image_ch
 		return fail_errno(err, cure("check the path"), "cannot read it");
 	if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
 		return fail(err, cure("save it to a file first"), "not a file or a folder");
+	if (options->checked_folder && path_under(path, options->checked_folder))
+		return layer_apply(root, path, LAYER_CHECKED_FILES, err);
 	if (container_image_recognise(path))
-		return container_image_apply(root, path, choice, err);
+		return container_image_apply(root, path, options, err);
 	if (S_ISDIR(status.st_mode))
 		return root_add_folder(root, "/", path, err);
 	return layer_apply(root, path, LAYER_FILES, err);
@@ -43,7 +45,7 @@ static bool is_plain_folder(const char *path)
 	       !container_image_recognise(path);
 }
 
-int root_open(struct root *root, const string_list *layers, const struct image_choice *choice,
+int root_open(struct root *root, const string_list *layers, const struct layer_options *options,
 	      const char **culprit, struct error *err)
 {
 	*root = (struct root){ 0 };
@@ -64,7 +66,7 @@ int root_open(struct root *root, const string_list *layers, const struct image_c
 	int result = 0;
 	for (size_t i = 0; i < layers->count && result == 0; i++) {
 		*culprit = layers->items[i];
-		result = add_layer(root, *culprit, choice, err);
+		result = add_layer(root, *culprit, options, err);
 	}
 	setlocale(LC_CTYPE, "C");
 	umask(callers_mask);

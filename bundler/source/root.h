@@ -21,7 +21,7 @@ struct root {
 };
 
 /* Layers the values of --from in order. Close the root even after a failure. */
-int root_open(struct root *root, const string_list *layers, const struct image_choice *choice,
+int root_open(struct root *root, const string_list *layers, const struct layer_options *options,
 	      const char **culprit, struct error *err);
 /* A root with nothing in it yet. */
 int root_open_empty(struct root *root, struct error *err);

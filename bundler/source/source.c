@@ -57,11 +57,11 @@ static struct source *new_source(struct root root)
 	return source;
 }
 
-struct source *source_new(const string_list *layers, const struct image_choice *choice,
+struct source *source_new(const string_list *layers, const struct layer_options *options,
 			  const char **culprit, struct error *err)
 {
 	struct root root;
-	if (root_open(&root, layers, choice, culprit, err) < 0) {
+	if (root_open(&root, layers, options, culprit, err) < 0) {
 		root_close(&root);
 		return NULL;
 	}

@@ -39,7 +39,7 @@ bool source_status_is(const struct source_status *status, const struct stat *oth
 
 /* Layers the values of --from in order; with none it is the host. On failure `*culprit` is the
  * value at fault. */
-struct source *source_new(const string_list *layers, const struct image_choice *choice,
+struct source *source_new(const string_list *layers, const struct layer_options *options,
 			  const char **culprit, struct error *err);
 NEVER_NULL struct source *source_new_host(void);
 /* A root with nothing in it, beside the files at hand. */

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	    replace_file("image/blobs/x/y", data + rest, size - rest, 0600) < 0)
 		abort();
 	struct root unpacked = { .path = steal(root) };
-	container_image_apply(&unpacked, image, &(struct image_choice){ 0 }, &err);
+	container_image_apply(&unpacked, image, &(struct layer_options){ 0 }, &err);
 	root_close(&unpacked);
 	return 0;
 }
