@@ -5,6 +5,7 @@ import math
 
 import environments
 import mounts
+import sandbox_calls
 from peers import PEERS
 
 LABELS = {"SquashFS": "SquashFS by FUSE (AppImage's mechanism)", "small": "holdall --level small"}
@@ -146,6 +147,11 @@ def tables(results: dict) -> str:
     ]
     if others:
         text += table(["Also", "ms"], [[label, milliseconds(result)] for label, result in others])
+    if "sandbox-calls" in results:
+        text += table(
+            ["In the sandbox, times native", "Native, µs", *sandbox_calls.BACK_ENDS],
+            sandbox_calls.rows(results["sandbox-calls"]),
+        )
     if "stat" in results:
         text += table(
             ["`stat` of", "Native, ns", "holdall, ns", "Ratio"],

@@ -16,6 +16,7 @@ import environments
 import growth
 import mounts
 import report
+import sandbox_calls
 from peers import PEERS, Workload, make_root
 from timing import Case, Failure, compare, peak_memory, remove, run
 
@@ -209,6 +210,7 @@ PARTS = {
     "cuBLAS": measure_cublas,
     "Java": lambda: measure_repeats(Workload("Java", "/usr/bin/java", ["--version"], repeats=200)),
     "sandbox": measure_sandbox,
+    "sandbox-calls": lambda: sandbox_calls.measure(HOLDALL),
     "stat": measure_stat,
     "mount": lambda: mounts.measure(HOLDALL),
     "environment": lambda: environments.measure(HOLDALL),
