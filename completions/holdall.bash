@@ -7,7 +7,7 @@ _holdall() {
 		--writable --trace --require-gpu --sandbox --allow --lock --level --package --minimal --slim --rules --paths --argv0 --json' ;;
 	inspect) words='--json --sbom' ;;
 	doctor) words='--library-dir --from --json' ;;
-	run) words='--sandbox --allow' ;;
+	run) words='--sandbox --allow --explain' ;;
 	export) words=--output ;;
 	cache) words=--older-than ;;
 	test) words='--visible --once' ;;
@@ -18,7 +18,7 @@ _holdall() {
 	--level) words='fast default small' ;;
 	--paths) words='library mount' ;;
 	--argv0) words='caller program' ;;
-	--allow) words='read= write= net gpu display env=' ;;
+	--allow) words='read= write= env= net gpu display audio terminal home' ;;
 	cache) [ "$COMP_CWORD" != 2 ] || words='list gc clear' ;;
 	esac
 	[ "$COMP_CWORD" != 1 ] || words='pack inspect verify extract test doctor run export cache --help --version'

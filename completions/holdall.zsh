@@ -1,6 +1,6 @@
 #compdef holdall
 
-local verb=$words[2] allow='*--allow[open the sandbox]:what:(read= write= net gpu display env=)'
+local verb=$words[2] allow='*--allow[open the sandbox]:what:(read= write= env= net gpu display audio terminal home)'
 local -a search=('*'{-L,--library-dir}'[search here first]:folder:_directories' '*--from[take files from this root]:source:_files')
 
 if ((CURRENT == 2)); then
@@ -23,7 +23,7 @@ pack)
 inspect) _arguments '(--sbom)--json[for scripts]' '(--json)--sbom[as CycloneDX]' ':bundle:_files' ;;
 test) _arguments '*--visible[do not hide this]:path:_files' '--once[run it only once]' '*:file:_files' ;;
 doctor) _arguments $search '--json[for scripts]' ':file:_files' ;;
-run) _arguments '--sandbox[confine it]' $allow '*:file:_files' ;;
+run) _arguments '--sandbox[confine it]' '--explain[list what the sandbox denied]' $allow '*:file:_files' ;;
 export) _arguments {-o,--output}'[where to write]:file:_files' ':bundle:_files' ;;
 cache) _arguments '--older-than[for gc]:days:' ':action:(list gc clear)' ;;
 *) _files ;;

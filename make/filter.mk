@@ -1,8 +1,8 @@
 # The sandbox's system call filter
 
-$(BUILD)/compile-filter: runtime/sandbox/compile/filter.c runtime/sandbox/call_classes.h | build-packages
+$(BUILD)/compile-filter: $(wildcard runtime/sandbox/compile/*.[ch]) runtime/sandbox/call_classes.h | build-packages
 	@mkdir -p $(@D)
-	$(CC) $(COMMON) -o $@ $< -lseccomp
+	$(CC) $(COMMON) -o $@ $(filter %.c,$^) -lseccomp
 
 $(BUILD)/filter-%.c: $(BUILD)/compile-filter
 	$< $* >$@

@@ -100,11 +100,10 @@ shell() {
 	expect "$(in_empty_root --ro-bind host /usr/lib64 -- bundle dlopen libsite.so.1 greet)" site
 }
 
-@test "where namespaces are forbidden, and in the sandbox, it says so" {
+@test "where namespaces are forbidden, it says so" {
 	pack_static
 	refuses 125 '--paths mount, and this host forbids that' \
 		in_empty_root --as-nobody --unshare-user --disable-userns -- bundle
-	refuses 125 '--paths mount' holdall run --sandbox bundle
 	refuses 1 '--paths mount' holdall pack ./probe --paths mount --sandbox
 }
 

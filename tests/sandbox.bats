@@ -222,49 +222,32 @@ check_without_pidfd_getfd() {
 	is_stopped "${contained[@]}" connect "$PWD/folder/stream"
 	is_stopped "${contained[@]}" --holdall-allow net connect "$PWD/folder/stream"
 	"${contained[@]}" --holdall-allow net tcp "$port"
-	# The cure comes from the sandboxed process, by way of init.
-	WAYLAND_DISPLAY=$PWD/folder/stream refuses 125 '; let the container use pidfd_getfd' \
-		"${contained[@]}" --holdall-allow display see /
+	local display=("${contained[@]}" --holdall-allow display connect "$PWD/folder/stream")
+	export WAYLAND_DISPLAY=$PWD/folder/stream
+	if [[ $HOLDALL_SANDBOX != *-4 ]] && [ "$(landlock_abi)" -ge 9 ]; then
+		"${display[@]}"
+	else
+		# The cure comes from the sandboxed process, by way of init.
+		refuses 125 '; let the container use pidfd_getfd' "${display[@]}"
+	fi
 }
 
-@test "namespaces: where the broker cannot connect, no local socket is reached and a display is refused" {
+@test "namespaces: where the broker cannot connect, no other socket is reached than Landlock can check" {
 	needs_back_end namespaces
 	check_without_pidfd_getfd
 }
 
-@test "landlock: where the broker cannot connect, no local socket is reached and a display is refused" {
+@test "namespaces-4: where the broker cannot connect, no other socket is reached than Landlock can check" {
+	needs_back_end namespaces-4
+	check_without_pidfd_getfd
+}
+
+@test "landlock: where the broker cannot connect, no other socket is reached than Landlock can check" {
 	needs_back_end landlock
 	check_without_pidfd_getfd
 }
 
-@test "landlock-4: where the broker cannot connect, no local socket is reached and a display is refused" {
+@test "landlock-4: where the broker cannot connect, no other socket is reached than Landlock can check" {
 	needs_back_end landlock-4
 	check_without_pidfd_getfd
-}
-
-check_old_landlock() {
-	pack_attempt --sandbox
-	echo content >file
-	is_stopped ./bundle read "$PWD/file"
-	./bundle --holdall-allow read=file read "$PWD/file"
-	for action in write truncate chmod; do
-		is_stopped ./bundle --holdall-allow read=file "$action" "$PWD/file"
-	done
-	expect "$(cat file)" content
-	./bundle --holdall-allow write=file write "$PWD/file"
-}
-
-@test "landlock-1: files are read and changed only as granted" {
-	needs_back_end landlock-1
-	check_old_landlock
-}
-
-@test "landlock-2: files are read and changed only as granted" {
-	needs_back_end landlock-2
-	check_old_landlock
-}
-
-@test "landlock-3: files are read and changed only as granted" {
-	needs_back_end landlock-3
-	check_old_landlock
 }

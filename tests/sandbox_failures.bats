@@ -26,6 +26,18 @@ check_failures_before_start() {
 	fails_with 'cannot receive signals' -f -e inject=signalfd4:error=EMFILE "${program[@]}"
 	fails_with 'cannot make a socket pair' -f -e inject=socketpair:error=EMFILE "${program[@]}"
 	fails_with 'cannot drop privileges' -f -e inject=capset:error=EPERM "${program[@]}"
+	fails_with 'cannot make the sandbox' -f -e inject=prctl:error=EINVAL "${program[@]}"
+	fails_with 'cannot make a process group' -f -e inject=setpgid:error=EPERM "${program[@]}"
+	if [ "$HOLDALL_SANDBOX" = namespaces ]; then
+		for call in mount pivot_root umount2 mount_setattr; do
+			fails_with 'cannot make the sandbox' -f -e inject=$call:error=EPERM "${program[@]}"
+		done
+	else
+		fails_with 'cannot open' -f -e inject=landlock_add_rule:error=ENOMEM "${program[@]}"
+	fi
+	if has_back_end landlock; then
+		fails_with 'cannot start Landlock' -f -e inject=landlock_restrict_self:error=E2BIG "${program[@]}"
+	fi
 	fails_with 'cannot filter system calls' -f -e inject=seccomp:error=EINVAL "${program[@]}"
 	fails_with 'init died' -f -e inject=sendmsg:error=ENOBUFS "${program[@]}"
 	# init's second message lets the program start, and comes after the one to the supervisor.
@@ -81,12 +93,12 @@ check_supervisor_failures() {
 
 check_init_failures() {
 	prepare
-	local listener='anon_inode:seccomp notify' connects=(./bundle --holdall-allow net own-socket mine)
-	# The supervisor polls only once here, and init again after the brokered connect.
-	fails_with 'cannot wait for events' -f -e inject=poll:error=ENOMEM:when=2 "${connects[@]}"
+	local listener='anon_inode:seccomp notify' brokered=(./bundle --holdall-explain see /dev/null)
+	# The supervisor polls only once here, and init again after a brokered call.
+	fails_with 'cannot wait for events' -f -e inject=poll:error=ENOMEM:when=2 "${brokered[@]}"
 	fails_with 'cannot read a signal' -f -P 'anon_inode:[signalfd]' -e inject=read:error=EIO ./bundle see /dev/null
 	fails_with 'cannot wait for the program' -f -e inject=wait4:error=EINVAL ./bundle see /dev/null
-	fails_with 'cannot receive a brokered call' -f -P "$listener" -e inject=ioctl:error=EINVAL "${connects[@]}"
+	fails_with 'cannot receive a brokered call' -f -P "$listener" -e inject=ioctl:error=EINVAL "${brokered[@]}"
 }
 
 @test "namespaces: a failure in init ends the program" {
@@ -107,15 +119,16 @@ check_init_failures() {
 @test "landlock: a call that the broker cannot answer ends the program" {
 	needs_back_end landlock
 	prepare
-	# init receives the call, checks that it is still valid, and answers.
+	# init sets the listener's flags, receives a call and answers it.
 	fails_with 'cannot answer a brokered call' -f -P 'anon_inode:seccomp notify' \
-		-e inject=ioctl:error=EINVAL:when=3 ./bundle own-folder HOME
+		-e inject=ioctl:error=EINVAL:when=3+ ./bundle own-folder HOME
 }
 
 @test "landlock: children that cannot be killed are reported, not waited for" {
 	needs_back_end landlock
 	prepare
 	mkfifo input
+	exec 5<>input
 	strace -fo /dev/null -e inject=kill:error=EPERM \
 		./shell -c 'exec 4<&0; read -r _ <&4 & exit' <>input 2>errors 3>&- &
 	wait_for grep -q "cannot kill the program's children" errors

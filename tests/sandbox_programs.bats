@@ -6,7 +6,7 @@ load support/sandbox
 check_streams_and_statuses() {
 	pack_shell
 	run -42 --separate-stderr ./shell -c 'read -r line; echo "$line"; echo error >&2; exit 42' <<<input
-	expect "$output $stderr" 'input error'
+	expect "$output ${stderr_lines[0]}" 'input error'
 	./shell -c 'echo again >/dev/stdout' >file
 	expect "$(cat file)" again
 	/usr/bin/python3 -c 'import subprocess; exit(subprocess.call(["./shell", "-c", "kill -SEGV $$"]) != -11)'

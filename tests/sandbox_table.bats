@@ -28,21 +28,43 @@ check_files() {
 	denied - read "$PWD/secret" read=folder
 	denied - read "$PWD/folder/leads-out" read=folder
 	denied - link "$PWD/secret" write=folder
-	for action in write truncate chmod fchmod touch; do
+	for action in write truncate chmod fchmod touch old-touch chown; do
 		denied write=folder "$action" "$file" read=folder
 	done
 	denied write=folder write "$PWD/folder/new" read=folder
+	denied read=folder watch "$file"
 	denied - set-id "$file" write=folder
 	chmod 644 "$file"
 	is_stopped inside bundle chmod /proc/self/exe
 	is_stopped inside bundle write /proc/self/exe
-	is_stopped inside bundle write /proc/self/fd/0 <"$file"
-	"${AS[@]}" ./bundle write /proc/self/fd/0 <"$file"
 	denied - descriptor 7 7<"$file"
 	inside bundle own-folder HOME
 	inside bundle own-folder TMPDIR
 	inside bundle write /dev/null
 	inside bundle read /dev/urandom
+}
+
+state_of() {
+	stat -c '%a %y %z' "$1"
+	cat "$1"
+}
+
+# An attempt may succeed on the pipe that stands in for the file, so the file itself is judged.
+check_streams() {
+	local before
+	echo content >stream
+	chown "$("${AS[@]}" id -u)" stream
+	before=$(state_of stream)
+	for action in write truncate chmod touch old-touch chown attribute; do
+		inside bundle $action /proc/self/fd/0 <stream || true
+	done
+	for action in stream-{chmod,touch,chown,attribute}; do
+		inside bundle "$action" 0 <stream || true
+	done
+	inside bundle stream-cut 0 0>>stream || true
+	expect "$(state_of stream)" "$before"
+	"${AS[@]}" ./bundle stream-chmod 0 <stream
+	[ "$(state_of stream)" != "$before" ]
 }
 
 check_sockets() {
@@ -57,6 +79,7 @@ check_sockets() {
 	denied - connect "$PWD/link/stream" read=link
 	# The broker must not lend the program a folder that init has inherited.
 	denied - connect /proc/thread-self/fd/7/stream net 7<folder
+	inside bundle interfaces
 	inside bundle own-socket mine
 	inside --allow net bundle own-socket mine
 }
@@ -98,10 +121,11 @@ check_table() {
 	read -r SERVER TCP UDP <ports
 
 	check_files
+	check_streams
 	check_sockets
 	check_processes
-	if [ "$1" = namespaces ]; then
-		denied read=secret see "$PWD/secret"
+	denied read=secret see "$PWD/secret"
+	if [[ $1 == namespaces* ]]; then
 		denied - see "/proc/$SERVER"
 	fi
 }
@@ -152,4 +176,20 @@ check_table() {
 
 @test "landlock-4, user, 32-bit" {
 	check_table landlock-4 user 32
+}
+
+@test "namespaces-0, user, 64-bit" {
+	check_table namespaces-0 user 64
+}
+
+@test "landlock-1, user, 64-bit" {
+	check_table landlock-1 user 64
+}
+
+@test "landlock-2, user, 64-bit" {
+	check_table landlock-2 user 64
+}
+
+@test "namespaces-0, root, 32-bit" {
+	check_table namespaces-0 root 32
 }

@@ -341,7 +341,7 @@ const struct request_option request_options[] = {
 	  .value_name = "WHAT",
 	  .kind = VALUE_HOSTS_NAME,
 	  .set = add_grant,
-	  .help = "open that to read=PATH, write=PATH, net, gpu, display or env=NAME" },
+	  .help = "open that to " POLICY_WORDS },
 	{ .name = "lock",
 	  .value_name = "FILE",
 	  .kind = VALUE_PATH,

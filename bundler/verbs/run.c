@@ -8,11 +8,12 @@
 #include <stdlib.h>
 
 static const char help[] =
-	"Usage: holdall run [--sandbox] [--allow WHAT]... BUNDLE [ARG...]\n\n"
+	"Usage: holdall run [--sandbox] [--allow WHAT]... [--explain] BUNDLE [ARG...]\n\n"
 	"Starts a bundle, and exits as it does.\n\n"
 	"  --sandbox      for a bundle that you do not trust: check its hashes, run none of its\n"
 	"                 code outside the sandbox, and grant only what --allow grants\n"
-	"  --allow WHAT   read=PATH, write=PATH, net, gpu, display or env=NAME\n\n"
+	"  --allow WHAT   " POLICY_WORDS "\n"
+	"  --explain      afterwards, list what the sandbox denied, and the --allow for each\n\n"
 	"Example:\n  holdall run --sandbox --allow read=data.json jq.holdall . data.json\n";
 
 /* The other --holdall- options are answered by the bundle's stub, which is never run here. */
@@ -25,10 +26,10 @@ static int take_entry(struct call *call, struct error *err)
 	if (!name && text_equal(rest, "entry") && call->arguments[1])
 		name = *++call->arguments;
 	if (!name)
-		return fail(
-			err,
-			cure("put --allow before the bundle, or use holdall's verb of that name"),
-			"run takes no %s", *call->arguments);
+		return fail(err,
+			    cure("put --allow and --explain before the bundle, or use holdall's "
+				 "verb of that name"),
+			    "run takes no %s", *call->arguments);
 	call->arguments++;
 	return call_choose_entry(call, name, err);
 }
@@ -38,8 +39,9 @@ static int run(int argc, char **argv, struct error *err)
 	static const struct option options[] = { HELP_OPTION,
 						 { "sandbox", no_argument, NULL, 's' },
 						 { "allow", required_argument, NULL, 'a' },
+						 { "explain", no_argument, NULL, 'e' },
 						 { 0 } };
-	cleanup(call_free) struct call call = { .bundle = BUNDLE_CLOSED };
+	cleanup(call_free) struct call call = { .bundle = BUNDLE_CLOSED, .option_prefix = "--" };
 	for (int found; (found = next_option(argc, argv, "+:h", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG || (found == 'a' && policy_check_word(optarg, err) < 0))
 			return STATUS_WRONG_CALL;
@@ -49,6 +51,8 @@ static int run(int argc, char **argv, struct error *err)
 		}
 		if (found == 's')
 			call.is_distrusted = true;
+		else if (found == 'e')
+			call.explains = true;
 		else
 			vector_push(&call.grants, optarg);
 	}

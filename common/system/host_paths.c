@@ -110,8 +110,16 @@ static const struct {
 	{ "*/bin/nvidia-modprobe", HOST_DRIVER_DATA },
 	{ "*/bin/nvidia-smi", HOST_DRIVER_DATA },
 
+	/* Sound */
+	{ "/dev/snd", HOST_SOUND_DEVICE },
+	{ "/etc/alsa", HOST_SOUND_FILE },
+	{ "/etc/asound.conf", HOST_SOUND_FILE },
+	{ "/etc/pipewire", HOST_SOUND_FILE },
+	{ "/etc/pulse", HOST_SOUND_FILE },
+	{ "/usr/share/pipewire", HOST_SOUND_FILE },
+
 	{ "/usr/share/X11", HOST_DESKTOP_DATA },
-	{ "/usr/share/alsa", HOST_DESKTOP_DATA },
+	{ "/usr/share/alsa", HOST_DESKTOP_DATA | HOST_SOUND_FILE },
 	{ "/usr/share/dict", HOST_DESKTOP_DATA },
 	{ "/usr/share/hunspell", HOST_DESKTOP_DATA },
 	{ "/usr/share/icons", HOST_DESKTOP_DATA },

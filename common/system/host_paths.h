@@ -36,6 +36,9 @@ enum host_path_kind {
 	HOST_PROGRAM = 1 << 15,
 	/* What a JIT compiler has made, and makes again where it is missing. */
 	HOST_COMPILER_CACHE = 1 << 16,
+	HOST_SOUND_DEVICE = 1 << 17,
+	/* The settings by which a program finds the host's sound card or sound server. */
+	HOST_SOUND_FILE = 1 << 18,
 };
 
 /* Whether the absolute path, or a folder above it, is of one of these kinds. */

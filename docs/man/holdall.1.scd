@@ -13,7 +13,7 @@ holdall - pack a Linux program into one file that runs anywhere
 *holdall extract* _BUNDLE_ _DIR_++
 *holdall test* _BUNDLE_ [--visible _PATH_]... [--once] [-- _ARG_...]++
 *holdall doctor* _FILE_ [-L _DIR_] [--from _SOURCE_] [--json]++
-*holdall run* [--sandbox] [--allow _WHAT_]... _BUNDLE_ [_ARG_...]++
+*holdall run* [--sandbox] [--allow _WHAT_]... [--explain] _BUNDLE_ [_ARG_...]++
 *holdall export* _BUNDLE_ -o _FILE_++
 *holdall cache* list | gc [--older-than _DAYS_] | clear
 
@@ -25,7 +25,8 @@ unpacks itself once and then behaves as the program. *inspect* shows what is
 inside, *verify* checks its hashes, and *extract* writes a tree that _DIR_/run
 starts. *test* runs a bundle with the host hidden, and names what it lacks.
 *doctor* says why a program or bundle will not start here. *run --sandbox*
-confines a bundle that you do not trust. *export* writes an OCI image.
+confines a bundle that you do not trust, and with *--explain* lists afterwards
+what it denied. *export* writes an OCI image.
 
 # OPTIONS OF PACK
 
@@ -93,8 +94,8 @@ confines a bundle that you do not trust. *export* writes an OCI image.
 	Refuse to start without a usable NVIDIA GPU.
 
 *--sandbox*, *--allow* _WHAT_
-	The bundle confines itself. _WHAT_ is read=_PATH_, write=_PATH_, net, gpu,
-	display or env=_NAME_.
+	The bundle confines itself. _WHAT_ is read=_PATH_, write=_PATH_, env=_NAME_,
+	net, gpu, display, audio, terminal or home.
 
 *--lock* _FILE_
 	Record each input's hash, and from then on fail if one changes.
@@ -127,7 +128,8 @@ that sees the host, so the program may run several times. A failure comes with a
 	Where the copies of *--writable* paths lie, in place of $XDG_DATA_HOME/holdall.
 
 *HOLDALL_SANDBOX*
-	Use only this back end: namespaces, landlock or landlock-_ABI_.
+	Use only this back end: namespaces or landlock. With -_ABI_ after it, use
+	no feature of a later Landlock.
 
 # EXIT STATUS
 

@@ -2,12 +2,17 @@
 
 #include "runtime/sandbox/broker_call.h"
 #include "runtime/sandbox/broker_files.h"
+#include "runtime/sandbox/broker_paths.h"
 #include "runtime/sandbox/broker_sockets.h"
 #include "runtime/sandbox/processes.h"
 
-#include <linux/audit.h>
+#include <signal.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* SECCOMP_IOCTL_NOTIF_SET_FLAGS and its flag, of Linux 6.6. */
+#define LISTENER_SET_FLAGS _IOW(SECCOMP_IOC_MAGIC, 4, uint64_t)
+enum { LISTENER_WAKES_ON_SAME_PROCESSOR = 1 };
 
 enum broker_support broker_support(void)
 {
@@ -20,44 +25,51 @@ enum broker_support broker_support(void)
 	return BROKER_WITHOUT_CONNECT;
 }
 
+int broker_start(struct broker *broker, struct error *err)
+{
+	/* This only saves time, so an older kernel may refuse it. */
+	syscall(SYS_ioctl, broker->listener, LISTENER_SET_FLAGS, LISTENER_WAKES_ON_SAME_PROCESSOR);
+	return connections_prepare(err);
+}
+
 /* The id is in a register, which no other thread can change, so the kernel may continue. */
 static int64_t check_target_process(uint64_t argument)
 {
 	/* A negative id is a process group, which has the id of the process that made it. */
-	int64_t id = (int32_t)argument;
-	if (id < 0)
-		id = -id;
-	return process_is_descendant(id) ? BROKER_CONTINUE : -EPERM;
+	pid_t id = (pid_t)argument;
+	if (process_is_descendant(id < 0 ? -(int64_t)id : id))
+		return BROKER_CONTINUE;
+	if (kill(id, 0) < 0 && errno == ESRCH)
+		return -ESRCH;
+	return -EPERM;
 }
 
 static int64_t perform(struct broker_call *call)
 {
-	if (call->operation == OPERATION_TARGET_FIRST)
-		return check_target_process(call->arguments[0]);
-	if (call->operation == OPERATION_TARGET_SECOND)
-		return check_target_process(call->arguments[1]);
-	if (broker_call_open_memory(call) < 0)
-		return -EPERM;
-	switch (call->operation) {
-	case OPERATION_SOCKET:
-	case OPERATION_SOCKETPAIR:
-	case OPERATION_CONNECT:
-	case OPERATION_SOCKETCALL:
-		return broker_perform_on_socket(call);
-	default:
+	enum operation operation = call->known->operation;
+	if (operation == OPERATION_PTRACE)
+		return tracer_make_way(call);
+	if (call->broker->verdicts.of[CLASS_PATH] == SECCOMP_RET_USER_NOTIF)
+		tracer_attach(call->thread);
+	if (tracer_has_rewritten(call))
+		return BROKER_CONTINUE;
+	switch (operation) {
+	case OPERATION_CHECK_TARGET:
+		return check_target_process(call->values[0]);
+	case OPERATION_LOOK ... OPERATION_LINK:
+		return broker_follow_paths(call);
+	case OPERATION_CHMOD ... OPERATION_WATCH:
 		return broker_perform_on_file(call);
+	case OPERATION_SHMGET:
+		return segments_get(call);
+	case OPERATION_CHECK_SEGMENT:
+		return segments_check(call);
+	default:
+		return broker_perform_on_socket(call);
 	}
 }
 
-static const struct brokered_call *find_call(const struct seccomp_data *data)
-{
-	for (const struct brokered_call *known = brokered_calls; known->architecture; known++)
-		if (known->architecture == data->arch && known->number == data->nr)
-			return known;
-	return NULL;
-}
-
-int broker_serve(const struct broker *broker, struct error *err)
+int broker_serve(struct broker *broker, struct error *err)
 {
 	struct seccomp_notif notification = { 0 };
 	if (broker_control(broker, SECCOMP_IOCTL_NOTIF_RECV, &notification) < 0) {
@@ -66,25 +78,16 @@ int broker_serve(const struct broker *broker, struct error *err)
 			return 0;
 		return fail_errno(err, NO_CURE, "cannot receive a brokered call");
 	}
-	struct broker_call call = {
-		.broker = broker,
-		.id = notification.id,
-		.thread = (pid_t)notification.pid,
-		.memory = -1,
-	};
-	const struct brokered_call *known = find_call(&notification.data);
-	if (!known)
-		return broker_call_answer(&call, -EPERM, err);
-	call.operation = known->operation;
-	for (size_t i = 0; i < COUNT(call.arguments); i++) {
-		call.arguments[i] = notification.data.args[i];
-		/* The kernel ignores the upper half of a 32-bit call's registers. */
-		if (notification.data.arch == AUDIT_ARCH_I386)
-			call.arguments[i] &= UINT32_MAX;
-	}
-	int64_t result = perform(&call);
-	close_indirect(&call.memory);
+	cleanup(broker_call_close) struct broker_call call;
+	int64_t result = -EPERM;
+	if (broker_call_open(&call, broker, &notification))
+		result = perform(&call);
 	if (result == BROKER_DEFERRED)
 		return 0;
-	return broker_call_answer(&call, result, err);
+	return broker_answer(broker, call.id, result, err);
+}
+
+void broker_finish(struct broker *broker)
+{
+	segments_remove(&broker->segments);
 }

@@ -1,121 +1,158 @@
 #include "runtime/sandbox/broker_files.h"
 
-#include "common/base/files.h"
-#include "common/base/text.h"
+#include "runtime/sandbox/broker_paths.h"
+#include "runtime/sandbox/broker_target.h"
 
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
+#include <linux/limits.h>
+#include <sys/inotify.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
-static bool read_path(const struct broker_call *call, uint64_t address, char path[PATH_MAX])
+static int result_of(int returned)
 {
-	ssize_t size = pread(call->memory, path, PATH_MAX, (off_t)address);
-	return size > 0 && memchr(path, '\0', (size_t)size);
+	return returned < 0 ? -errno : returned;
 }
 
-/* Opens a path of the form /proc/.../task/ID/comm. The kernel may continue any other call: Landlock
- * checks it, whatever the path is by then. */
-static int64_t open_thread_name(const struct broker_call *call)
+/* Reads signed little-endian numbers of 4 or 8 bytes. */
+static int read_numbers(struct broker_call *call, uint64_t address, size_t width, int64_t *numbers,
+			size_t count)
 {
-	char path[PATH_MAX];
-	if (!read_path(call, call->arguments[1], path) || !text_after(path, "/proc/"))
-		return BROKER_CONTINUE;
-	const char *task = strstr(path, "/task/");
-	if (!task || !text_ends_with(task, "/comm"))
-		return BROKER_CONTINUE;
-	/* Only the id is taken from the path, and it exists here only for a thread of the caller's.
-	 */
-	unsigned long id = strtoul(task + strlen("/task/"), NULL, 10);
-	cleanup_free char *checked = xformat("/proc/%d/task/%lu/comm", call->thread, id);
-	cleanup_fd int fd = open(checked, O_WRONLY | O_CLOEXEC);
-	if (fd < 0)
-		return -errno;
-	return broker_call_give_fd(call, fd, call->arguments[2] & O_CLOEXEC);
+	for (size_t i = 0; i < count; i++) {
+		int result = broker_call_read(call, address + i * width, &numbers[i], width);
+		if (result < 0)
+			return result;
+		if (width == 4)
+			numbers[i] = (int32_t)numbers[i];
+	}
+	return 0;
 }
 
-/* Like broker_target_open, but only for what the program may write. Address 0 means `dir_fd`. */
-static int open_writable(struct broker_target *target, const struct broker_call *call, int dir_fd,
-			 uint64_t path_address, int flags)
+static int change_times(struct broker_call *call, const char *handle)
 {
-	char path[PATH_MAX] = "";
-	if (path_address && !read_path(call, path_address, path))
-		return -EFAULT;
-	int result = broker_target_open(target, call, dir_fd, path, flags);
+	enum operation operation = call->known->operation;
+	if (!call->values[0])
+		return result_of(utimensat(AT_FDCWD, handle, NULL, 0));
+	bool is_narrow = broker_call_is_32_bit(call) && operation != OPERATION_UTIMENSAT_64;
+	int64_t numbers[4] = { 0 };
+	int result = read_numbers(call, call->values[0], is_narrow ? 4 : 8, numbers,
+				  operation == OPERATION_UTIME ? 2 : 4);
+	if (result < 0)
+		return result;
+	struct timespec times[2];
+	for (size_t i = 0; i < COUNT(times); i++) {
+		/* Only 4 bytes: a 32-bit program with 64-bit times has padding in the others. */
+		long fraction = (int32_t)numbers[2 * i + 1];
+		if (operation == OPERATION_UTIMES)
+			fraction *= 1000;
+		times[i] = (struct timespec){ .tv_sec = numbers[2 * i], .tv_nsec = fraction };
+		if (operation == OPERATION_UTIME)
+			times[i] = (struct timespec){ .tv_sec = numbers[i] };
+	}
+	return result_of(utimensat(AT_FDCWD, handle, times, 0));
+}
+
+static int change_attribute(struct broker_call *call, const char *handle)
+{
+	char name[XATTR_NAME_MAX + 1];
+	int result = broker_call_read_text(call, call->values[0], name, sizeof name);
+	if (result < 0)
+		return result;
+	if (call->known->operation == OPERATION_REMOVEXATTR)
+		return result_of(removexattr(handle, name));
+	size_t size = call->values[2];
+	if (size > XATTR_SIZE_MAX)
+		return -E2BIG;
+	cleanup_free char *value = xmalloc(size + 1);
+	result = broker_call_read(call, call->values[1], value, size);
+	if (result < 0)
+		return result;
+	return result_of(setxattr(handle, name, value, size, (int)call->values[3]));
+}
+
+/* The largest id means "no change", at either width. */
+static unsigned widen_id(uint64_t id)
+{
+	return (uint16_t)id == UINT16_MAX ? UINT32_MAX : (uint16_t)id;
+}
+
+static int change(struct broker_call *call, const char *handle)
+{
+	const uint64_t *values = call->values;
+	switch (call->known->operation) {
+	case OPERATION_CHMOD:
+		/* Never set-id: such a file would outlive the sandbox. */
+		return result_of(chmod(handle, (mode_t)values[0] & 01777));
+	case OPERATION_CHOWN:
+		return result_of(chown(handle, (uid_t)values[0], (gid_t)values[1]));
+	case OPERATION_CHOWN_16:
+		return result_of(chown(handle, widen_id(values[0]), widen_id(values[1])));
+	case OPERATION_TRUNCATE:
+		if (broker_call_is_32_bit(call))
+			return result_of(truncate(handle, (int32_t)values[0]));
+		return result_of(truncate(handle, (off_t)values[0]));
+	case OPERATION_TRUNCATE_64:
+		return result_of(truncate(handle, (off_t)(values[0] | values[1] << 32)));
+	case OPERATION_SETXATTR:
+	case OPERATION_REMOVEXATTR:
+		return change_attribute(call, handle);
+	default:
+		return change_times(call, handle);
+	}
+}
+
+/* A pipe, a socket or a file in memory has no name by which anyone could find it changed. */
+static bool is_nameless(const struct broker_target *target, enum operation operation)
+{
+	mode_t mode = target->status.st_mode;
+	if (S_ISFIFO(mode) || S_ISSOCK(mode))
+		return target->real[0] != '/';
+	return S_ISREG(mode) && target->status.st_nlink == 0 && operation != OPERATION_TRUNCATE &&
+	       operation != OPERATION_TRUNCATE_64;
+}
+
+static int watch(struct broker_call *call, struct call_path *path)
+{
+	uint32_t mask = (uint32_t)call->values[2];
+	path->follows_link = !(mask & IN_DONT_FOLLOW);
+	cleanup(broker_target_close) struct broker_target target = NO_TARGET;
+	int result = broker_target_open(&target, call, path);
 	if (result < 0)
 		return result;
 	const struct confinement *confinement = call->broker->confinement;
-	if (broker_target_is_private(target, confinement))
-		return 0;
-	const struct view_entry *entry = view_find(confinement->view, target->real);
-	if (entry && entry->access == ACCESS_WRITE)
-		return 0;
-	return -EPERM;
+	const struct view_entry *entry = view_find(confinement->view, target.real);
+	bool is_readable = entry && (entry->access == ACCESS_READ || entry->access == ACCESS_WRITE);
+	if (!is_readable && !broker_target_is_private(&target, confinement))
+		return -EACCES;
+	cleanup_fd int watcher = broker_call_take_fd(call, (int)call->values[0]);
+	if (watcher < 0)
+		return watcher;
+	return result_of(
+		inotify_add_watch(watcher, target.handle, mask & ~(uint32_t)IN_DONT_FOLLOW));
 }
 
-static int change_mode(const struct broker_call *call, int dir_fd, uint64_t path_address,
-		       uint64_t mode)
+int64_t broker_perform_on_file(struct broker_call *call)
 {
-	cleanup(broker_target_close) struct broker_target target = { .fd = -1 };
-	int result = open_writable(&target, call, dir_fd, path_address, 0);
+	const struct confinement *confinement = call->broker->confinement;
+	struct call_path path;
+	int result = broker_call_read_path(call, 0, &path);
 	if (result < 0)
 		return result;
-	/* Never set-id: such a file would outlive the sandbox. */
-	if (chmod(target.handle, (mode_t)mode & 01777) < 0)
-		return -errno;
-	return 0;
-}
-
-/* Reads the two timespecs of utimensat, whose fields have 4 or 8 bytes, little-endian. */
-static bool read_times(const struct broker_call *call, uint64_t address, struct timespec times[2])
-{
-	size_t width = call->operation == OPERATION_UTIMENSAT_32 ? 4 : 8;
-	for (size_t i = 0; i < 2; i++, address += 2 * width) {
-		int64_t seconds = 0;
-		/* Only 4 bytes: a 32-bit program with 64-bit times has padding in the others. */
-		int32_t nanoseconds = 0;
-		if (read_exactly(call->memory, &seconds, width, address) < 0 ||
-		    read_exactly(call->memory, &nanoseconds, 4, address + width) < 0)
-			return false;
-		times[i] = (struct timespec){ .tv_sec = seconds, .tv_nsec = nanoseconds };
-	}
-	return true;
-}
-
-static int change_times(const struct broker_call *call, int dir_fd, uint64_t path_address,
-			uint64_t times_address, uint64_t at_flags)
-{
-	struct timespec times[] = { { .tv_nsec = UTIME_NOW }, { .tv_nsec = UTIME_NOW } };
-	if (times_address && !read_times(call, times_address, times))
-		return -EFAULT;
-	int flags = (at_flags & AT_SYMLINK_NOFOLLOW) ? O_NOFOLLOW : 0;
-	cleanup(broker_target_close) struct broker_target target = { .fd = -1 };
-	int result = open_writable(&target, call, dir_fd, path_address, flags);
+	if (call->known->operation == OPERATION_WATCH)
+		return watch(call, &path);
+	cleanup(broker_target_close) struct broker_target target = NO_TARGET;
+	result = broker_target_open(&target, call, &path);
+	struct lookup lookup;
+	if (result == -ENOENT && lookup_path(call, &path, &lookup))
+		broker_judge_path(call, &path, &lookup, INTENT_WRITE);
 	if (result < 0)
 		return result;
-	if (utimensat(AT_FDCWD, target.handle, times, 0) < 0)
-		return -errno;
-	return 0;
-}
-
-int64_t broker_perform_on_file(const struct broker_call *call)
-{
-	const uint64_t *arguments = call->arguments;
-	switch (call->operation) {
-	case OPERATION_OPENAT:
-		return open_thread_name(call);
-	case OPERATION_CHMOD:
-		return change_mode(call, AT_FDCWD, arguments[0], arguments[1]);
-	case OPERATION_FCHMOD:
-		return change_mode(call, (int)arguments[0], 0, arguments[1]);
-	case OPERATION_FCHMODAT:
-		return change_mode(call, (int)arguments[0], arguments[1], arguments[2]);
-	case OPERATION_UTIMENSAT:
-	case OPERATION_UTIMENSAT_32:
-		return change_times(call, (int)arguments[0], arguments[1], arguments[2],
-				    arguments[3]);
-	default:
-		return -EPERM;
-	}
+	if (broker_target_is_writable(&target, confinement) ||
+	    is_nameless(&target, call->known->operation) ||
+	    terminals_has(&call->broker->terminals, &target.status))
+		return change(call, target.handle);
+	broker_note(call->broker, NOTE_WRITE, target.real);
+	if (path.text[0] && lookup_place(confinement, target.real) == PLACE_HIDDEN)
+		return -ENOENT;
+	return confinement->has_namespaces ? -EROFS : -EPERM;
 }

@@ -1,10 +1,8 @@
-/* Brokered calls on files, which only the Landlock back end needs.
- *
- * Landlock lets a program change the mode and times of any file that its user owns; the broker
- * allows that only where the program may write. And Landlock cannot open the names of the
- * program's threads in /proc without the rest of /proc; the broker opens just those. */
+/* The calls on files that Landlock does not govern, and that no mount stops on an inherited
+ * descriptor: they change a mode, an owner, a time, a size or an attribute, or they watch a file.
+ * The broker makes them, and only where the program may write or, for a watch, read. */
 #pragma once
 
 #include "runtime/sandbox/broker_call.h"
 
-int64_t broker_perform_on_file(const struct broker_call *call);
+int64_t broker_perform_on_file(struct broker_call *call);

@@ -1,5 +1,5 @@
-/* Brokered calls on sockets: connect, whose address a filter cannot read, and the making of sockets
- * by 32-bit programs, whose arguments it cannot read. */
+/* Brokered calls on sockets. The broker makes the sockets of 32-bit programs, whose arguments a
+ * filter cannot read, and hands calls with an address to broker_addresses.h. */
 #pragma once
 
 #include "runtime/sandbox/broker_call.h"

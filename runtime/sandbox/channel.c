@@ -1,5 +1,6 @@
 #include "runtime/sandbox/channel.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -35,6 +36,14 @@ int channel_send(int channel, const struct message *message, int fd, struct erro
 		if (errno != EINTR)
 			return fail_errno(err, NO_CURE, "cannot send a message");
 	return 0;
+}
+
+void channel_send_note(int channel, enum note_kind kind, const char *subject)
+{
+	struct message message = { .kind = MESSAGE_NOTE, .note = kind };
+	snprintf(message.subject, sizeof message.subject, "%s", subject);
+	struct error ignored;
+	channel_send(channel, &message, -1, &ignored);
 }
 
 int channel_receive(int channel, struct message *message, int *fd, struct error *err)

@@ -1,10 +1,9 @@
 #include "runtime/sandbox/init.h"
 
-#include "common/base/files.h"
-#include "common/base/path.h"
 #include "runtime/sandbox/broker.h"
 #include "runtime/sandbox/channel.h"
 #include "runtime/sandbox/namespaces.h"
+#include "runtime/sandbox/private_folders.h"
 #include "runtime/sandbox/processes.h"
 #include "runtime/sandbox/sandboxed_process.h"
 #include "runtime/sandbox/streams.h"
@@ -17,25 +16,15 @@
 struct init {
 	struct setup setup;
 	int channel; /* to the supervisor */
-	char *scratch; /* without namespaces: the host folder that holds $HOME and $TMPDIR */
+	struct scratch scratch;
+	struct relays relays;
 	struct sandboxed_process program;
+	struct broker broker;
+	pid_t callers_group;
+	unsigned continues; /* how many SIGCONTs the supervisor has forwarded */
 	bool program_has_ended;
 	int status; /* the program's last, as from waitpid */
 };
-
-/* Null if no place will do. */
-static char *make_scratch_folder(void)
-{
-	const char *const places[] = { getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm" };
-	for (size_t i = 0; i < COUNT(places); i++) {
-		if (!places[i])
-			continue;
-		cleanup_free char *pattern = path_join(places[i], "holdall-sandbox.XXXXXX");
-		if (mkdtemp(pattern))
-			return realpath(pattern, NULL);
-	}
-	return NULL;
-}
 
 static int prepare_for_landlock(struct init *init, struct error *err)
 {
@@ -44,23 +33,15 @@ static int prepare_for_landlock(struct init *init, struct error *err)
 				  "cannot find the program's children without /proc");
 	if (prctl(PR_SET_CHILD_SUBREAPER, 1) < 0)
 		return fail_errno(err, NO_CURE, "cannot become a subreaper");
-	init->scratch = make_scratch_folder();
-	if (!init->scratch)
-		return fail_errno(err, cure("set TMPDIR to a folder that you can write"),
-				  "cannot make a temporary folder");
-	struct confinement *confinement = &init->setup.confinement;
-	confinement->home = path_join(init->scratch, "home");
-	confinement->temporary = path_join(init->scratch, "tmp");
-	if (mkdir(confinement->home, 0700) < 0 || mkdir(confinement->temporary, 0700) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a folder in %s", init->scratch);
-	return 0;
+	return private_folders_make(&init->scratch, &init->setup.confinement, err);
 }
 
 static int prepare_namespaces(struct setup *setup, struct error *err)
 {
 	setup->confinement.home = NAMESPACE_HOME;
 	setup->confinement.temporary = "/tmp";
-	return namespaces_build_root(setup->confinement.view, setup->user, setup->group, err);
+	setup->confinement.shared_memory = "/dev/shm";
+	return namespaces_build_root(setup, err);
 }
 
 static int prepare_back_end(struct init *init, struct error *err)
@@ -76,21 +57,40 @@ static int prepare_back_end(struct init *init, struct error *err)
 	return result;
 }
 
+/* In a process group of its own, init survives a SIGKILL to the caller's group, and can clean up.
+ * What the group was sent before the program was in it, the program gets now. */
+static int leave_callers_group(struct init *init, struct error *err)
+{
+	init->callers_group = getpgid(0);
+	sigset_t pending;
+	if (setpgid(0, 0) < 0 || sigpending(&pending) < 0)
+		return fail_errno(err, NO_CURE, "cannot make a process group");
+	for (int signal = 1; signal < SIGNAL_FORWARDED; signal++)
+		if (signal != SIGCHLD && sigismember(&pending, signal) == 1)
+			kill(init->program.pid, signal);
+	return 0;
+}
+
 static int start_program(struct init *init, struct error *err)
 {
-	if (prepare_back_end(init, err) < 0 ||
-	    sandboxed_process_create(&init->program, &init->setup, err) < 0)
+	const struct confinement *confinement = &init->setup.confinement;
+	if (relays_open(&init->relays, confinement, err) < 0 || prepare_back_end(init, err) < 0 ||
+	    sandboxed_process_create(&init->program, &init->setup, &init->relays, err) < 0 ||
+	    leave_callers_group(init, err) < 0)
 		return -1;
+	init->broker = (struct broker){
+		.confinement = confinement,
+		.verdicts = init->program.verdicts,
+		.listener = init->program.listener,
+		.channel = init->channel,
+	};
 	/* Until the supervisor has this message it may try another back end, so the program must
 	 * not run before. */
-	if (channel_send(init->channel, &(struct message){ .kind = MESSAGE_START }, -1, err) < 0 ||
+	if (broker_start(&init->broker, err) < 0 ||
+	    channel_send(init->channel, &(struct message){ .kind = MESSAGE_START }, -1, err) < 0 ||
 	    sandboxed_process_start(&init->program, err) < 0)
 		return -1;
 	streams_release();
-	/* Without a PID namespace only init can end the program's children. In a process group of
-	 * its own it survives a SIGKILL to the caller's group, and does so. */
-	if (!init->setup.confinement.has_namespaces && setpgid(0, 0) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a process group");
 	return 0;
 }
 
@@ -99,15 +99,18 @@ static int reap_children(struct init *init, struct error *err)
 {
 	while (!init->program_has_ended) {
 		int status;
-		pid_t child = waitpid(-1, &status, WNOHANG | WUNTRACED);
+		pid_t child = waitpid(-1, &status, WNOHANG | WUNTRACED | __WALL);
 		if (child < 0)
 			return fail_errno(err, NO_CURE, "cannot wait for the program");
 		if (child == 0)
 			break;
-		if (child != init->program.pid)
+		if (tracer_handle_status(&init->broker, child, status) ||
+		    child != init->program.pid)
 			continue;
 		if (WIFSTOPPED(status)) {
-			const struct message stop = { .kind = MESSAGE_STATUS, .status = status };
+			const struct message stop = { .kind = MESSAGE_STATUS,
+						      .status = status,
+						      .continues = init->continues };
 			if (channel_send(init->channel, &stop, -1, err) < 0)
 				return -1;
 		} else {
@@ -125,43 +128,53 @@ static int handle_signal(struct init *init, struct error *err)
 		return -1;
 	if (signal.ssi_signo == SIGCHLD)
 		return reap_children(init, err);
-	/* Other signals went to init's process group, and so to the program too. */
-	if (signal.ssi_code == SI_QUEUE && kill(init->program.pid, (int)signal.ssi_signo) < 0)
-		return fail_errno(err, NO_CURE, "cannot deliver signal %u", signal.ssi_signo);
+	if ((int)signal.ssi_signo != SIGNAL_FORWARDED || signal.ssi_code != SI_QUEUE)
+		return 0;
+	int number = signal.ssi_int & ~FORWARDED_FROM_GROUP;
+	init->continues += number == SIGCONT;
+	/* The program has had that one, unless it has made a group of its own. */
+	if ((signal.ssi_int & FORWARDED_FROM_GROUP) &&
+	    getpgid(init->program.pid) == init->callers_group)
+		return 0;
+	if (kill(init->program.pid, number) < 0)
+		return fail_errno(err, NO_CURE, "cannot deliver signal %d", number);
 	return 0;
 }
 
 static int serve_until_program_ends(struct init *init, struct error *err)
 {
-	const struct broker broker = {
-		.confinement = &init->setup.confinement,
-		.verdicts = init->program.verdicts,
-		.listener = init->program.listener,
-	};
-	enum { SIGNALS, LISTENER, SUPERVISOR };
-	struct pollfd fds[] = {
-		[SIGNALS] = { .fd = init->setup.signals.fd, .events = POLLIN },
-		[LISTENER] = { .fd = broker.listener, .events = POLLIN },
-		[SUPERVISOR] = { .fd = init->channel, .events = POLLIN },
-	};
+	enum { SIGNALS, LISTENER, SUPERVISOR, RELAYS, CONNECTIONS = RELAYS + RELAY_COUNT };
+	int listener = init->broker.listener;
+	cleanup_vector poll_list list = { 0 };
 	while (!init->program_has_ended) {
-		if (signals_poll(fds, COUNT(fds), err) < 0)
+		list.count = 0;
+		vector_push(&list,
+			    (struct pollfd){ .fd = init->setup.signals.fd, .events = POLLIN });
+		vector_push(&list, (struct pollfd){ .fd = listener, .events = POLLIN });
+		vector_push(&list, (struct pollfd){ .fd = init->channel, .events = POLLIN });
+		relays_watch(&init->relays, &list);
+		int limit = connections_watch(&init->broker.connections, &list);
+		const struct pollfd *fds = list.items;
+		if (signals_poll(list.items, list.count, limit, err) < 0)
 			return -1;
 		/* The supervisor sends no messages, so this is the end of the channel. */
 		if (fds[SUPERVISOR].revents)
 			return fail(err, NO_CURE, "the supervisor has gone");
-		if ((fds[LISTENER].revents & POLLIN) && broker_serve(&broker, err) < 0)
+		if (relays_continue(&init->relays, fds + RELAYS, err) < 0 ||
+		    connections_continue(&init->broker, fds + CONNECTIONS, err) < 0)
+			return -1;
+		if ((fds[LISTENER].revents & POLLIN) && broker_serve(&init->broker, err) < 0)
 			return -1;
 		/* No process has the filter any more. */
 		if (fds[LISTENER].revents & (POLLHUP | POLLNVAL))
-			fds[LISTENER].fd = -1;
+			listener = -1;
 		if (fds[SIGNALS].revents && handle_signal(init, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int clean_up(const struct init *init, struct error *err)
+static int kill_all(const struct init *init, struct error *err)
 {
 	if (init->setup.confinement.has_namespaces) {
 		processes_kill_namespace();
@@ -169,9 +182,18 @@ static int clean_up(const struct init *init, struct error *err)
 	}
 	if (init->program.pid > 0 && !init->program_has_ended)
 		kill(init->program.pid, SIGKILL);
-	int result = processes_kill_descendants(err);
-	if (init->scratch)
-		remove_tree(init->scratch);
+	return processes_kill_descendants(err);
+}
+
+static int clean_up(struct init *init, struct error *err)
+{
+	int result = kill_all(init, err);
+	if (result == 0)
+		result = relays_finish(&init->relays, err);
+	if (result == 0 && init->program_has_ended)
+		private_folders_note_files(&init->setup.confinement, init->channel);
+	broker_finish(&init->broker);
+	private_folders_remove(&init->scratch);
 	return result;
 }
 

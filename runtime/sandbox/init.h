@@ -2,7 +2,7 @@
  * subreaper, so every orphan in the sandbox becomes its child.
  *
  * It sets up the back end and starts the sandboxed process. Then it runs the broker, delivers the
- * signals that the supervisor sends it by sigqueue, and reports the program's status. When the
+ * signals that the supervisor forwards, and reports the program's status. When the
  * program ends, the channel closes or a step fails, it kills all that is left in the sandbox. */
 #pragma once
 

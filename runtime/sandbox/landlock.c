@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* From <linux/landlock.h> of newer kernels than distributions' headers have. */
-enum { RIGHT_REFER = 1 << 13, RIGHT_TRUNCATE = 1 << 14 };
+enum { RIGHT_REFER = 1 << 13, RIGHT_TRUNCATE = 1 << 14, RIGHT_CONNECT = 1 << 16 };
 enum { SCOPE_ABSTRACT_SOCKETS = 1, SCOPE_SIGNALS = 2 };
 struct ruleset_attributes {
 	uint64_t file_rights, network_rights, scopes;
@@ -43,7 +43,7 @@ static int allow_fd(const struct ruleset *ruleset, int fd, uint64_t rights)
 	 * file. */
 	rights &= ruleset->handled;
 	if (!S_ISDIR(status.st_mode))
-		rights &= RIGHTS_READ_FILE | RIGHTS_WRITE_FILE;
+		rights &= RIGHTS_READ_FILE | RIGHTS_WRITE_FILE | RIGHT_CONNECT;
 	const struct landlock_path_beneath_attr rule = { .allowed_access = rights,
 							 .parent_fd = fd };
 	return (int)syscall(SYS_landlock_add_rule, ruleset->fd, LANDLOCK_RULE_PATH_BENEATH, &rule,
@@ -67,8 +67,7 @@ static int allow_view(const struct ruleset *ruleset, const struct confinement *c
 		[ACCESS_READ] = RIGHTS_READ,
 		[ACCESS_WRITE] = RIGHTS_WRITE,
 		[ACCESS_DEVICE] = RIGHTS_READ | RIGHTS_WRITE_FILE,
-		[ACCESS_SOCKET] =
-			RIGHTS_READ, /* Landlock does not govern connect; the broker does */
+		[ACCESS_SOCKET] = RIGHTS_READ | RIGHT_CONNECT,
 	};
 	const struct view *view = confinement->view;
 	vector_each (entry, &view->entries)
@@ -77,13 +76,23 @@ static int allow_view(const struct ruleset *ruleset, const struct confinement *c
 	if (view->host_state && allow_path(ruleset, view->host_state, RIGHTS_READ, err) < 0)
 		return -1;
 	if (allow_path(ruleset, confinement->home, RIGHTS_WRITE, err) < 0 ||
-	    allow_path(ruleset, confinement->temporary, RIGHTS_WRITE, err) < 0)
+	    allow_path(ruleset, confinement->temporary, RIGHTS_WRITE, err) < 0 ||
+	    allow_path(ruleset, confinement->shared_memory, RIGHTS_WRITE, err) < 0)
 		return -1;
 	/* The memory, variables and descriptors of processes outside stay closed: Landlock denies
 	 * whatever in /proc needs the right to trace them. */
-	if (allow_path(ruleset, "/proc", RIGHTS_READ, err) < 0)
-		return -1;
-	return allow_path(ruleset, "/sys/devices/system/cpu", RIGHTS_READ, err);
+	return allow_path(ruleset, "/proc", RIGHTS_READ, err);
+}
+
+/* The mounts enforce the view. Landlock keeps the program from opening a stream's file anew,
+ * through /proc/self/fd, and from connecting to a socket of the host's in a granted folder. */
+static int allow_new_root(const struct ruleset *ruleset, const struct view *view, struct error *err)
+{
+	vector_each (entry, &view->entries)
+		if (entry->access == ACCESS_SOCKET &&
+		    allow_path(ruleset, entry->path, RIGHTS_READ | RIGHT_CONNECT, err) < 0)
+			return -1;
+	return allow_path(ruleset, "/", RIGHTS_WRITE, err);
 }
 
 /* A stream may be opened again, as /dev/stdout, but only for the access that it has already. */
@@ -112,6 +121,9 @@ static struct ruleset_attributes attributes_of_abi(int abi)
 		attributes.file_rights |= RIGHT_TRUNCATE;
 	if (abi >= LANDLOCK_WITH_SCOPES)
 		attributes.scopes = SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS;
+	/* It governs only sockets that were made outside the sandbox. */
+	if (abi >= LANDLOCK_WITH_SOCKETS)
+		attributes.file_rights |= RIGHT_CONNECT;
 	return attributes;
 }
 
@@ -126,9 +138,7 @@ int landlock_confine(const struct confinement *confinement, struct error *err)
 		return fail_errno(err, NO_CURE, "cannot start Landlock");
 	const struct ruleset ruleset = { .fd = fd, .handled = attributes.file_rights };
 	if (confinement->has_namespaces) {
-		/* The mounts enforce the view. Landlock only keeps the program from opening a host
-		 * file that is its standard input for writing, through /proc/self/fd/0. */
-		if (allow_path(&ruleset, "/", RIGHTS_WRITE, err) < 0)
+		if (allow_new_root(&ruleset, confinement->view, err) < 0)
 			return -1;
 	} else if (allow_view(&ruleset, confinement, err) < 0) {
 		return -1;

@@ -1,5 +1,5 @@
-/* The back end for hosts that forbid namespaces. The program can see that files outside its view
- * exist, but cannot open them. */
+/* The back end for hosts that forbid namespaces. It keeps the program from opening files
+ * outside its view. That they look absent is the broker's doing, and no protection. */
 #pragma once
 
 #include "runtime/sandbox/confinement.h"

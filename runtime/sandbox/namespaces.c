@@ -3,6 +3,7 @@
 #include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/system/namespaces.h"
+#include "runtime/sandbox/packed_paths.h"
 #include "runtime/state/host.h"
 
 #include <ctype.h>
@@ -124,6 +125,17 @@ static int make_stream_links(struct error *err)
 	return 0;
 }
 
+/* An instance of its own holds none of the user's other terminals. */
+static int mount_terminals(struct error *err)
+{
+	if (mkdir("/dev/pts", 0755) < 0 ||
+	    mount("devpts", "/dev/pts", "devpts", MS_NOSUID | MS_NOEXEC,
+		  "newinstance,ptmxmode=0666,mode=0600") < 0 ||
+	    symlink("pts/ptmx", "/dev/ptmx") < 0)
+		return fail_errno(err, NO_CURE, "cannot mount a new /dev/pts");
+	return 0;
+}
+
 /* A failure is no reason to refuse: the program then has even less network. */
 static void start_loopback(void)
 {
@@ -131,23 +143,27 @@ static void start_loopback(void)
 	ioctl(fd, SIOCSIFFLAGS, &(struct ifreq){ .ifr_name = "lo", .ifr_flags = IFF_UP });
 }
 
-int namespaces_build_root(const struct view *view, uid_t user, gid_t group, struct error *err)
+int namespaces_build_root(const struct setup *setup, struct error *err)
 {
+	const struct view *view = setup->confinement.view;
 	struct short_text old_key = host_key();
 	/* Ubuntu's AppArmor rule lets the clone succeed, and then denies these. */
-	if (namespace_map_ids(user, group, err) < 0 ||
+	if (namespace_map_ids(setup->user, setup->group, err) < 0 ||
 	    namespace_enter_empty_root(OLD_ROOT, err) < 0)
 		return fail_in(err, "they give no rights here");
 	/* The kernel allows a new /proc only while the old one is still mounted. */
 	if (make_private_folders(err) < 0 || make_stream_links(err) < 0 ||
-	    mount_proc(view->policy, user, err) < 0)
+	    mount_proc(view->policy, setup->user, err) < 0 ||
+	    (view->policy->terminal && mount_terminals(err) < 0))
 		return -1;
 	vector_each (entry, &view->entries)
 		if (bind_host_path(entry->real, entry->path, entry->access, err) < 0)
 			return -1;
 	if (view->host_state && bind_host_state(view->host_state, old_key.text, err) < 0)
 		return -1;
-	if (namespace_leave_old_root(OLD_ROOT, err) < 0 || make_read_only("/", err) < 0)
+	/* A link in the tree must not lead a mount to the host's files, so those go first. */
+	if (namespace_leave_old_root(OLD_ROOT, err) < 0 ||
+	    packed_paths_mount(setup->program, view, err) < 0 || make_read_only("/", err) < 0)
 		return -1;
 	if (!view->policy->net)
 		start_loopback();

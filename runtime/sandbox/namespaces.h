@@ -1,7 +1,7 @@
 /* The back end that gives the program its own root, process ids, IPC and network. */
 #pragma once
 
-#include "runtime/sandbox/view.h"
+#include "runtime/sandbox/setup.h"
 
 #include <sys/types.h>
 
@@ -9,5 +9,6 @@
 
 /* Like fork, into new namespaces, where the child is process 1. */
 pid_t namespaces_fork(const struct policy *policy);
-/* For that child: maps the ids, and enters a root that holds only the view. */
-int namespaces_build_root(const struct view *view, uid_t user, gid_t group, struct error *err);
+/* For that child: maps the ids, and enters a root that holds only the view and the bundle's paths.
+ */
+int namespaces_build_root(const struct setup *setup, struct error *err);

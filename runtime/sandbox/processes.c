@@ -9,16 +9,28 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A number from /proc/ID/status, or 0 if the process is gone. `key` starts with a newline. The
- * kernel escapes those in a process's name, so a name cannot forge a field. */
-static pid_t status_field(int64_t id, const char *key)
+/* Null if the process is gone. */
+static char *read_status(int64_t id)
 {
+	enum { ROOM_FOR_MANY_GROUPS = 16384 };
 	cleanup_free char *path = xformat("/proc/%lld/status", (long long)id);
-	cleanup_free char *text = read_text_at(AT_FDCWD, path, 512);
-	const char *field = text ? strstr(text, key) : NULL;
+	return read_text_at(AT_FDCWD, path, ROOM_FOR_MANY_GROUPS);
+}
+
+/* 0 if it is missing. `key` starts with a newline. The kernel escapes those in a process's name, so
+ * a name cannot forge a field. */
+static uint64_t number_in(const char *status, const char *key, int base)
+{
+	const char *field = status ? strstr(status, key) : NULL;
 	if (!field)
 		return 0;
-	return (pid_t)strtol(field + strlen(key), NULL, 10);
+	return strtoull(field + strlen(key), NULL, base);
+}
+
+static pid_t status_field(int64_t id, const char *key)
+{
+	cleanup_free char *status = read_status(id);
+	return (pid_t)number_in(status, key, 10);
 }
 
 static pid_t parent_of(int64_t id)
@@ -39,6 +51,23 @@ bool process_is_descendant(int64_t id)
 pid_t process_of_thread(pid_t thread)
 {
 	return status_field(thread, "\nTgid:");
+}
+
+enum pending_signal process_pending_signal(pid_t thread)
+{
+	cleanup_free char *status = read_status(thread);
+	uint64_t unblocked = ~number_in(status, "\nSigBlk:", 16);
+	if (number_in(status, "\nSigPnd:", 16) & unblocked)
+		return PENDING_FOR_THREAD;
+	if (!(number_in(status, "\nShdPnd:", 16) & unblocked))
+		return PENDING_NONE;
+	return number_in(status, "\nThreads:", 10) == 1 ? PENDING_FOR_THREAD : PENDING_FOR_PROCESS;
+}
+
+bool process_catches_signal(pid_t thread, int signal)
+{
+	cleanup_free char *status = read_status(thread);
+	return (number_in(status, "\nSigCgt:", 16) >> (signal - 1)) & 1;
 }
 
 void processes_kill_namespace(void)

@@ -6,6 +6,7 @@
 #include "runtime/sandbox/streams.h"
 #include "runtime/sandbox/supervisor.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,6 +17,21 @@ struct choice {
 	int landlock_abi; /* the kernel's, or a lower one that was asked for */
 };
 
+/* Whether `name` is the back end's, alone or with "-ABI", which lowers the choice's ABI. */
+static bool names_back_end(const char *name, const char *back_end, struct choice *choice)
+{
+	const char *rest = text_after(name, back_end);
+	if (!rest || !*rest)
+		return rest != NULL;
+	if (rest[0] != '-' || !isdigit((unsigned char)rest[1]))
+		return false;
+	char *end;
+	long highest_abi = strtol(rest + 1, &end, 10);
+	if (highest_abi < choice->landlock_abi)
+		choice->landlock_abi = (int)highest_abi;
+	return *end == '\0';
+}
+
 static int read_choice(struct choice *choice, struct error *err)
 {
 	const char *name = getenv("HOLDALL_SANDBOX");
@@ -25,12 +41,8 @@ static int read_choice(struct choice *choice, struct error *err)
 		choice->landlock = true;
 		return 0;
 	}
-	const char *suffix = text_after(name, "landlock-");
-	long highest_abi = suffix ? strtol(suffix, NULL, 10) : 0;
-	if (highest_abi > 0 && highest_abi < choice->landlock_abi)
-		choice->landlock_abi = (int)highest_abi;
-	choice->namespaces = text_equal(name, "namespaces");
-	choice->landlock = text_equal(name, "landlock") || highest_abi > 0;
+	choice->namespaces = names_back_end(name, "namespaces", choice);
+	choice->landlock = names_back_end(name, "landlock", choice);
 	if (!choice->namespaces && !choice->landlock)
 		return fail(err, cure("choose namespaces, landlock or landlock-ABI, or unset it"),
 			    "HOLDALL_SANDBOX=%s names no back end", name);
@@ -56,14 +68,22 @@ static int try_back_ends(struct setup *setup, const struct choice *choice, struc
 	const struct error *last = &namespaces;
 	if (choice->namespaces) {
 		setup->confinement.has_namespaces = true;
+		/* ABI 1 would deny each rename into another folder. */
+		if (choice->landlock_abi >= LANDLOCK_WITH_REFER)
+			setup->confinement.landlock_abi = choice->landlock_abi;
 		if (supervisor_run(setup, err) == SUPERVISOR_FAILED)
 			return -1;
 		namespaces = *err;
 	}
 	if (choice->landlock && choice->landlock_abi == 0) {
 		error_set(&landlock, NO_CURE, "not in this kernel");
+	} else if (choice->landlock && setup->program->launch->has_mount_namespace) {
+		error_set(&landlock, cure("pack it with --paths library"),
+			  "it cannot serve --paths mount");
+		last = &landlock;
 	} else if (choice->landlock) {
 		setup->confinement.has_namespaces = false;
+		setup->confinement.landlock_abi = choice->landlock_abi;
 		if (supervisor_run(setup, err) == SUPERVISOR_FAILED)
 			return -1;
 		landlock = *err;
@@ -75,12 +95,12 @@ static int try_back_ends(struct setup *setup, const struct choice *choice, struc
 int sandbox_run(const struct sandboxed *program, struct error *err)
 {
 	struct choice choice;
-	if (read_choice(&choice, err) < 0 || streams_refuse_folders(err) < 0)
+	if (read_choice(&choice, err) < 0 || streams_check(program->policy, err) < 0)
 		return -1;
 	cleanup(view_free) struct view view;
 	view_make(&view, program->policy, program->root, program->host_files);
 	struct setup setup = {
-		.confinement = { .view = &view, .landlock_abi = choice.landlock_abi },
+		.confinement = { .view = &view, .explains = program->explains },
 		.program = program,
 		.user = geteuid(),
 		.group = getegid(),

@@ -87,12 +87,13 @@ static int confine(const struct confinement *confinement, struct verdicts *verdi
 }
 
 /* Confines this process, reports that to init, and returns true if init then lets it start. */
-static bool confine_and_wait(const struct setup *setup, int channel)
+static bool confine_and_wait(const struct setup *setup, const struct relays *relays, int channel)
 {
 	struct message report = { .kind = MESSAGE_CONFINED };
 	/* It is closed on return: with the listener, the program could answer its own calls. */
 	cleanup_fd int listener = -1;
-	if (confine(&setup->confinement, &report.verdicts, &listener, &report.error) < 0)
+	if (relays_take_streams(relays, &report.error) < 0 ||
+	    confine(&setup->confinement, &report.verdicts, &listener, &report.error) < 0)
 		report.kind = MESSAGE_ERROR;
 	struct error err;
 	if (channel_send(channel, &report, listener, &err) < 0 || report.kind == MESSAGE_ERROR)
@@ -106,16 +107,15 @@ static bool confine_and_wait(const struct setup *setup, int channel)
 	return answer.kind == MESSAGE_START;
 }
 
-static _Noreturn void run_child(const struct setup *setup, int channel)
+static _Noreturn void run_child(const struct setup *setup, const struct relays *relays, int channel)
 {
-	enum { EXIT_SANDBOX_FAILED = 125 };
-	if (!confine_and_wait(setup, channel))
+	if (!confine_and_wait(setup, relays, channel))
 		_exit(EXIT_SANDBOX_FAILED);
 	_exit(setup->program->start(setup->program->context));
 }
 
 static int fork_child(struct sandboxed_process *process, const struct setup *setup,
-		      struct error *err)
+		      const struct relays *relays, struct error *err)
 {
 	cleanup_fd int childs_end = -1;
 	if (channel_open(&process->channel, &childs_end, err) < 0)
@@ -125,13 +125,13 @@ static int fork_child(struct sandboxed_process *process, const struct setup *set
 		return fail_errno(err, NO_CURE, "cannot start a process");
 	if (process->pid == 0) {
 		close(process->channel);
-		run_child(setup, childs_end);
+		run_child(setup, relays, childs_end);
 	}
 	return 0;
 }
 
 int sandboxed_process_create(struct sandboxed_process *process, const struct setup *setup,
-			     struct error *err)
+			     const struct relays *relays, struct error *err)
 {
 	*process = (struct sandboxed_process){ .channel = -1, .listener = -1 };
 	/* init has all of the caller's variables and descriptors, which the program must not reach
@@ -140,7 +140,7 @@ int sandboxed_process_create(struct sandboxed_process *process, const struct set
 		return fail_errno(err, NO_CURE, "cannot hide init's memory");
 	/* The broker makes calls for the program, so init must have no more capabilities than it.
 	 */
-	if (fork_child(process, setup, err) < 0 || drop_capabilities(err) < 0)
+	if (fork_child(process, setup, relays, err) < 0 || drop_capabilities(err) < 0)
 		return -1;
 
 	struct message report;

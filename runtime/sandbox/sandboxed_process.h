@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/sandbox/filter.h"
+#include "runtime/sandbox/relays.h"
 #include "runtime/sandbox/setup.h"
 
 struct sandboxed_process {
@@ -14,6 +15,6 @@ struct sandboxed_process {
 /* Returns once the process is confined and waits. The caller loses its capabilities too. After a
  * failure the caller must kill the process, if `pid` is positive. */
 int sandboxed_process_create(struct sandboxed_process *process, const struct setup *setup,
-			     struct error *err);
+			     const struct relays *relays, struct error *err);
 /* Lets it execute the program. */
 int sandboxed_process_start(struct sandboxed_process *process, struct error *err);

@@ -23,9 +23,9 @@ int signals_restore(const struct signals *signals, struct error *err)
 	return 0;
 }
 
-int signals_poll(struct pollfd *fds, size_t count, struct error *err)
+int signals_poll(struct pollfd *fds, size_t count, int limit, struct error *err)
 {
-	while (poll(fds, count, -1) < 0)
+	while (poll(fds, count, limit) < 0)
 		if (errno != EINTR)
 			return fail_errno(err, NO_CURE, "cannot wait for events");
 	return 0;

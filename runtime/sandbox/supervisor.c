@@ -4,7 +4,9 @@
 #include "runtime/sandbox/channel.h"
 #include "runtime/sandbox/init.h"
 #include "runtime/sandbox/namespaces.h"
+#include "runtime/sandbox/report.h"
 #include "runtime/sandbox/streams.h"
+#include "runtime/sandbox/witness.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
@@ -15,7 +17,20 @@ struct supervisor {
 	const struct setup *setup;
 	pid_t init;
 	int channel; /* to init */
+	struct witness witness;
+	unsigned continues; /* how many SIGCONTs it has forwarded */
+	struct run_report report;
 };
+
+/* When its channel closes, init kills everything in the sandbox and exits. Only by waiting for it
+ * does this process take over the processor time and the memory that the program used. */
+static void stop_children(struct supervisor *supervisor)
+{
+	close_indirect(&supervisor->channel);
+	witness_stop(&supervisor->witness);
+	if (supervisor->init > 0)
+		waitpid(supervisor->init, NULL, 0);
+}
 
 /* Takes the signal's default action. After a stop signal it returns once the process continues. */
 static void raise_by_default(int number)
@@ -38,42 +53,55 @@ static _Noreturn void die_by_signal(int number)
 	_exit(128 + number);
 }
 
-static void repeat_status(int status)
+static _Noreturn void end_like_program(struct supervisor *supervisor, int status)
 {
-	if (WIFEXITED(status))
-		_exit(WEXITSTATUS(status));
+	stop_children(supervisor);
+	report_print(&supervisor->report, supervisor->setup->program, status);
 	if (WIFSIGNALED(status))
 		die_by_signal(WTERMSIG(status));
-	raise_by_default(WSTOPSIG(status));
+	_exit(WEXITSTATUS(status));
 }
 
-static bool needs_forwarding(const struct signalfd_siginfo *signal)
+static void stop_like_program(const struct supervisor *supervisor, const struct message *message)
 {
-	if (signal->ssi_signo == SIGCHLD)
-		return false;
-	/* The kernel sends these two to one process: the session's leader, and the timer's owner.
-	 */
-	if (signal->ssi_signo == SIGHUP || signal->ssi_signo == SIGALRM)
-		return true;
-	/* The terminal signals the whole process group, so the program has those already. */
-	return signal->ssi_code != SI_KERNEL;
+	/* A SIGSTOP to the whole group has stopped this process too, and is over by now. */
+	sigset_t pending;
+	sigpending(&pending);
+	if (WSTOPSIG(message->status) == SIGSTOP &&
+	    (message->continues != supervisor->continues || sigismember(&pending, SIGCONT)))
+		return;
+	raise_by_default(WSTOPSIG(message->status));
 }
 
-static int forward_signal(const struct supervisor *supervisor, struct error *err)
+static bool went_to_group(struct supervisor *supervisor, const struct signalfd_siginfo *signal)
+{
+	if (witness_has_had(&supervisor->witness, signal))
+		return true;
+	/* The terminal signals the whole group. The kernel sends these two to one process: the
+	 * session's leader, and the timer's owner. */
+	return signal->ssi_code == SI_KERNEL && signal->ssi_signo != SIGHUP &&
+	       signal->ssi_signo != SIGALRM;
+}
+
+static int forward_signal(struct supervisor *supervisor, struct error *err)
 {
 	struct signalfd_siginfo signal;
 	if (signals_read(&supervisor->setup->signals, &signal, err) < 0)
 		return -1;
-	if (!needs_forwarding(&signal))
+	if (signal.ssi_signo == SIGCHLD)
 		return 0;
-	/* EAGAIN: the queue of real-time signals is full, as it would be for the program. */
-	if (sigqueue(supervisor->init, (int)signal.ssi_signo, (union sigval){ 0 }) < 0 &&
-	    errno != EAGAIN)
+	union sigval value = { .sival_int = (int)signal.ssi_signo };
+	if (went_to_group(supervisor, &signal))
+		value.sival_int |= FORWARDED_FROM_GROUP;
+	if (sigqueue(supervisor->init, SIGNAL_FORWARDED, value) == 0)
+		supervisor->continues += signal.ssi_signo == SIGCONT;
+	/* EAGAIN: the user's queue of signals is full. */
+	else if (errno != EAGAIN)
 		return fail_errno(err, NO_CURE, "cannot forward signal %u", signal.ssi_signo);
 	return 0;
 }
 
-static int handle_message(const struct supervisor *supervisor, struct error *err)
+static int handle_message(struct supervisor *supervisor, struct error *err)
 {
 	struct message message;
 	if (channel_receive(supervisor->channel, &message, NULL, err) < 0)
@@ -85,12 +113,18 @@ static int handle_message(const struct supervisor *supervisor, struct error *err
 	/* init blocks all other signals. */
 	if (message.kind == MESSAGE_CLOSED)
 		die_by_signal(SIGKILL);
-	repeat_status(message.status);
+	if (message.kind == MESSAGE_NOTE)
+		report_add(&supervisor->report, supervisor->setup->program, message.note,
+			   message.subject);
+	else if (WIFSTOPPED(message.status))
+		stop_like_program(supervisor, &message);
+	else
+		end_like_program(supervisor, message.status);
 	return 0;
 }
 
 /* Returns only with an error. */
-static void supervise(const struct supervisor *supervisor, struct error *err)
+static void supervise(struct supervisor *supervisor, struct error *err)
 {
 	enum { SIGNALS, CHANNEL };
 	struct pollfd fds[] = {
@@ -98,7 +132,7 @@ static void supervise(const struct supervisor *supervisor, struct error *err)
 		[CHANNEL] = { .fd = supervisor->channel, .events = POLLIN },
 	};
 	streams_release();
-	while (signals_poll(fds, COUNT(fds), err) == 0) {
+	while (signals_poll(fds, COUNT(fds), -1, err) == 0) {
 		if (fds[SIGNALS].revents && forward_signal(supervisor, err) < 0)
 			return;
 		if (fds[CHANNEL].revents && handle_message(supervisor, err) < 0)
@@ -127,21 +161,22 @@ static int start_init(struct supervisor *supervisor, struct error *err)
 	return 0;
 }
 
-/* When its channel closes, init kills everything in the sandbox and exits. */
-static void stop_init(struct supervisor *supervisor)
+static void supervisor_free(struct supervisor *supervisor)
 {
-	close_indirect(&supervisor->channel);
-	if (supervisor->init > 0)
-		waitpid(supervisor->init, NULL, 0);
+	stop_children(supervisor);
+	report_free(&supervisor->report);
 }
 
 enum supervisor_result supervisor_run(const struct setup *setup, struct error *err)
 {
-	cleanup(stop_init) struct supervisor supervisor = { .setup = setup, .channel = -1 };
+	cleanup(supervisor_free) struct supervisor supervisor = { .setup = setup,
+								  .channel = -1,
+								  .witness = NO_WITNESS };
 	if (start_init(&supervisor, err) < 0)
 		return SUPERVISOR_NOT_STARTED;
 	struct message first;
-	if (channel_receive(supervisor.channel, &first, NULL, err) < 0) {
+	if (witness_start(&supervisor.witness, supervisor.channel, err) < 0 ||
+	    channel_receive(supervisor.channel, &first, NULL, err) < 0) {
 		error_add_context(err, "the sandbox failed");
 		return SUPERVISOR_FAILED;
 	}

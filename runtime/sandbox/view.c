@@ -122,6 +122,10 @@ static void add_gpu(struct view *view)
 	}
 	add_host_paths(view, HOST_GPU_FILE, ACCESS_READ);
 	pass_variable(view, "CUDA_DEVICE_ORDER");
+}
+
+static void pass_driver_variables(struct view *view)
+{
 	for (const char *const *name = driver_variables; *name; name++)
 		pass_variable(view, *name);
 }
@@ -145,17 +149,72 @@ static void add_x11(struct view *view)
 	add_path(view, authority, ACCESS_READ, IMPLIED);
 }
 
+/* XDG_RUNTIME_DIR is not passed, so a name in it is made absolute. */
+static const char *in_runtime_folder(struct view *view, const char *name)
+{
+	if (*name == '/')
+		return name;
+	return pool_format(&view->pool, "%s/%s", variable_or_empty("XDG_RUNTIME_DIR"), name);
+}
+
 static void add_wayland(struct view *view)
 {
 	const char *socket = variable_or_empty("WAYLAND_DISPLAY");
 	if (!*socket)
 		return;
-	/* XDG_RUNTIME_DIR is not passed, so the name is made absolute. */
-	if (*socket != '/')
-		socket = pool_format(&view->pool, "%s/%s", variable_or_empty("XDG_RUNTIME_DIR"),
-				     socket);
+	socket = in_runtime_folder(view, socket);
 	set_variable(view, "WAYLAND_DISPLAY", socket);
 	add_path(view, socket, ACCESS_SOCKET, IMPLIED);
+}
+
+/* Grants the socket if it is one, and gives the program `prefix` and its path in a variable. */
+static bool add_server(struct view *view, const char *path, const char *variable,
+		       const char *prefix)
+{
+	struct stat status;
+	if (stat(path, &status) < 0 || !S_ISSOCK(status.st_mode))
+		return false;
+	add_path(view, path, ACCESS_SOCKET, IMPLIED);
+	set_variable(view, variable, pool_format(&view->pool, "%s%s", prefix, path));
+	return true;
+}
+
+static void add_pulseaudio(struct view *view)
+{
+	const char *server = getenv("PULSE_SERVER");
+	if (!server)
+		server = in_runtime_folder(view, "pulse/native");
+	const char *path = text_after(server, "unix:");
+	/* Any other server is on the network. */
+	if (!add_server(view, path ? path : server, "PULSE_SERVER", "unix:"))
+		pass_variable(view, "PULSE_SERVER");
+	const char *cookie = getenv("PULSE_COOKIE");
+	if (!cookie)
+		cookie = pool_format(&view->pool, "%s/.config/pulse/cookie",
+				     variable_or_empty("HOME"));
+	if (access(cookie, R_OK) < 0)
+		return;
+	set_variable(view, "PULSE_COOKIE", cookie);
+	add_path(view, cookie, ACCESS_READ, IMPLIED);
+}
+
+static void add_audio(struct view *view)
+{
+	add_pulseaudio(view);
+	const char *remote = getenv("PIPEWIRE_REMOTE");
+	add_server(view, in_runtime_folder(view, remote ? remote : "pipewire-0"), "PIPEWIRE_REMOTE",
+		   "");
+	add_host_paths(view, HOST_SOUND_DEVICE, ACCESS_DEVICE);
+	add_host_paths(view, HOST_SOUND_FILE, ACCESS_READ);
+}
+
+static void find_terminal(struct view *view)
+{
+	for (int fd = 0; fd <= STDERR_FILENO && !view->terminal; fd++) {
+		const char *name = ttyname(fd);
+		if (name)
+			view->terminal = pool_copy(&view->pool, name);
+	}
 }
 
 /* Of two entries for one path, the one that allows more comes last, and so wins. */
@@ -202,12 +261,13 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 	if (state)
 		view->host_state = pool_keep(&view->pool, state);
 	add_host_paths(view, HOST_HARMLESS_DEVICE, ACCESS_DEVICE);
-	vector_each (path, host_files)
-		add_path(view, *path, ACCESS_READ, IMPLIED);
+	add_path(view, "/sys/devices/system/cpu", ACCESS_READ, IMPLIED);
 	vector_each (path, &policy->readable)
 		add_path(view, *path, ACCESS_READ, GRANTED);
 	vector_each (path, &policy->writable)
 		add_path(view, *path, ACCESS_WRITE, GRANTED);
+	vector_each (path, host_files)
+		add_path(view, *path, ACCESS_READ, IMPLIED);
 	if (policy->net)
 		add_host_paths(view, HOST_NETWORK_FILE, ACCESS_READ);
 	if (policy->gpu)
@@ -216,6 +276,15 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 		add_x11(view);
 		add_wayland(view);
 	}
+	if (policy->audio)
+		add_audio(view);
+	if (policy->gpu || policy->display || policy->audio)
+		pass_driver_variables(view);
+	if (policy->home_folder) {
+		add_path(view, policy->home_folder, ACCESS_WRITE, IMPLIED);
+		set_variable(view, "HOME", policy->home_folder);
+	}
+	find_terminal(view);
 	widen_under_writable(view);
 	qsort(view->entries.items, view->entries.count, sizeof(struct view_entry), compare_entries);
 	choose_working_folder(view);

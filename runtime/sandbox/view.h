@@ -17,13 +17,14 @@ struct view_entry {
 struct view {
 	const struct policy *policy;
 	const char *host_state; /* the tree's folder of what depends on the host, or null */
+	const char *terminal; /* the path of the caller's, if a stream is one; or null */
 	VECTOR(struct view_entry) entries; /* a folder comes before what is in it */
 	string_list environment; /* KEY=VALUE */
 	const char *working_folder; /* the caller's, or null if the program starts in its $HOME */
 	struct pool pool;
 };
 
-/* `host_files` are the libraries and drivers that the program takes from the host. */
+/* `host_files` are what else the program may read, such as the host's drivers. */
 void view_make(struct view *view, const struct policy *policy, const char *root,
 	       const string_list *host_files);
 void view_free(struct view *view);

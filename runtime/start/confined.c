@@ -1,8 +1,12 @@
 /* A start in the sandbox: whose grants count, and which of the host's libraries come along. */
 #include "runtime/start/start.h"
 
+#include "common/base/files.h"
+#include "common/base/hash.h"
+#include "common/base/text.h"
 #include "common/base/warnings.h"
 #include "common/format/template.h"
+#include "common/format/user_copies.h"
 #include "common/system/driver_names.h"
 #include "runtime/gpu/drivers.h"
 #include "runtime/gpu/fabric.h"
@@ -11,6 +15,7 @@
 #include "runtime/start/user_copies.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct start {
@@ -37,6 +42,43 @@ static int start_inside(void *context)
 	return status;
 }
 
+/* The homes lie apart from the folders of --writable, where a sandboxed program could put a link in
+ * a home's place. A stranger's bundle chooses its own name, so there its path counts too. */
+static int make_lasting_home(const struct call *call, struct pool *pool, struct policy *policy,
+			     struct error *err)
+{
+	struct user_data data = user_data_choose(getenv);
+	if (!data.folder)
+		return fail(err, cure("set HOME or XDG_DATA_HOME"), "cannot allow home");
+	const char *name = call->bundle.launch.name;
+	const char *path = pool_format(pool, "%s%s/.homes/%s", data.folder, data.rest, name);
+	if (call->is_distrusted) {
+		struct digest place = hash_bytes(call->self, strlen(call->self));
+		path = pool_format(pool, "%s-%s", path, text_hex(place.bytes, 8).text);
+	}
+	char *real = make_folders(path, 0700) == 0 ? realpath(path, NULL) : NULL;
+	if (!real)
+		return fail_errno(err, cure("set XDG_DATA_HOME to a folder that you may write to"),
+				  "cannot make the home %s", path);
+	policy->home_folder = pool_keep(pool, real);
+	return 0;
+}
+
+static void warn_of_withheld_grants(const struct call *call, const char *root, struct pool *pool,
+				    const struct policy *policy)
+{
+	cleanup_vector string_list withheld = { 0 };
+	vector_each (word, &call->bundle.launch.grants) {
+		const char *asked = pool_keep(pool, template_expand(*word, root, call->self));
+		if (!policy_covers(policy, asked))
+			string_list_add_once(&withheld, asked);
+	}
+	if (withheld.count)
+		warn("not-granted", cure("pass --allow for each that you trust it with"),
+		     "%s asks for %s, and was not given that", call->bundle.launch.name,
+		     (char *)pool_keep(pool, string_list_join(&withheld, ", ")));
+}
+
 static int make_policy(const struct call *call, const char *root, struct pool *pool,
 		       struct policy *policy, struct error *err)
 {
@@ -56,11 +98,32 @@ static int make_policy(const struct call *call, const char *root, struct pool *p
 					  "cannot allow %s", *word);
 	}
 	if (call->bundle.launch.drivers.requires_gpu && !policy->gpu)
-		return fail(
-			err,
-			cure("pass %s gpu", call->is_distrusted ? "--allow" : "--holdall-allow"),
-			"it requires a GPU, and the sandbox shows none [no-device]");
-	return 0;
+		return fail(err, cure("pass %sallow gpu", call->option_prefix),
+			    "it requires a GPU, and the sandbox shows none [no-device]");
+	if (call->is_distrusted)
+		warn_of_withheld_grants(call, root, pool, policy);
+	return policy->home ? make_lasting_home(call, pool, policy, err) : 0;
+}
+
+/* A display needs Mesa to draw in software, and sound needs ALSA's plug-ins. */
+static int prepare_drivers(const struct call *call, const char *root, const struct policy *policy,
+			   struct stamp *files, struct error *err)
+{
+	if (!policy->gpu && !policy->display && !policy->audio)
+		return 0;
+	enum gpu_check check = policy->gpu && !call->is_distrusted ? GPU_CHECK : GPU_NO_CHECK;
+	return drivers_prepare(&call->bundle.launch, root, check, files, err);
+}
+
+/* Some programs look for the file that argv[0] names, and crash without it. */
+static void show_bundle(const struct call *call, const struct policy *policy, struct stamp *files)
+{
+	struct stat named, bundle;
+	cleanup_free char *word = xformat("read=%s", call->argv0);
+	if (call->argv0[0] == '/' && !policy_covers(policy, word) &&
+	    stat(call->argv0, &named) == 0 && fstat(call->bundle.fd, &bundle) == 0 &&
+	    is_same_file(&named, &bundle))
+		stamp_use(files, call->argv0);
 }
 
 int call_start_confined(const struct call *call, const char *root, struct error *err)
@@ -70,14 +133,13 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 	cleanup(policy_free) struct policy policy = { 0 };
 	cleanup(stamp_free) struct stamp files = { 0 };
 	if (make_policy(call, root, &pool, &policy, err) < 0 ||
-	    (policy.gpu &&
-	     drivers_prepare(launch, root, call->is_distrusted ? GPU_NO_CHECK : GPU_CHECK, &files,
-			     err) < 0) ||
+	    prepare_drivers(call, root, &policy, &files, err) < 0 ||
 	    host_libraries_link(launch, root, call->is_distrusted ? NULL : &files, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 	if (policy.net && (launch->drivers.kinds & DRIVER_INFINIBAND) && fabric_host_has_devices())
 		warn("no-infiniband", cure("run it without the sandbox"),
 		     "the sandbox shows no InfiniBand device, so NCCL, UCX and MPI will use TCP");
+	show_bundle(call, &policy, &files);
 	/* The links must be made now, since the cache is read-only inside. */
 	free(call_name_link(call, root));
 	free(call_argv0(call, root));
@@ -85,6 +147,9 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 	const struct sandboxed program = { .policy = &policy,
 					   .root = root,
 					   .host_files = &files.used,
+					   .launch = launch,
+					   .explains = call->explains,
+					   .option_prefix = call->option_prefix,
 					   .start = start_inside,
 					   .context = &start };
 	sandbox_run(&program, err);

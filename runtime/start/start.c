@@ -130,6 +130,11 @@ static int check_host(const struct call *call, struct error *err)
 	return 0;
 }
 
+bool call_is_confined(const struct call *call)
+{
+	return call->bundle.launch.is_sandboxed || call->is_distrusted;
+}
+
 int call_become_program(const struct call *call, const char *root, struct error *err)
 {
 	cleanup(pool_free) struct pool pool = { 0 };
@@ -153,7 +158,8 @@ int call_become_program(const struct call *call, const char *root, struct error 
 	if (user_copies_prepare(&call->bundle, root, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 	cleanup_free char *link = call_name_link(call, root);
-	if (call->bundle.launch.has_mount_namespace &&
+	/* The sandbox has made the mounts already. */
+	if (call->bundle.launch.has_mount_namespace && !call_is_confined(call) &&
 	    mounts_enter(&call->bundle.launch, root, err) < 0)
 		return EXIT_BUNDLE_FAILED;
 	debug("starting %s", program);
@@ -166,15 +172,11 @@ int call_become_program(const struct call *call, const char *root, struct error 
 int call_start(struct call *call, struct error *err)
 {
 	const struct launch *launch = &call->bundle.launch;
-	bool is_confined = launch->is_sandboxed || call->is_distrusted;
-	if (call->grants.count && !is_confined) {
+	bool is_confined = call_is_confined(call);
+	if ((call->grants.count || call->explains) && !is_confined) {
 		error_set(err, cure("drop the option, or start it with 'holdall run --sandbox'"),
-			  "it has no sandbox, so there is nothing to allow");
-		return EXIT_BUNDLE_FAILED;
-	}
-	if (launch->has_mount_namespace && is_confined) {
-		error_set(err, cure("run it without --sandbox, or pack it with --paths library"),
-			  "it was packed with --paths mount, and the sandbox allows no mounts");
+			  "it has no sandbox, so there is nothing to %s",
+			  call->explains ? "explain" : "allow");
 		return EXIT_BUNDLE_FAILED;
 	}
 	cleanup_free char *root = NULL;

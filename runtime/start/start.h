@@ -16,6 +16,8 @@ struct call {
 	string_list grants; /* the caller's words for the sandbox */
 	/* Always confine it, ignore the grants that it asks for, and verify its hashes. */
 	bool is_distrusted;
+	bool explains; /* afterwards, list what the sandbox denied */
+	const char *option_prefix; /* how the caller writes holdall's options, for messages */
 	bool has_cleaner_lock;
 	int cleaner_lock_fd; /* see struct cached_tree */
 };
@@ -28,6 +30,8 @@ int call_start(struct call *call, struct error *err);
 /* The two halves of that. Each gives an exit status if it fails. */
 int call_become_program(const struct call *call, const char *root, struct error *err);
 int call_start_confined(const struct call *call, const char *root, struct error *err);
+/* Whether it runs in a sandbox. */
+bool call_is_confined(const struct call *call);
 /* The link by which the program gets the name that it was called by; null if it needs none or
  * none can be made. */
 char *call_name_link(const struct call *call, const char *root);

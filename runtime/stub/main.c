@@ -48,6 +48,7 @@ int main(int argc, char **argv)
 	struct call call = {
 		.bundle = BUNDLE_CLOSED,
 		.self = self,
+		.option_prefix = OPTION_PREFIX,
 		.argv0 = argc > 0 ? argv[0] : "",
 		.arguments = argv + (argc > 0),
 	};

@@ -9,19 +9,18 @@
 #include "runtime/checkup/checkup.h"
 #include "runtime/extract/extract.h"
 #include "runtime/gpu/drivers.h"
+#include "runtime/sandbox/policy.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define PREFIX "--holdall-"
 
 /* The licences of the libraries in this stub, which must travel with it. */
 extern const char stub_notices[];
 
 typedef enum option_outcome option_handler(struct call *call, const char *value, struct error *err);
 static option_handler show_help, show_info, show_notices, verify, doctor, clean, extract,
-	choose_entry, allow;
+	choose_entry, allow, explain;
 
 static const struct {
 	const char *name;
@@ -37,8 +36,8 @@ static const struct {
 	{ "extract", "DIR", extract, "write a tree that DIR/run starts" },
 	{ "clean", NULL, clean, "remove the unpacked files from the cache" },
 	{ "entry", "NAME", choose_entry, "start that one of the bundle's programs" },
-	{ "allow", "WHAT", allow,
-	  "open its sandbox to read=PATH, write=PATH, net, gpu, display or env=NAME" },
+	{ "allow", "WHAT", allow, "open its sandbox to " POLICY_WORDS },
+	{ "explain", NULL, explain, "run it, and then list what its sandbox denied" },
 	{ "notices", NULL, show_notices, "show the licences of the code that unpacks the bundle" },
 };
 
@@ -50,10 +49,10 @@ static enum option_outcome show_help(struct call *call, const char *value, struc
 	for (size_t i = 0; i < COUNT(options); i++) {
 		cleanup_free char *usage =
 			xformat("%s %s", options[i].name, options[i].value_name ?: "");
-		printf("  " PREFIX "%-12s %s\n", usage, options[i].help);
+		printf("  " OPTION_PREFIX "%-12s %s\n", usage, options[i].help);
 	}
 	puts("\nHOLDALL_CACHE=DIR says where to unpack. HOLDALL_DEBUG=1 explains each step.\n");
-	print_line_safely("Example: %s " PREFIX "extract ./unpacked", call->argv0);
+	print_line_safely("Example: %s " OPTION_PREFIX "extract ./unpacked", call->argv0);
 	return OPTIONS_DONE;
 }
 
@@ -196,6 +195,12 @@ static enum option_outcome allow(struct call *call, const char *value, struct er
 	return OPTIONS_START;
 }
 
+static enum option_outcome explain(struct call *call, const char *value, struct error *err)
+{
+	call->explains = true;
+	return OPTIONS_START;
+}
+
 static enum option_outcome handle_one(struct call *call, const char *name, struct error *err)
 {
 	for (size_t i = 0; i < COUNT(options); i++) {
@@ -207,19 +212,21 @@ static enum option_outcome handle_one(struct call *call, const char *name, struc
 			value = *call->arguments++;
 		if (options[i].value_name && (!value || !*value))
 			return fail(err,
-				    cure("write " PREFIX "%s %s", options[i].name,
+				    cure("write " OPTION_PREFIX "%s %s", options[i].name,
 					 options[i].value_name),
-				    PREFIX "%s lacks its value", options[i].name);
+				    OPTION_PREFIX "%s lacks its value", options[i].name);
 		return options[i].handle(call, value, err);
 	}
-	return fail(err, cure("see " PREFIX "help"), "unknown option " PREFIX "%s", name);
+	return fail(err, cure("see " OPTION_PREFIX "help"), "unknown option " OPTION_PREFIX "%s",
+		    name);
 }
 
 enum option_outcome options_handle(struct call *call, struct error *err)
 {
 	enum option_outcome outcome = OPTIONS_START;
-	while (outcome == OPTIONS_START && *call->arguments && text_after(*call->arguments, PREFIX))
-		outcome = handle_one(call, *call->arguments++ + strlen(PREFIX), err);
+	while (outcome == OPTIONS_START && *call->arguments &&
+	       text_after(*call->arguments, OPTION_PREFIX))
+		outcome = handle_one(call, *call->arguments++ + strlen(OPTION_PREFIX), err);
 	if (outcome == OPTIONS_DONE && fflush(stdout) != 0)
 		return fail_errno(err, cure("send it somewhere else"), "cannot write the output");
 	return outcome;

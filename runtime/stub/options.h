@@ -3,6 +3,8 @@
 
 #include "runtime/start/start.h"
 
+#define OPTION_PREFIX "--holdall-"
+
 enum option_outcome {
 	OPTIONS_FAILED = -1,
 	OPTIONS_START, /* go on to the program */

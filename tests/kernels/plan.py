@@ -23,12 +23,18 @@ LAUNCH = [*LAUNCH_64_BIT, Tests("tests/fidelity.bats", "^the same for i386 and m
 # These run their bundles in an empty root, which takes namespaces.
 EMPTY_ROOT = [Tests("tests/programs.bats", "^(jq|a bundle starts in a root)")]
 
+SANDBOX = [
+    Tests(TABLE),
+    Tests("tests/sandbox_signals.bats", "^(connects|a connect|with Landlock|a signal)"),
+    Tests("tests/sandbox_paths.bats", "^/tmp and"),
+]
+
 YAMA = "kernel.yama.ptrace_scope=1"
 
 SETTINGS = {
-    "userns": Setting(["vsyscall=xonly"], [YAMA], [*GUEST, Tests(TABLE), *LAUNCH, *EMPTY_ROOT]),
+    "userns": Setting(["vsyscall=xonly"], [YAMA], [*GUEST, *SANDBOX, *LAUNCH, *EMPTY_ROOT]),
     "no-userns": Setting(
-        ["vsyscall=xonly"], [YAMA, "user.max_user_namespaces=0"], [*GUEST, Tests(TABLE), *LAUNCH]
+        ["vsyscall=xonly"], [YAMA, "user.max_user_namespaces=0"], [*GUEST, *SANDBOX, *LAUNCH]
     ),
     "no-legacy": Setting(
         ["vsyscall=none", "ia32_emulation=false"],

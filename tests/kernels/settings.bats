@@ -3,11 +3,6 @@
 load ../support/common
 load ../support/sandbox
 
-landlock_abi() {
-	# landlock_create_ruleset(NULL, 0, LANDLOCK_CREATE_RULESET_VERSION)
-	/usr/bin/python3 -c 'import ctypes; print(max(0, ctypes.CDLL(None).syscall(444, 0, 0, 1)))'
-}
-
 @test "an ordinary user, with Yama at 1 and only a loopback" {
 	[ "$(id -u)" != 0 ]
 	expect_in "$(cat /proc/self/status)" $'CapEff:\t0000000000000000'

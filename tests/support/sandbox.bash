@@ -1,11 +1,16 @@
-# Choosing a sandbox's back end. landlock-4 is Landlock as Linux 6.7 to 6.9 have it.
+# Choosing a sandbox's back end. landlock-4 is Landlock as Linux 6.7 to 6.9 have it, and
+# namespaces-0 is a kernel without Landlock.
+
+landlock_abi() {
+	# landlock_create_ruleset(NULL, 0, LANDLOCK_CREATE_RULESET_VERSION)
+	/usr/bin/python3 -c 'import ctypes; print(max(0, ctypes.CDLL(None).syscall(444, 0, 0, 1)))'
+}
 
 has_back_end() {
-	if [ "$1" = namespaces ]; then
+	if [[ $1 == namespaces* ]]; then
 		as_user unshare -Urpfm --mount-proc true 2>/dev/null
 	else
-		# landlock_create_ruleset(NULL, 0, LANDLOCK_CREATE_RULESET_VERSION)
-		/usr/bin/python3 -c 'import ctypes; exit(ctypes.CDLL(None).syscall(444, 0, 0, 1) < 1)'
+		[ "$(landlock_abi)" -ge 1 ]
 	fi
 }
 
@@ -20,15 +25,20 @@ needs_any_back_end() {
 }
 
 # each_back_end COMMAND...: runs it with each that this machine has. It is for a test whose set-up
-# is too slow to repeat; otherwise each back end gets a test of its own.
+# is too slow to repeat; otherwise each back end gets a test of its own. BACK_ENDS names others.
 each_back_end() {
 	needs_any_back_end
-	for back_end in namespaces landlock landlock-4; do
-		if has_back_end $back_end; then
+	for back_end in ${BACK_ENDS:-namespaces landlock landlock-4}; do
+		if has_back_end "$back_end"; then
 			echo "with $back_end:"
 			HOLDALL_SANDBOX=$back_end "$@"
 		fi
 	done
+}
+
+# each_old_and_new COMMAND...: the same, also with the oldest form of each.
+each_old_and_new() {
+	BACK_ENDS='namespaces namespaces-0 landlock landlock-4 landlock-1' each_back_end "$@"
 }
 
 pack_shell() {
@@ -43,7 +53,7 @@ pack_attempt() {
 
 # is_stopped COMMAND...: the attempt fixture runs, and is refused with an errno that a sandbox gives.
 is_stopped() {
-	run -1 "$@"
+	run -1 --separate-stderr "$@"
 	case $output in
 	'Permission denied' | 'Operation not permitted' | 'No such file or directory') ;;
 	'Read-only file system' | 'Invalid cross-device link' | 'Connection refused') ;;

@@ -1,6 +1,7 @@
 /* Runs at build time: prints the sandbox's system call filter for a machine, as C. */
 #include "common/base/memory.h"
 #include "runtime/sandbox/call_classes.h"
+#include "runtime/sandbox/compile/calls.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -75,9 +78,10 @@ static void add_kernel_rules(void)
 		  "open_tree move_mount fsopen fsconfig fsmount fspick mount_setattr");
 	/* A new user namespace would give the program all capabilities in it. */
 	RULE(CLASS_FORBIDDEN, "clone unshare", HAS(0, CLONE_NEWUSER));
-	add_calls(CLASS_NEEDS_NAMESPACES,
-		  "shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop "
-		  "semtimedop_time64 semctl ipc mq_open mq_unlink inotify_add_watch");
+	add_calls(CLASS_NEEDS_NAMESPACES, "msgget msgsnd msgrcv msgctl semget semop semtimedop "
+					  "semtimedop_time64 semctl ipc mq_open mq_unlink");
+	add_calls(CLASS_WATCH, "inotify_add_watch");
+	RULE(CLASS_UNDUMPABLE, "prctl", INT_IS(0, PR_SET_DUMPABLE), IS(1, 0));
 }
 
 static void add_ioctl_rules(void)
@@ -127,13 +131,11 @@ static void add_file_rules(void)
 	RULE(CLASS_FORBIDDEN, "openat", HAS(2, O_ACCMODE));
 	RULE(CLASS_METADATA, "chmod fchmod", MASKED(1, S_ISUID | S_ISGID, 0));
 	RULE(CLASS_METADATA, "fchmodat", MASKED(2, S_ISUID | S_ISGID, 0));
-	add_calls(CLASS_METADATA, "utimensat utimensat_time64");
-	add_calls(CLASS_NEEDS_NAMESPACES,
-		  "chown lchown fchown fchownat chown32 lchown32 fchown32 utime utimes futimesat");
-	add_calls(CLASS_ATTRIBUTES, "setxattr lsetxattr fsetxattr removexattr lremovexattr "
-				    "fremovexattr getxattr lgetxattr listxattr llistxattr");
-	RULE(CLASS_CREATE, "openat", MASKED(2, O_ACCMODE | O_CREAT, O_WRONLY | O_CREAT),
-	     MASKED(3, S_ISUID | S_ISGID, 0));
+	add_calls(CLASS_METADATA, "utime utimes futimesat utimensat utimensat_time64 "
+				  "chown lchown fchown fchownat chown32 lchown32 fchown32");
+	add_calls(CLASS_READ_ATTRIBUTES, "getxattr lgetxattr listxattr llistxattr");
+	add_calls(CLASS_CHANGE_ATTRIBUTES,
+		  "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr");
 	add_calls(CLASS_TRUNCATE, "truncate truncate64");
 }
 
@@ -154,6 +156,7 @@ static void add_process_rules(void)
 	for (size_t i = 0; i < COUNT(requests); i++)
 		RULE(CLASS_SIGNAL_GROUP, "ioctl", INT_IS(1, requests[i]));
 
+	add_calls(CLASS_SET_GROUPS, "setgroups setgroups32");
 	/* Id 0 is the caller itself. */
 	RULE(CLASS_PRIORITY,
 	     "prlimit64 sched_setaffinity sched_setparam sched_setscheduler sched_setattr",
@@ -176,15 +179,53 @@ static void add_socket_rules(void)
 			RULE(CLASS_FORBIDDEN, "socket socketpair", IS(0, family));
 	}
 	RULE(CLASS_FORBIDDEN, "socket socketpair", SCMP_CMP(0, SCMP_CMP_GT, AF_NETLINK));
-	/* Protocol 0 is NETLINK_ROUTE, by which a libc lists the interfaces. */
-	RULE(CLASS_INTERNET, "socket", IS(0, AF_NETLINK), IS(2, 0));
+	/* Protocol 0 is NETLINK_ROUTE, by which a libc lists the interfaces. It shows no more
+	 * than /proc/net does, and changes nothing without a capability. */
 	RULE(CLASS_FORBIDDEN, "socket", IS(0, AF_NETLINK), IS_NOT(2, 0));
 	RULE(CLASS_LOCAL_STREAM, "socket", IS(0, AF_UNIX), MASKED(1, SOCK_DGRAM, 0));
 	RULE(CLASS_LOCAL_DATAGRAM, "socket socketpair", IS(0, AF_UNIX), HAS(1, SOCK_DGRAM));
 	add_calls(CLASS_CONNECT, "connect");
 }
 
-static scmp_filter_ctx compile_for(uint32_t architecture)
+static void add_main_rules(uint32_t architecture)
+{
+	add_kernel_rules();
+	add_ioctl_rules();
+	add_file_rules();
+	add_process_rules();
+	if (architecture == SCMP_ARCH_X86) {
+		add_calls(CLASS_SOCKET_32, "socket socketpair connect");
+		add_calls(CLASS_NEEDS_NAMESPACES, "shmget shmat shmctl");
+	} else {
+		add_socket_rules();
+		add_calls(CLASS_SHARED_MEMORY, "shmget shmat shmctl");
+	}
+}
+
+static void add_path_rules(uint32_t architecture)
+{
+	for (const struct call_group *group = path_calls; group->names; group++) {
+		const char *flags = strchr(group->signature, ARGUMENT_AT_FLAGS);
+		/* A libc's fstat is one of these with AT_EMPTY_PATH, and needs no broker. */
+		if (flags && group->operation == OPERATION_LOOK)
+			RULE(CLASS_PATH, group->names,
+			     MASKED((unsigned)(flags - group->signature), AT_EMPTY_PATH, 0));
+		else
+			add_calls(CLASS_PATH, group->names);
+	}
+	/* The broker's tracer must make way for a debugger. */
+	RULE(CLASS_PATH, "ptrace", IS(0, PTRACE_TRACEME));
+	RULE(CLASS_PATH, "ptrace", IS(0, PTRACE_ATTACH));
+	RULE(CLASS_PATH, "ptrace", IS(0, PTRACE_SEIZE));
+	if (architecture == SCMP_ARCH_X86)
+		return;
+	add_calls(CLASS_PATH, "bind connect");
+	RULE(CLASS_SEND, "sendto", IS_NOT(4, 0));
+}
+
+typedef void rule_adder(uint32_t architecture);
+
+static scmp_filter_ctx compile_for(uint32_t architecture, rule_adder *add_rules)
 {
 	filter = seccomp_init(SCMP_ACT_ALLOW);
 	check(seccomp_arch_remove(filter, SCMP_ARCH_NATIVE), "architecture");
@@ -193,73 +234,27 @@ static scmp_filter_ctx compile_for(uint32_t architecture)
 	      "attribute");
 	/* A binary tree, not a list: on installing a filter, the kernel runs it for every call. */
 	check(seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, 2), "attribute");
-	add_kernel_rules();
-	add_ioctl_rules();
-	add_file_rules();
-	add_process_rules();
-	if (architecture == SCMP_ARCH_X86)
-		add_calls(CLASS_SOCKET_32, "socket socketpair connect");
-	else
-		add_socket_rules();
+	add_rules(architecture);
 	return filter;
 }
 
-static void print_call(uint32_t architecture, enum operation operation, int number)
+static void print_filter(const char *name, uint32_t architecture, rule_adder *add_rules)
 {
-	printf("{ %#x, %d, %d },\n", architecture, number, operation);
-}
-
-/* Prints a line of brokered_calls for each of the calls that the architecture has. */
-static void print_calls(uint32_t architecture, enum operation operation, const char *names)
-{
-	char *copy = strdup(names);
-	for (char *rest = copy, *name; (name = strsep(&rest, " "));) {
-		int number = seccomp_syscall_resolve_name_arch(architecture, name);
-		if (number >= 0)
-			print_call(architecture, operation, number);
-	}
-	free(copy);
-}
-
-static void print_brokered_calls(uint32_t architecture)
-{
-	print_calls(architecture, OPERATION_TARGET_FIRST,
-		    "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo prlimit64 "
-		    "sched_setaffinity sched_setparam sched_setscheduler sched_setattr");
-	print_calls(architecture, OPERATION_TARGET_SECOND, "setpriority ioprio_set");
-	print_calls(architecture, OPERATION_OPENAT, "openat");
-	print_calls(architecture, OPERATION_CHMOD, "chmod");
-	print_calls(architecture, OPERATION_FCHMOD, "fchmod");
-	print_calls(architecture, OPERATION_FCHMODAT, "fchmodat");
-	if (architecture != SCMP_ARCH_X86) {
-		print_calls(architecture, OPERATION_UTIMENSAT, "utimensat");
-		print_calls(architecture, OPERATION_SOCKET, "socket");
-		print_calls(architecture, OPERATION_SOCKETPAIR, "socketpair");
-		print_calls(architecture, OPERATION_CONNECT, "connect");
-		return;
-	}
-	print_calls(architecture, OPERATION_UTIMENSAT_32, "utimensat");
-	print_calls(architecture, OPERATION_UTIMENSAT, "utimensat_time64");
-	/* libseccomp gives no real number for the calls that socketcall can also make. */
-	enum { I386_SOCKET = 359, I386_SOCKETPAIR = 360, I386_CONNECT = 362 };
-	print_call(architecture, OPERATION_SOCKET, I386_SOCKET);
-	print_call(architecture, OPERATION_SOCKETPAIR, I386_SOCKETPAIR);
-	print_call(architecture, OPERATION_CONNECT, I386_CONNECT);
-	print_calls(architecture, OPERATION_SOCKETCALL, "socketcall");
-}
-
-static void print_instructions(scmp_filter_ctx whole)
-{
+	scmp_filter_ctx whole = compile_for(architecture, add_rules);
+	/* Any x86-64 program can make 32-bit calls too, which have other numbers. */
+	if (architecture == SCMP_ARCH_X86_64)
+		check(seccomp_merge(whole, compile_for(SCMP_ARCH_X86, add_rules)), "merging");
 	FILE *exported = tmpfile();
 	if (!exported)
 		stop("a temporary file", errno);
 	check(seccomp_export_bpf(whole, fileno(exported)), "exporting");
+	seccomp_release(whole);
 	rewind(exported);
-	puts("const struct sock_filter compiled_filter[] = {");
+	printf("const struct compiled_filter %s = { (const struct sock_filter[]){\n", name);
 	size_t length = 0;
 	for (struct sock_filter one; fread(&one, sizeof one, 1, exported) == 1; length++)
 		printf("{ %u, %u, %u, %#x },\n", one.code, one.jt, one.jf, one.k);
-	printf("};\nconst size_t compiled_filter_length = %zu;\n", length);
+	printf("}, %zu };\n", length);
 	fclose(exported);
 }
 
@@ -268,19 +263,9 @@ int main(int argc, char **argv)
 	uint32_t architecture = argc == 2 ? seccomp_arch_resolve_name(argv[1]) : 0;
 	if (!architecture)
 		stop("the machine's name", EINVAL);
-	/* Any x86-64 program can make 32-bit calls too, which have other numbers. */
-	bool has_i386 = architecture == SCMP_ARCH_X86_64;
-	scmp_filter_ctx whole = compile_for(architecture);
-	if (has_i386)
-		check(seccomp_merge(whole, compile_for(SCMP_ARCH_X86)), "merging");
-
 	puts("#include \"runtime/sandbox/call_classes.h\"");
-	print_instructions(whole);
-	seccomp_release(whole);
-	puts("const struct brokered_call brokered_calls[] = {");
-	print_brokered_calls(architecture);
-	if (has_i386)
-		print_brokered_calls(SCMP_ARCH_X86);
-	puts("{ 0 } };");
+	print_filter("main_filter", architecture, add_main_rules);
+	print_filter("path_filter", architecture, add_path_rules);
+	calls_print(architecture);
 	return EXIT_SUCCESS;
 }

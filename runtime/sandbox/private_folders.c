@@ -1,0 +1,129 @@
+#include "runtime/sandbox/private_folders.h"
+
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/system/host_paths.h"
+#include "runtime/sandbox/channel.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Null on failure. */
+static char *make_unique_folder(const char *place)
+{
+	cleanup_free char *pattern = path_join(place, "holdall.XXXXXX");
+	return mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+}
+
+/* A program that enters /tmp and goes on from there must still find what it was granted. */
+static void link_granted_names(const struct view *view, const char *folder, const char *stand_in)
+{
+	vector_each (entry, &view->entries) {
+		const char *rest = path_under(entry->path, folder);
+		if (!rest || !*rest || !entry->is_granted)
+			continue;
+		int length = (int)(strchrnul(rest + 1, '/') - rest);
+		cleanup_free char *target = xformat("%s%.*s", folder, length, rest);
+		cleanup_free char *link = xformat("%s%.*s", stand_in, length, rest);
+		if (symlink(target, link) < 0)
+			continue;
+	}
+}
+
+int private_folders_make(struct scratch *scratch, struct confinement *confinement,
+			 struct error *err)
+{
+	const char *const places[] = { getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm" };
+	for (size_t i = 0; i < COUNT(places) && !scratch->on_disk; i++)
+		if (places[i])
+			scratch->on_disk = make_unique_folder(places[i]);
+	if (!scratch->on_disk)
+		return fail_errno(err, cure("set TMPDIR to a folder that you can write"),
+				  "cannot make a temporary folder");
+	scratch->in_memory = make_unique_folder("/dev/shm");
+	confinement->home = path_join(scratch->on_disk, "home");
+	confinement->temporary = path_join(scratch->on_disk, "tmp");
+	confinement->shared_memory =
+		path_join(scratch->in_memory ? scratch->in_memory : scratch->on_disk, "shm");
+	if (mkdir(confinement->home, 0700) < 0 || mkdir(confinement->temporary, 0700) < 0 ||
+	    mkdir(confinement->shared_memory, 0700) < 0)
+		return fail_errno(err, NO_CURE, "cannot make a folder in %s", scratch->on_disk);
+	link_granted_names(confinement->view, "/tmp", confinement->temporary);
+	link_granted_names(confinement->view, "/dev/shm", confinement->shared_memory);
+	return 0;
+}
+
+void private_folders_remove(const struct scratch *scratch)
+{
+	if (scratch->on_disk)
+		remove_tree(scratch->on_disk);
+	if (scratch->in_memory)
+		remove_tree(scratch->in_memory);
+}
+
+struct search {
+	const struct confinement *confinement;
+	int channel;
+	dev_t device; /* with namespaces, what is granted is mounted, and so on another */
+	int notes_left;
+};
+
+static void note_file(struct search *search, const char *path)
+{
+	const struct confinement *confinement = search->confinement;
+	const char *working_folder = confinement->view->working_folder;
+	const char *in_home = path_under(path, confinement->home);
+	const char *in_working_folder = working_folder ? path_under(path, working_folder) : NULL;
+	search->notes_left--;
+	if (in_home && (in_home[1] == '.' || working_folder) && !confinement->view->policy->home) {
+		cleanup_free char *name = xformat("~%s", in_home);
+		channel_send_note(search->channel, NOTE_LOST_SETTING, name);
+	} else if (in_home) {
+		channel_send_note(search->channel, NOTE_LOST_OUTPUT, in_home + 1);
+	} else if (in_working_folder && confinement->has_namespaces) {
+		channel_send_note(search->channel, NOTE_LOST_OUTPUT, in_working_folder + 1);
+	} else {
+		cleanup_free char *name =
+			xformat("/tmp%s", path_under(path, confinement->temporary));
+		channel_send_note(search->channel, NOTE_LOST_TEMPORARY, name);
+	}
+}
+
+static void note_files_in(struct search *search, const char *folder)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list names = { 0 };
+	list_folder(folder, &pool, &names);
+	vector_each (name, &names) {
+		cleanup_free char *path = path_join(folder, *name);
+		struct stat status;
+		if (search->notes_left == 0 || lstat(path, &status) < 0 ||
+		    (search->confinement->has_namespaces && status.st_dev != search->device))
+			continue;
+		/* A program makes a cache again. */
+		if (S_ISDIR(status.st_mode) && !text_equal(*name, ".cache") &&
+		    !host_path_is(path, HOST_COMPILER_CACHE))
+			note_files_in(search, path);
+		else if (S_ISREG(status.st_mode))
+			note_file(search, path);
+	}
+}
+
+void private_folders_note_files(const struct confinement *confinement, int channel)
+{
+	enum { MOST_NOTES_FOR_A_FOLDER = 1000 };
+	struct stat root = { 0 };
+	stat("/", &root);
+	const char *const folders[] = { confinement->home, confinement->temporary };
+	for (size_t i = 0; i < COUNT(folders); i++) {
+		struct search search = {
+			.confinement = confinement,
+			.channel = channel,
+			.device = root.st_dev,
+			.notes_left = MOST_NOTES_FOR_A_FOLDER,
+		};
+		note_files_in(&search, folders[i]);
+	}
+}
