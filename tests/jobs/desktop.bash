@@ -12,6 +12,8 @@ start_display() {
 	isolation+=(--setenv GSK_RENDERER cairo)
 	isolation+=(--setenv SDL_RENDER_DRIVER software --setenv SDL_FRAMEBUFFER_ACCELERATION 0)
 	isolation+=(--setenv QT_QUICK_BACKEND software --setenv QT_XCB_GL_INTEGRATION none)
+	grants+=(display env={GSK_RENDERER,SDL_RENDER_DRIVER,SDL_FRAMEBUFFER_ACCELERATION})
+	grants+=(env={QT_QUICK_BACKEND,QT_XCB_GL_INTEGRATION})
 	# Keeps the pointer from lighting up what lies in the middle of the screen.
 	xdotool mousemove 1399 899
 }
@@ -59,7 +61,7 @@ wait_for_window() {
 	until "$JOBS/windows.py" find "$1"; do
 		is_running || return 1
 		# So that a dialog in its place can be seen afterwards.
-		[ "$MODE" != bundle ] || import -silent -window root "$LOGS/window.png"
+		[[ $MODE == @(native|test) ]] || import -silent -window root "$LOGS/window.png"
 		sleep 1
 	done
 	if [ -n "${WINDOW_SIZE:-}" ]; then

@@ -19,6 +19,9 @@ report_row() {
 	for figure in all "${row[outcome]}" "${row[outcome]}/warned-${row[warned]}" "${row[outcome]}/test-${row[test]}"; do
 		jobs_of["${row[set]}/$figure"]+=" ${row[name]}"
 	done
+	for figure in "${BACK_ENDS[@]}"; do
+		jobs_of["$figure/${row[$figure]:-untried}"]+=" ${row[name]}"
+	done
 }
 
 # count SET/FIGURE...
@@ -64,13 +67,28 @@ report_set() {
 		[ "$(count "$set"/{INVALID,FAILS/warned-no,FAILS/test-passed})" = 0 ]
 }
 
+# report_sandbox BACK-END: fails unless 95 % of the jobs that work outside it work inside.
+report_sandbox() {
+	local working all
+	working=$(count "$1/works")
+	all=$(count "$1"/{works,FAILS})
+	[ "$all" != 0 ] || return 0
+	echo
+	echo "sandbox with $1: $working of $all jobs work ($((100 * working / all)) %)"
+	print_figure "failures" "$1/FAILS"
+	[ $((100 * working)) -ge $((95 * all)) ]
+}
+
 # report_totals SET...
 report_totals() {
-	local set status=0
+	local set back_end status=0
 	for set; do
 		if [ "$(count "$set/all")" != 0 ]; then
 			report_set "$set" || status=1
 		fi
+	done
+	for back_end in "${BACK_ENDS[@]}"; do
+		report_sandbox "$back_end" || status=1
 	done
 	return "$status"
 }

@@ -7,5 +7,6 @@ job() {
 	# With no window manager, the full screen has another size than the game expects.
 	mkdir ../.lbreakouthd
 	echo mode=1 >../.lbreakouthd/lbreakouthd.conf
+	grants+=(write=/home/user env=HOME)
 	window LBreakoutHD lbreakouthd
 }

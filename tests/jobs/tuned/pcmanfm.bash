@@ -9,5 +9,6 @@ job() {
 	convert rose: shelf/rose.gif
 	# The status bar shows the free space.
 	printf '[ui]\nshow_statusbar=0\n' >../.config/pcmanfm/default/pcmanfm.conf
+	grants+=(write=/home/user env=HOME)
 	window '^shelf$' pcmanfm shelf
 }
