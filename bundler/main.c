@@ -20,7 +20,7 @@ static void print_help(FILE *to)
 	      "anywhere.\n\n",
 	      to);
 	for (size_t i = 0; i < COUNT(verbs); i++)
-		fprintf(to, "  %-9s %s\n", verbs[i]->name, verbs[i]->summary);
+		fprintf(to, "  %-10s %s\n", verbs[i]->name, verbs[i]->summary);
 	fputs("\n'holdall VERB --help' explains a verb, and 'holdall --version' prints the "
 	      "version.\n\n"
 	      "Example:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version\n",

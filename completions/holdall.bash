@@ -3,10 +3,11 @@
 _holdall() {
 	local words=
 	case ${COMP_WORDS[1]} in
-	pack) words='--recipe --output --add --map --exclude --library-dir --from --host-lib --entry --arg --env
+	pack) words='--recipe --output --add --map --exclude --library-dir --from --mirror --keyring --tag --platform --host-lib --entry --arg --env
 		--writable --trace --require-gpu --sandbox --allow --lock --level --package --minimal --slim --rules --paths --argv0 --json' ;;
 	inspect) words='--json --sbom' ;;
-	doctor) words='--library-dir --from --json' ;;
+	doctor) words='--library-dir --from --mirror --keyring --json' ;;
+	make-root) words='--mirror --keyring' ;;
 	run) words='--sandbox --allow --explain' ;;
 	export) words=--output ;;
 	cache) words=--older-than ;;
@@ -21,7 +22,7 @@ _holdall() {
 	--allow) words='read= write= env= net gpu display audio terminal home' ;;
 	cache) [ "$COMP_CWORD" != 2 ] || words='list gc clear' ;;
 	esac
-	[ "$COMP_CWORD" != 1 ] || words='pack inspect verify extract test doctor run export cache --help --version'
+	[ "$COMP_CWORD" != 1 ] || words='pack inspect verify extract test doctor run export make-root cache --help --version'
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 	[[ ${COMPREPLY[0]:-} != *= ]] || compopt -o nospace
 }

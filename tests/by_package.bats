@@ -322,3 +322,13 @@ LIB=/usr/lib/x86_64-linux-gnu
 	expect "$(warning_codes app --from root)" left-out-path
 	expect "$(packed_names ^/usr/local/)" 'app data'
 }
+
+@test "on a system without a package database, a program does not bring each one whose name it holds" {
+	make_root
+	rm -r root/var/lib/dpkg
+	finder root/usr/bin/app vim /usr/bin/helper
+	finder root/usr/bin/helper less
+	for name in vim less; do finder root/usr/bin/$name; done
+	holdall pack app --from root -o bundle
+	expect "$(packed_names ^/usr/bin/)" 'app helper'
+}

@@ -27,7 +27,7 @@ load support/common
 	expect "$(./app.holdall)" hello
 	expect "$(findings 0 it*/bin/app -L it*/lib)" ""
 	rm -r it*/lib
-	expect_in "$(holdall doctor it*/bin/app)" 'holdall-make-root bookworm amd64 root libc6 libgreet1'
+	expect_in "$(holdall doctor it*/bin/app)" "/bin/app' --from debian:auto"
 }
 
 @test "another architecture, of the file or of a library" {

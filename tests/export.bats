@@ -39,6 +39,20 @@ unpack_image() {
 		"$(jq -r '.config.Env[0][16:]' image.json)" /holdall/run dlopen libcuda.so.1 driver_text)" 'driver 13000, compiler of driver'
 }
 
+@test "an image asks for the driver's capabilities that the bundle uses" {
+	capabilities() {
+		holdall pack "$@" -o bundle
+		holdall export bundle -o image.tar
+		skopeo inspect --config oci-archive:image.tar | jq -r '.config.Env // [] | .[]' | sed -n 's/^NVIDIA_DRIVER_CAPABILITIES=//p'
+	}
+	compile probe probe.c
+	expect "$(capabilities ./probe)" ''
+	expect "$(capabilities ./probe --host-lib libcuda.so.1)" compute,utility
+	expect "$(capabilities ./probe --add libvulkan.so.1)" utility,graphics,display
+	compile encoder finder.c '-DHELD="libcuda.so.1","libnvidia-encode.so.1",'
+	expect "$(capabilities ./encoder)" compute,utility,video
+}
+
 @test "one bundle always gives one image, and a failure leaves nothing" {
 	pack_probe
 	holdall export bundle -o one.tar

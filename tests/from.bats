@@ -303,3 +303,14 @@ make_static_root() {
 	expect_in "$output" 'plugin update'
 	expect "$(in_empty_root bundle dlopen /opt/real/libplugin.so plugin)" "plugin update"
 }
+
+@test "from a zip that records no modes, programs and scripts are executable" {
+	CC=musl-gcc compile root/opt/app probe.c -static
+	cp root/opt/app root/opt/tool
+	echo '#!/opt/app' >root/opt/job
+	touch root/opt/{notes,run.bat}
+	(cd root && zip -qrk ../dos.zip opt)
+	holdall pack /OPT/APP --from dos.zip --add /OPT -o bundle 2>/dev/null
+	expect "$(holdall inspect bundle --json | jq -r '.files[] | select(.executable).path' | grep -E '^/OPT/[A-Z]*$' | xargs)" \
+		'/OPT/APP /OPT/JOB /OPT/TOOL'
+}

@@ -1,6 +1,7 @@
 # make install and make dist, and what they put in place.
 
 load support/common
+load support/mirror
 
 # The tool under test is built already, and goes into a copy of its build folder.
 make_here() {
@@ -26,7 +27,7 @@ packs_and_runs() {
 }
 
 @test "every verb and option is in the manual, the man page and each completion" {
-	for verb in $(holdall --help | sed -n 's/^  \([a-z]*\)   *[a-z].*/\1/p'); do
+	for verb in $(holdall --help | sed -n 's/^  \([a-z][a-z-]*\)  *[a-z].*/\1/p'); do
 		for word in "$verb" $(holdall "$verb" --help | sed '/^Example/,$d' | grep -oE -- '--[a-z][a-z0-9-]+' | grep -v -- '--help\|--holdall' | cut -c3-); do
 			for file in "$REPOSITORY"/{docs/commands.md,docs/man/holdall.1.scd,completions/*}; do
 				grep -qw -- "$word" "$file" || { echo "$file lacks $word" && false; }
@@ -47,4 +48,17 @@ packs_and_runs() {
 	CC=musl-gcc compile app probe.c -static
 	in_empty_root --bind "$PWD" /work --chdir /work -- build/dist/holdall pack ./app -o bundle
 	run -8 ./bundle exit 8
+
+	# It carries apt, and all that apt needs to check a signature, even by an expired key.
+	offer_greet jessie libgreet1 libgreet.so.1
+	KEY=expired publish jessie
+	vendor_tool libgreet.so.1
+	cp "$BATS_FILE_TMPDIR/keys.gpg" .
+	fetch_in_bare_root() {
+		in_empty_root --bind "$PWD" /work --chdir /work -- build/dist/holdall pack ./tool --from debian:jessie --mirror mirror "$@"
+	}
+	run -1 fetch_in_bare_root
+	expect_in "$output" 'is refused'
+	fetch_in_bare_root --keyring keys.gpg
+	expect "$(./tool.holdall)" jessie
 }

@@ -12,7 +12,7 @@ load support/common
 	expect_in "$output" 'is an intact 32-bit i386 program'
 	expect_in "$output" '/lib/ld-linux.so.2'
 	expect_in "$output" '[missing-interpreter]'
-	expect_in "$output" 'holdall-make-root bookworm i386 root libc6 && holdall pack /profiler --from root'
+	expect_in "$output" 'holdall pack /profiler --from debian:auto'
 	holdall pack ./profiler -o bundle
 	expect "$(in_empty_root bundle)" probe
 }

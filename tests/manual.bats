@@ -43,13 +43,6 @@ load support/sandbox
 	expect "$output" $'42\n42'
 }
 
-@test "a reproducible demo" {
-	needs_back_end landlock
-	unset HOLDALL_SANDBOX
-	follow docs/demo.md
-	expect_in "$output" 'Hello from a bundle'
-}
-
 @test "every link in the manual leads to a file and a heading" {
 	cd "$REPOSITORY"
 	links=$(grep -oE '\]\([^)]+\)' README.md docs/*.md)

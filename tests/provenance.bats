@@ -1,6 +1,7 @@
 # Which package each file came from, the SBOM, and lock files.
 
 load support/common
+load support/packages
 
 # owner BUNDLE PATTERN: of the first file whose path matches.
 owner() {
@@ -31,16 +32,45 @@ owner() {
 	expect_in "$(holdall inspect bundle --sbom)" '"pkg:conda/app@1.2?channel=conda-forge&subdir=linux-64"'
 }
 
-@test "rpm's packages are recorded" {
+@test "a diverted file belongs to its own package, and its place to the one that diverted it" {
+	make_root
+	finder root/usr/bin/app
+	finder root/usr/bin/app.real
+	package original -- /usr/bin/app
+	package wrapper -- /usr/bin/app
+	printf '%s\n' /usr/bin/app /usr/bin/app.real wrapper >root/var/lib/dpkg/diversions
+	holdall pack app --from root --add /usr/bin/app.real -o bundle
+	expect "$(owner bundle 'bin/app$'), $(owner bundle app.real)" 'deb wrapper 1, deb original 1'
+}
+
+@test "apk's packages are recorded, and bring their data" {
+	CC=musl-gcc compile root/usr/bin/app probe.c -static
+	put /usr/share/app/table
+	put /usr/share/other/table
+	put /etc/os-release ID=alpine
+	put /lib/apk/db/installed "$(printf '%s\n' P:app V:1.2-r0 A:x86_64 L:MIT 'D:tables>=1 !other' F:usr/bin R:app Z:Q1= '' \
+		P:app-data V:1 p:tables=1 F:usr/share/app R:table '' P:other V:1 F:usr/share/other R:table)"
+	holdall pack app --from root -o bundle
+	expect "$(files_of bundle | grep table)" /usr/share/app/table
+	expect_in "$(holdall inspect bundle --sbom)" '"pkg:apk/alpine/app@1.2-r0?arch=x86_64"'
+}
+
+@test "rpm's packages are recorded, and its database is only read" {
 	CC=musl-gcc compile root/usr/bin/app probe.c -static
 	install -D /dev/stdin root/usr/share/licenses/app/COPYING <<<terms
-	printf '%s\n' 'Name: app' 'Version: 3' 'Release: 1' 'License: MIT' 'Summary: app' %description %install \
+	printf '%s\n' 'Name: app' 'Epoch: 2' 'Version: 3' 'Release: 1' 'License: MIT' 'Summary: app' %description %install \
 		"cp -r $PWD/root/usr %{buildroot}" %files /usr/bin/app '%license /usr/share/licenses/app/COPYING' >app.spec
 	rpmbuild --quiet -bb --define "_topdir $PWD/top" --define '_build_id_links none' app.spec
 	rpm --dbpath "$PWD/root/var/lib/rpm" --install --justdb --nodeps top/RPMS/*/*.rpm 2>/dev/null
+	rm -f root/var/lib/rpm/{*-shm,*-wal,.rpm.lock}
+	tar -cf before.tar root
 	holdall pack app --from root -o bundle
-	expect "$(owner bundle bin/app)" 'rpm app 3-1'
+	tar -cf - root | cmp - before.tar
+	expect "$(owner bundle bin/app)" 'rpm app 2:3-1'
+	expect_in "$(holdall inspect bundle --sbom)" '/app@3-1?arch=x86_64&epoch=2"'
 	expect_in "$(files_of bundle)" /.holdall/licenses/app/COPYING
+	holdall pack top/RPMS/*/*.rpm
+	run -8 ./app.holdall exit 8
 }
 
 @test "a lock file is written once, moves with the checkout, and names what changed" {
@@ -68,4 +98,37 @@ owner() {
 	echo nonsense >one/inputs.lock
 	refuses 1 'inputs.lock:1: expected a SHA-256' pack one third
 	[ ! -e third ]
+}
+
+@test "a mismatch with the lock file lists every difference, by package" {
+	make_root
+	finder root/usr/bin/app
+	for name in changed gone; do put /usr/share/app/$name; done
+	put /usr/share/old/data
+	put /usr/share/new/data
+	package app 'Depends: old | new' -- /usr/bin/app /usr/share/app/{changed,gone}
+	package old -- /usr/share/old/data
+	echo one >own
+	holdall pack app --from root --add own --lock lock -o bundle
+
+	echo two | tee own >root/usr/share/app/changed
+	rm root/usr/share/app/gone root/var/lib/dpkg/info/old.list
+	package new -- /usr/share/new/data
+	sed -i '/^Package: libc6/,/^$/s/^Version: 1/&.1/' root/var/lib/dpkg/status
+	run -1 holdall pack app --from root --add own --lock lock -o bundle
+	expect "$(sed 's/^holdall: //' <<<"$output")" "$(
+		cat <<-END
+			files of no package:
+			  $PWD/own has changed
+			app:
+			  /usr/share/app/changed has changed
+			  /usr/share/app/gone has left the bundle
+			libc6 has gone from version 1 to 1.1:
+			new 1 is new:
+			  /usr/share/new/data is new
+			old 1 has left the bundle:
+			  /usr/share/old/data has left the bundle
+			the inputs differ from lock in these 8 ways; restore the inputs, or remove lock to accept them
+		END
+	)"
 }

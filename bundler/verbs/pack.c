@@ -54,7 +54,7 @@ static void print_help(void)
 	     "In --arg and --env, ${ROOT} is the unpacked tree, ${BUNDLE} is the bundle's path, "
 	     "and\n"
 	     "any other ${KEY} is the caller's variable.\n\n"
-	     "Examples:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version\n"
+	     "Example:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version\n"
 	     "  holdall pack ./old-tool --from debian:auto");
 }
 

@@ -114,26 +114,45 @@ static int write_json(int layout_fd, const char *name, json_t *document)
 	return text ? create_with_text_at(layout_fd, name, text) : -1;
 }
 
-/* NVIDIA's container runtime mounts only the driver's libraries that this variable asks for. */
-static json_t *driver_capabilities(const struct launch *launch)
+/* Whether the bundle links to one of these libraries of the driver, or holds its name to open it.
+ */
+static bool uses_any(const struct bundle *bundle, const char *tree, const char *const *names)
 {
-	uint32_t kinds = launch->drivers.kinds;
-	bool uses_video = kinds & DRIVER_VIDEO;
-	bool uses_graphics = kinds & (DRIVER_OPENGL | DRIVER_VULKAN);
-	vector_each (library, &launch->host_libraries) {
-		uses_video |= text_after(library->name, "libnvcuvid.") ||
-			      text_after(library->name, "libnvidia-encode.") ||
-			      text_after(library->name, "libnvidia-opticalflow.");
-		uses_graphics |= text_after(library->name, "libnvoptix.") != NULL;
+	if (!(bundle->launch.drivers.kinds & DRIVER_CUDA))
+		return false;
+	for (; *names; names++) {
+		vector_each (library, &bundle->launch.host_libraries)
+			if (text_after(library->name, *names))
+				return true;
+		vector_each (entry, &bundle->manifest.entries) {
+			bool is_code =
+				(entry->flags & ENTRY_EXECUTABLE) || strstr(entry->path, ".so");
+			cleanup_free char *path = path_join(tree, entry->path);
+			if (entry->type == ENTRY_FILE && is_code && file_contains(path, *names))
+				return true;
+		}
 	}
-	/* The video libraries need libcuda. */
-	bool uses_compute = (kinds & (DRIVER_CUDA | DRIVER_OPENCL)) || uses_video;
-	return json_sprintf("NVIDIA_DRIVER_CAPABILITIES=%sutility%s%s",
-			    uses_compute ? "compute," : "",
-			    uses_graphics ? ",graphics,display" : "", uses_video ? ",video" : "");
+	return false;
 }
 
-static json_t *configuration(const struct launch *launch, const json_t *layer)
+/* NVIDIA's container runtime mounts only the driver's libraries that this variable asks for. */
+static char *driver_capabilities(const struct bundle *bundle, const char *tree)
+{
+	static const char *const video[] = { "libnvcuvid.so", "libnvidia-encode.so",
+					     "libnvidia-opticalflow.so", NULL };
+	static const char *const ray_tracing[] = { "libnvoptix.so", NULL };
+	uint32_t kinds = bundle->launch.drivers.kinds;
+	bool uses_video = (kinds & DRIVER_VIDEO) || uses_any(bundle, tree, video);
+	bool uses_graphics =
+		(kinds & (DRIVER_OPENGL | DRIVER_VULKAN)) || uses_any(bundle, tree, ray_tracing);
+	/* The video libraries need libcuda. */
+	bool uses_compute = (kinds & (DRIVER_CUDA | DRIVER_OPENCL)) || uses_video;
+	return xformat("NVIDIA_DRIVER_CAPABILITIES=%sutility%s%s", uses_compute ? "compute," : "",
+		       uses_graphics ? ",graphics,display" : "", uses_video ? ",video" : "");
+}
+
+static json_t *configuration(const struct launch *launch, const char *capabilities,
+			     const json_t *layer)
 {
 	/* An image may be read-only, so the folders where engines put the driver are named here. */
 	json_t *variables = json_array();
@@ -143,7 +162,7 @@ static json_t *configuration(const struct launch *launch, const json_t *layer)
 						"nvidia/lib64:/usr/lib/%s-linux-gnu:/usr/lib64",
 						machine_name(launch->machine)));
 	if (launch->drivers.kinds & DRIVER_GPU_KINDS)
-		json_array_append_new(variables, driver_capabilities(launch));
+		json_array_append_new(variables, json_string(capabilities));
 	return json_pack("{ss ss s{s[s] so} s{ss s[O]}}", "architecture",
 			 machine_find(machine_family(launch->machine))->oci_name, "os", "linux",
 			 "config", "Entrypoint", TREE_PLACE "/" TREE_LAUNCHER, "Env", variables,
@@ -152,6 +171,8 @@ static json_t *configuration(const struct launch *launch, const json_t *layer)
 
 static int write_layout(const struct bundle *bundle, const char *root, const char *layout)
 {
+	cleanup_free char *tree = path_join(root, TREE_NAME);
+	cleanup_free char *capabilities = driver_capabilities(bundle, tree);
 	cleanup_free char *blobs = path_join(layout, "blobs/sha256");
 	if (make_folders(blobs, 0755) < 0)
 		return -1;
@@ -161,7 +182,9 @@ static int write_layout(const struct bundle *bundle, const char *root, const cha
 	    remove_tree(root) < 0)
 		return -1;
 	cleanup(json_decrefp) json_t *layer = add_blob(layout_fd, MEDIA("layer.v1.tar"));
-	if (!layer || write_json(layout_fd, "draft", configuration(&bundle->launch, layer)) < 0 ||
+	if (!layer ||
+	    write_json(layout_fd, "draft", configuration(&bundle->launch, capabilities, layer)) <
+		    0 ||
 	    write_json(layout_fd, "draft",
 		       json_pack("{si ss so s[O]}", "schemaVersion", 2, "mediaType",
 				 MEDIA("manifest.v1+json"), "config",

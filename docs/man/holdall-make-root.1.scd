@@ -10,14 +10,14 @@ holdall-make-root - build a root of Debian's packages to pack from
 
 # DESCRIPTION
 
-Unpacks the packages and all that they depend on into _DIR_, for
-*holdall pack --from*. It needs *mmdebstrap*(1) and no root rights, installs
+The same as *holdall make-root*. It unpacks the packages and all that they depend
+on into _DIR_, for *holdall pack --from*. It needs no root rights, installs
 nothing, and runs none of the packages' scripts.
 
 # ENVIRONMENT
 
 *MIRROR*
-	Another archive, as a release that has left the usual one needs.
+	Another archive to fetch from.
 
 # SEE ALSO
 

@@ -7,6 +7,7 @@ holdall - pack a Linux program into one file that runs anywhere
 # SYNOPSIS
 
 *holdall pack* _PROGRAM_ [_OPTION_...] [-- _TRACE-ARG_...]++
+*holdall pack* --from _IMAGE_ [_OPTION_...]++
 *holdall pack* --recipe _FILE_ [_OPTION_...]++
 *holdall inspect* _BUNDLE_ [--json|--sbom]++
 *holdall verify* _BUNDLE_++
@@ -15,18 +16,21 @@ holdall - pack a Linux program into one file that runs anywhere
 *holdall doctor* _FILE_ [-L _DIR_] [--from _SOURCE_] [--json]++
 *holdall run* [--sandbox] [--allow _WHAT_]... [--explain] _BUNDLE_ [_ARG_...]++
 *holdall export* _BUNDLE_ -o _FILE_++
+*holdall make-root* _RELEASE_ _ARCH_ _DIR_ _PACKAGE_... [--mirror _URL_] [--keyring _FILE_]++
 *holdall cache* list | gc [--older-than _DAYS_] | clear
 
 # DESCRIPTION
 
 *pack* puts a program, its libraries, its loader and its data into a bundle.
-The program may also be an AppDir, a vendor's folder or a .jar. A bundle is one file that
+The program may also be an AppDir, a vendor's folder, a .deb, an .rpm or a .jar.
+A bundle is one file that
 unpacks itself once and then behaves as the program. *inspect* shows what is
 inside, *verify* checks its hashes, and *extract* writes a tree that _DIR_/run
 starts. *test* runs a bundle with the host hidden, and names what it lacks.
 *doctor* says why a program or bundle will not start here. *run --sandbox*
 confines a bundle that you do not trust, and with *--explain* lists afterwards
-what it denied. *export* writes an OCI image.
+what it denied. *export* writes an OCI image. *make-root* unpacks a
+distribution's packages into a folder to pack from.
 
 # OPTIONS OF PACK
 
@@ -51,6 +55,17 @@ what it denied. *export* writes an OCI image.
 
 *--from* _SOURCE_
 	Take files from a folder, archive, .deb, .rpm or image instead of the host.
+	With an image and no _PROGRAM_, its entry point is packed.
+
+*--from* debian:_RELEASE_[/_ARCH_], *--from* ubuntu:_RELEASE_[/_ARCH_]
+	Fetch what the program needs from that release. _RELEASE_ is a name, a number,
+	or auto for the newest that has all of it.
+
+*--mirror* _URL_, *--keyring* _FILE_
+	Fetch from this archive, and also trust these keys to sign it.
+
+*--tag* _NAME_, *--platform* _OS_/_ARCH_
+	Choose among the images of *--from*.
 
 *--host-lib* _SONAME_
 	Always take this library from the host.
@@ -73,7 +88,7 @@ what it denied. *export* writes an OCI image.
 	Give each user a lasting copy of this packed file or folder.
 
 *--package* _NAME_
-	Add an installed package, with what it depends on.
+	Add a package, with what it depends on.
 
 *--minimal*
 	Take only the libraries and what rules name: nothing by package.
@@ -98,7 +113,8 @@ what it denied. *export* writes an OCI image.
 	net, gpu, display, audio, terminal or home.
 
 *--lock* _FILE_
-	Record each input's hash, and from then on fail if one changes.
+	Record each input's hash. From then on, fetch the same packages, and fail if
+	an input changes.
 
 *--level* fast|default|small
 	Compression.
@@ -119,7 +135,7 @@ that sees the host, so the program may run several times. A failure comes with a
 # ENVIRONMENT
 
 *HOLDALL_CACHE*
-	Where bundles unpack.
+	Where bundles unpack, and where downloads are kept.
 
 *HOLDALL_DEBUG*
 	1 explains each step.

@@ -2,6 +2,7 @@
 
 load ../support/common
 load ../support/manual
+load ../support/sandbox
 
 @test "a legacy binary" {
 	CC="cc -m32" compile old-tool probe.c
@@ -12,6 +13,18 @@ load ../support/manual
 	jar cfe app.jar Native Native.class
 	follow docs/legacy.md
 	expect "$(./java.holdall)" 7
+}
+
+@test "a reproducible demo" {
+	needs_back_end landlock
+	unset HOLDALL_SANDBOX
+	follow docs/demo.md
+	expect_in "$output" 'Hello from a bundle'
+}
+
+@test "fetching" {
+	follow docs/fetching.md
+	expect_in "$output" 'Hello, world!'
 }
 
 @test "clusters" {

@@ -65,8 +65,7 @@ check_old_glibc() {
 	cp newer/usr/bin/jq tool
 	./tool -n 1 2>/dev/null && skip "this machine's glibc is new enough"
 	expect_in "$(findings 1 ./tool)" "error symbol-version"
-	PATH=$REPOSITORY/scripts:$PATH
-	eval "$(holdall doctor ./tool | grep -om1 'holdall-make-root .*')"
+	eval "$(holdall doctor ./tool | grep -o 'holdall pack .*')"
 	expect "$(./tool.holdall -n 6*7)" 42
 
 	# This glibc gives a plug-in no executable stack.
@@ -95,8 +94,8 @@ check_old_glibc() {
 
 @test "holdall-make-root needs no root rights, and leaves nothing when it fails" {
 	mkdir -m 777 out
-	cp "$REPOSITORY/scripts/holdall-make-root" .
-	as_user env "HOME=$PWD/out" ./holdall-make-root bookworm i386 out/root hello
+	cp "$HOLDALL" "$REPOSITORY/scripts/holdall-make-root" .
+	as_user env -u HOLDALL_CACHE "HOME=$PWD/out" ./holdall-make-root bookworm i386 out/root hello
 	holdall pack hello --from out/root -o bundle
 	expect "$(LC_ALL=C ./bundle)" "Hello, world!"
 	run -1 make_root bookworm i386 out/other no-such-package

@@ -7,8 +7,8 @@ gnupg() {
 	gpg --homedir "$BATS_FILE_TMPDIR/gnupg" --batch --quiet --passphrase '' "$@" 3>&- 2>/dev/null
 }
 
-# The keys "current" and "stranger", and "expired", which was valid in 2015.
-make_keys() {
+# The keys "current" and "stranger", and "expired", which was valid in 2015; and a package of libc.
+setup_file() {
 	mkdir -m 700 "$BATS_FILE_TMPDIR/gnupg"
 	gnupg --quick-generate-key current ed25519 sign never
 	gnupg --quick-generate-key stranger ed25519 sign never
@@ -19,10 +19,6 @@ make_keys() {
 	cp -L $LIBRARIES/{libc.so.6,ld-linux-x86-64.so.2} "$BATS_FILE_TMPDIR/libc6$LIBRARIES"
 	ln -s $LIBRARIES/ld-linux-x86-64.so.2 "$BATS_FILE_TMPDIR/libc6/lib64"
 	build_deb "$BATS_FILE_TMPDIR/libc6" libc6 2.36 'Source: glibc' >/dev/null
-}
-
-setup_file() {
-	make_keys
 }
 
 teardown_file() {

@@ -4,6 +4,7 @@
 
 #include "bundler/gather/unasked.h"
 #include "bundler/packages/layout.h"
+#include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/host_paths.h"
 
@@ -54,8 +55,9 @@ static enum relation relation_to(const struct named_program *candidate)
 /* Debian counts Perl as essential, but it comes with a large library. */
 static bool is_basic_tool(const struct named_program *candidate)
 {
-	return candidate->package && candidate->package->is_essential &&
-	       !text_after(candidate->real->name, "perl");
+	if (!candidate->package)
+		return is_shell_name(candidate->real->name);
+	return candidate->package->is_essential && !text_after(candidate->real->name, "perl");
 }
 
 /* "gzip" and "xz" are no ordinary words, as their packages' names show. */
@@ -134,13 +136,21 @@ static enum decision judge_for_package(const struct named_program *candidate)
 	return IGNORE;
 }
 
+/* On a system whose packages are not known, all its programs lie side by side there. */
+static bool is_in_systems_folder(const struct source_path *place)
+{
+	return layout_is_common_folder(place->folder->text) &&
+	       !path_under(place->text, "/usr/local");
+}
+
 /* Nothing declares what such a holder needs, so any installed program counts. */
 static enum decision judge_without_package(const struct named_program *candidate)
 {
 	const struct mention *mention = candidate->mention;
 	const struct part *holder = &mention->holder;
 	bool is_neighbour = mention->kind == MENTION_RELATIVE_PATH ||
-			    mention->path->folder == holder->place->folder;
+			    (mention->path->folder == holder->place->folder &&
+			     !is_in_systems_folder(holder->place));
 	if (!part_can_start_programs(candidate->so_far, holder))
 		return IGNORE;
 	if (is_neighbour)
