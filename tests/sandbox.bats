@@ -222,32 +222,36 @@ check_without_pidfd_getfd() {
 	is_stopped "${contained[@]}" connect "$PWD/folder/stream"
 	is_stopped "${contained[@]}" --holdall-allow net connect "$PWD/folder/stream"
 	"${contained[@]}" --holdall-allow net tcp "$port"
-	local display=("${contained[@]}" --holdall-allow display connect "$PWD/folder/stream")
 	export WAYLAND_DISPLAY=$PWD/folder/stream
+	local display=(--holdall-allow display connect "$WAYLAND_DISPLAY")
 	if [[ $HOLDALL_SANDBOX != *-4 ]] && [ "$(landlock_abi)" -ge 9 ]; then
-		"${display[@]}"
+		"${contained[@]}" --holdall-allow net "${display[@]}"
 	else
 		# The cure comes from the sandboxed process, by way of init.
-		refuses 125 '; let the container use pidfd_getfd' "${display[@]}"
+		refuses 125 '; let the container use pidfd_getfd' "${contained[@]}" --holdall-allow net "${display[@]}"
+	fi
+	if [[ $HOLDALL_SANDBOX == landlock* ]]; then
+		"${contained[@]}" "${display[@]}"
+		"${contained[@]}" own-socket mine
 	fi
 }
 
-@test "namespaces: where the broker cannot connect, no other socket is reached than Landlock can check" {
+@test "namespaces: without pidfd_getfd, a local socket is reached only where that can be checked" {
 	needs_back_end namespaces
 	check_without_pidfd_getfd
 }
 
-@test "namespaces-4: where the broker cannot connect, no other socket is reached than Landlock can check" {
+@test "namespaces-4: without pidfd_getfd, a local socket is reached only where that can be checked" {
 	needs_back_end namespaces-4
 	check_without_pidfd_getfd
 }
 
-@test "landlock: where the broker cannot connect, no other socket is reached than Landlock can check" {
+@test "landlock: without pidfd_getfd, a local socket is reached only where that can be checked" {
 	needs_back_end landlock
 	check_without_pidfd_getfd
 }
 
-@test "landlock-4: where the broker cannot connect, no other socket is reached than Landlock can check" {
+@test "landlock-4: without pidfd_getfd, a local socket is reached only where that can be checked" {
 	needs_back_end landlock-4
 	check_without_pidfd_getfd
 }

@@ -67,6 +67,7 @@ check_discarded() {
 	discards x.png write=. 'echo x >x.png'
 	discards 'a, b, inner/c and more' write=. 'mkdir inner; for name in a b inner/c inner/d; do : >$name; done'
 	discards /tmp/x.png write=/tmp 'echo x >/tmp/x.png'
+	discards /dev/shm/x.png write=/dev/shm 'echo x >/dev/shm/x.png'
 	# shellcheck disable=SC2088
 	discards '~/.settings' home 'echo x >~/.settings'
 	expect_silent holdall run --sandbox shell -c 'mkdir .cache; echo x >.cache/file; echo x >gone; rm gone'

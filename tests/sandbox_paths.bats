@@ -25,7 +25,7 @@ check_fixed_folders() {
 		cp /proc/\$\$/exe /tmp/$name/program
 		/tmp/$name/program -c 'cat /dev/shm/$name/copy \$TMPDIR/$name/hard'
 		ls /tmp/$name/
-		rm -r /tmp/$name"
+		rm -r /tmp/$name /dev/shm/$name"
 	expect "${lines[*]} $stderr" 'kept kept hard inner moved program '
 	[ ! -e "/tmp/$name" ] && [ ! -e "/dev/shm/$name" ]
 }
@@ -50,6 +50,19 @@ check_grant_in_tmp() {
 	pack_tools
 	mkdir folder
 	each_old_and_new check_grant_in_tmp
+}
+
+check_way() {
+	expect "$(./shell --holdall-allow read=way/first --holdall-allow read=way/inner/second -c 'ls way way/inner; exec 5<way; cat way/f*' | xargs)" \
+		'way: first inner way/inner: second content'
+}
+
+@test "a folder above granted files can be opened, and lists only those" {
+	pack_tools
+	mkdir -p way/inner
+	echo content >way/first
+	touch way/inner/second way/forbidden
+	each_back_end check_way
 }
 
 check_absent() {

@@ -25,13 +25,16 @@ prints() {
 	BACK_ENDS='namespaces namespaces-0 landlock landlock-4' each_back_end prints "$output" queue
 }
 
-@test "with Landlock, a signal interrupts no call on a path but the opening of a FIFO" {
-	needs_back_end landlock
+check_paths() {
+	prints "$1" paths name </dev/null
+	prints "$1" paths /tmp/name </dev/null
+}
+
+@test "a signal interrupts no call on a path but the opening of a FIFO" {
 	pack_interrupted
 	run -0 ./interrupted paths name
 	expect "${lines[*]}" '0 failed FIFO: Interrupted system call'
-	prints "$output" paths name
-	prints "$output" paths /tmp/name
+	BACK_ENDS='namespaces landlock' each_back_end check_paths "$output"
 }
 
 # terminate HOW ACTION: signals the bundle, which leads a process group, and prints what it counted.

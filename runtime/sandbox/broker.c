@@ -49,7 +49,7 @@ static int64_t perform(struct broker_call *call)
 	enum operation operation = call->known->operation;
 	if (operation == OPERATION_PTRACE)
 		return tracer_make_way(call);
-	if (call->broker->verdicts.of[CLASS_PATH] == SECCOMP_RET_USER_NOTIF)
+	if (call->broker->verdicts.of[CLASS_TRACE] == SECCOMP_RET_USER_NOTIF)
 		tracer_attach(call->thread);
 	if (tracer_has_rewritten(call))
 		return BROKER_CONTINUE;

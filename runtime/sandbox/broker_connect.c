@@ -1,6 +1,7 @@
 #include "runtime/sandbox/broker_connect.h"
 
 #include "runtime/sandbox/broker_call.h"
+#include "runtime/sandbox/broker_replacement.h"
 #include "runtime/sandbox/processes.h"
 
 #include <fcntl.h>
@@ -108,6 +109,8 @@ int64_t connections_make(const struct broker_call *call, const struct address *a
 			 int target_fd)
 {
 	cleanup_fd int fd = broker_call_take_fd(call, (int)call->arguments[0]);
+	if (fd < 0 && target_fd >= 0 && broker_support() == BROKER_WITHOUT_CONNECT)
+		fd = broker_replace_socket(call, (int)call->arguments[0]);
 	if (fd < 0)
 		return fd;
 	struct connection connection = {

@@ -101,14 +101,16 @@ static int change(struct broker_call *call, const char *handle)
 	}
 }
 
-/* A pipe, a socket or a file in memory has no name by which anyone could find it changed. */
-static bool is_nameless(const struct broker_target *target, enum operation operation)
+/* A pipe, a socket or a file in memory has no name by which anyone could find it changed. By a path
+ * in /proc it could be another process's, so only a descriptor counts. */
+static bool is_nameless(const struct broker_target *target, const struct call_path *path)
 {
 	mode_t mode = target->status.st_mode;
+	if (path->text[0])
+		return false;
 	if (S_ISFIFO(mode) || S_ISSOCK(mode))
 		return target->real[0] != '/';
-	return S_ISREG(mode) && target->status.st_nlink == 0 && operation != OPERATION_TRUNCATE &&
-	       operation != OPERATION_TRUNCATE_64;
+	return S_ISREG(mode) && target->status.st_nlink == 0;
 }
 
 static int watch(struct broker_call *call, struct call_path *path)
@@ -147,8 +149,7 @@ int64_t broker_perform_on_file(struct broker_call *call)
 		broker_judge_path(call, &path, &lookup, INTENT_WRITE);
 	if (result < 0)
 		return result;
-	if (broker_target_is_writable(&target, confinement) ||
-	    is_nameless(&target, call->known->operation) ||
+	if (broker_target_is_writable(&target, confinement) || is_nameless(&target, &path) ||
 	    terminals_has(&call->broker->terminals, &target.status))
 		return change(call, target.handle);
 	broker_note(call->broker, NOTE_WRITE, target.real);

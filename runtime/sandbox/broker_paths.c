@@ -3,6 +3,7 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/driver_names.h"
+#include "runtime/sandbox/listings.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -183,6 +184,21 @@ static void redirect(struct rewrite *rewrite, const struct call_path *path,
 	rewrite_add_data(rewrite, path->argument, text, strlen(text) + 1);
 }
 
+/* Landlock cannot open a folder without all that is under it. A program that wants to list one on
+ * the way gets a stand-in. Any other only wants to come back to it, for which O_PATH will do. */
+static void open_folder_on_the_way(struct rewrite *rewrite, const struct broker_call *call,
+				   const struct call_path *path, const struct lookup *lookup)
+{
+	uint64_t flags = call->values[0];
+	if (intent_of_open(flags) == INTENT_LIST) {
+		cleanup_free char *listing = listing_make(call->broker->confinement, lookup->path);
+		if (listing)
+			rewrite_add_data(rewrite, path->argument, listing, strlen(listing) + 1);
+	} else if (intent_of_open(flags) == INTENT_READ && !(flags & O_PATH)) {
+		rewrite_add_value(rewrite, path->argument + 1, flags | O_PATH);
+	}
+}
+
 int64_t broker_follow_paths(struct broker_call *call)
 {
 	const struct confinement *confinement = call->broker->confinement;
@@ -204,6 +220,8 @@ int64_t broker_follow_paths(struct broker_call *call)
 			return result;
 		if (lookup.is_redirected)
 			redirect(&rewrite, &path, &lookup);
+		else if (operation == OPERATION_OPEN && lookup.place == PLACE_ON_THE_WAY)
+			open_folder_on_the_way(&rewrite, call, &path, &lookup);
 	}
 	if (has_two && !confinement->has_namespaces &&
 	    confinement->landlock_abi < LANDLOCK_WITH_REFER)

@@ -25,6 +25,8 @@ enum call_class {
 	CLASS_TRUNCATE,
 	/* Closes the caller's memory to other processes, and so to the broker. */
 	CLASS_UNDUMPABLE,
+	/* Becomes a tracer, or asks for one. */
+	CLASS_TRACE,
 	/* Fails without a capability. xterm makes it as root, and gives up then. */
 	CLASS_SET_GROUPS,
 	/* Signals a process by its id. */

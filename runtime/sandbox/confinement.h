@@ -20,4 +20,7 @@ struct confinement {
 	const char *home;
 	const char *temporary; /* the program's /tmp */
 	const char *shared_memory; /* its /dev/shm */
+	/* Without namespaces: a folder that only init writes and the program reads; see listings.h.
+	 */
+	const char *listings;
 };

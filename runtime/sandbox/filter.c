@@ -78,7 +78,10 @@ static void protect_host_sockets(struct verdicts *verdicts, const struct confine
 		return;
 	}
 	verdicts->of[CLASS_LOCAL_DATAGRAM] = DENY(EACCES);
-	if (support == BROKER_FULL)
+	/* Without namespaces and `net`, the program has only local sockets, which the broker can
+	 * replace. */
+	bool can_replace = support != BROKER_NONE && !confinement->has_namespaces && !policy->net;
+	if (support == BROKER_FULL || can_replace)
 		verdicts->of[CLASS_CONNECT] = ASK_BROKER;
 	else if (policy->net)
 		verdicts->of[CLASS_LOCAL_STREAM] = DENY(EACCES);
@@ -112,6 +115,9 @@ struct verdicts filter_decide(const struct confinement *confinement, enum broker
 		verdicts.of[CLASS_PATH] = ASK_BROKER;
 	if (support != BROKER_NONE && confinement->explains)
 		verdicts.of[CLASS_SEND] = ASK_BROKER;
+	/* Init then traces the program, and must make way for a debugger. */
+	if (is_brokered(&verdicts, CLASS_METADATA))
+		verdicts.of[CLASS_TRACE] = ASK_BROKER;
 	/* The call may as well succeed in a user namespace, whose owner can trace all in it. */
 	if (is_brokered(&verdicts, CLASS_METADATA) || is_brokered(&verdicts, CLASS_CONNECT))
 		verdicts.of[CLASS_UNDUMPABLE] = confinement->has_namespaces ? SKIP : DENY(EPERM);

@@ -16,7 +16,7 @@ struct verdicts {
 /* How much of the broker works on this host. */
 enum broker_support {
 	BROKER_NONE,
-	BROKER_WITHOUT_CONNECT, /* it cannot get at the program's sockets */
+	BROKER_WITHOUT_CONNECT, /* it cannot copy the program's sockets */
 	BROKER_FULL,
 };
 

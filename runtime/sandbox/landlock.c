@@ -77,7 +77,8 @@ static int allow_view(const struct ruleset *ruleset, const struct confinement *c
 		return -1;
 	if (allow_path(ruleset, confinement->home, RIGHTS_WRITE, err) < 0 ||
 	    allow_path(ruleset, confinement->temporary, RIGHTS_WRITE, err) < 0 ||
-	    allow_path(ruleset, confinement->shared_memory, RIGHTS_WRITE, err) < 0)
+	    allow_path(ruleset, confinement->shared_memory, RIGHTS_WRITE, err) < 0 ||
+	    allow_path(ruleset, confinement->listings, RIGHTS_READ, err) < 0)
 		return -1;
 	/* The memory, variables and descriptors of processes outside stay closed: Landlock denies
 	 * whatever in /proc needs the right to trace them. */

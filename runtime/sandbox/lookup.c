@@ -81,7 +81,8 @@ enum place lookup_place(const struct confinement *confinement, const char *path)
 	if (view->policy->terminal &&
 	    (path_under(path, "/dev/pts") || text_equal(path, "/dev/ptmx")))
 		return PLACE_WRITABLE;
-	if (is_stream_link(path))
+	if (is_stream_link(path) ||
+	    (confinement->listings && path_under(path, confinement->listings)))
 		return PLACE_READABLE;
 	return is_on_the_way(confinement, path) ? PLACE_ON_THE_WAY : PLACE_HIDDEN;
 }

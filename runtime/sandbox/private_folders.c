@@ -18,7 +18,7 @@ static char *make_unique_folder(const char *place)
 }
 
 /* A program that enters /tmp and goes on from there must still find what it was granted. */
-static void link_granted_names(const struct view *view, const char *folder, const char *stand_in)
+static int link_granted_names(const struct view *view, const char *folder, const char *stand_in)
 {
 	vector_each (entry, &view->entries) {
 		const char *rest = path_under(entry->path, folder);
@@ -27,9 +27,10 @@ static void link_granted_names(const struct view *view, const char *folder, cons
 		int length = (int)(strchrnul(rest + 1, '/') - rest);
 		cleanup_free char *target = xformat("%s%.*s", folder, length, rest);
 		cleanup_free char *link = xformat("%s%.*s", stand_in, length, rest);
-		if (symlink(target, link) < 0)
-			continue;
+		if (symlink(target, link) < 0 && errno != EEXIST)
+			return -1;
 	}
+	return 0;
 }
 
 int private_folders_make(struct scratch *scratch, struct confinement *confinement,
@@ -45,13 +46,15 @@ int private_folders_make(struct scratch *scratch, struct confinement *confinemen
 	scratch->in_memory = make_unique_folder("/dev/shm");
 	confinement->home = path_join(scratch->on_disk, "home");
 	confinement->temporary = path_join(scratch->on_disk, "tmp");
+	confinement->listings = path_join(scratch->on_disk, "listings");
 	confinement->shared_memory =
 		path_join(scratch->in_memory ? scratch->in_memory : scratch->on_disk, "shm");
 	if (mkdir(confinement->home, 0700) < 0 || mkdir(confinement->temporary, 0700) < 0 ||
-	    mkdir(confinement->shared_memory, 0700) < 0)
+	    mkdir(confinement->shared_memory, 0700) < 0 || mkdir(confinement->listings, 0700) < 0)
 		return fail_errno(err, NO_CURE, "cannot make a folder in %s", scratch->on_disk);
-	link_granted_names(confinement->view, "/tmp", confinement->temporary);
-	link_granted_names(confinement->view, "/dev/shm", confinement->shared_memory);
+	if (link_granted_names(confinement->view, "/tmp", confinement->temporary) < 0 ||
+	    link_granted_names(confinement->view, "/dev/shm", confinement->shared_memory) < 0)
+		return fail_errno(err, NO_CURE, "cannot make a link in %s", scratch->on_disk);
 	return 0;
 }
 
@@ -76,6 +79,7 @@ static void note_file(struct search *search, const char *path)
 	const char *working_folder = confinement->view->working_folder;
 	const char *in_home = path_under(path, confinement->home);
 	const char *in_working_folder = working_folder ? path_under(path, working_folder) : NULL;
+	const char *in_shared_memory = path_under(path, confinement->shared_memory);
 	search->notes_left--;
 	if (in_home && (in_home[1] == '.' || working_folder) && !confinement->view->policy->home) {
 		cleanup_free char *name = xformat("~%s", in_home);
@@ -84,6 +88,9 @@ static void note_file(struct search *search, const char *path)
 		channel_send_note(search->channel, NOTE_LOST_OUTPUT, in_home + 1);
 	} else if (in_working_folder && confinement->has_namespaces) {
 		channel_send_note(search->channel, NOTE_LOST_OUTPUT, in_working_folder + 1);
+	} else if (in_shared_memory) {
+		cleanup_free char *name = xformat("/dev/shm%s", in_shared_memory);
+		channel_send_note(search->channel, NOTE_LOST_SHARED_MEMORY, name);
 	} else {
 		cleanup_free char *name =
 			xformat("/tmp%s", path_under(path, confinement->temporary));
@@ -116,7 +123,8 @@ void private_folders_note_files(const struct confinement *confinement, int chann
 	enum { MOST_NOTES_FOR_A_FOLDER = 1000 };
 	struct stat root = { 0 };
 	stat("/", &root);
-	const char *const folders[] = { confinement->home, confinement->temporary };
+	const char *const folders[] = { confinement->home, confinement->temporary,
+					confinement->shared_memory };
 	for (size_t i = 0; i < COUNT(folders); i++) {
 		struct search search = {
 			.confinement = confinement,

@@ -187,6 +187,7 @@ void report_print(const struct run_report *run, const struct sandboxed *program,
 {
 	if (program->explains)
 		print_denials(run, program);
+	warn_of_lost_files(run, program, NOTE_LOST_SHARED_MEMORY, "write=/dev/shm");
 	warn_of_lost_files(run, program, NOTE_LOST_TEMPORARY, "write=/tmp");
 	warn_of_lost_files(run, program, NOTE_LOST_SETTING, "home");
 	warn_of_lost_files(run, program, NOTE_LOST_OUTPUT, "write=.");

@@ -1,5 +1,5 @@
-/* Where the broker sees every path, init also traces each thread from its first brokered call on.
- * That does two things which the listener cannot:
+/* Where the broker sees calls on files, init also traces each thread from its first brokered call
+ * on. That does two things which the listener cannot:
  *
  * - It gives a call another path. The thread makes the call itself, so Landlock checks it.
  * - It restarts a call that a signal interrupted while it waited for the broker. Programs do not

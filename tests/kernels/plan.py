@@ -25,7 +25,7 @@ EMPTY_ROOT = [Tests("tests/programs.bats", "^(jq|a bundle starts in a root)")]
 
 SANDBOX = [
     Tests(TABLE),
-    Tests("tests/sandbox_signals.bats", "^(connects|a connect|with Landlock|a signal)"),
+    Tests("tests/sandbox_signals.bats", "^(connects|a connect|a signal)"),
     Tests("tests/sandbox_paths.bats", "^/tmp and"),
 ]
 

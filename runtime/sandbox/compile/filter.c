@@ -156,6 +156,9 @@ static void add_process_rules(void)
 	for (size_t i = 0; i < COUNT(requests); i++)
 		RULE(CLASS_SIGNAL_GROUP, "ioctl", INT_IS(1, requests[i]));
 
+	RULE(CLASS_TRACE, "ptrace", IS(0, PTRACE_TRACEME));
+	RULE(CLASS_TRACE, "ptrace", IS(0, PTRACE_ATTACH));
+	RULE(CLASS_TRACE, "ptrace", IS(0, PTRACE_SEIZE));
 	add_calls(CLASS_SET_GROUPS, "setgroups setgroups32");
 	/* Id 0 is the caller itself. */
 	RULE(CLASS_PRIORITY,
@@ -213,10 +216,6 @@ static void add_path_rules(uint32_t architecture)
 		else
 			add_calls(CLASS_PATH, group->names);
 	}
-	/* The broker's tracer must make way for a debugger. */
-	RULE(CLASS_PATH, "ptrace", IS(0, PTRACE_TRACEME));
-	RULE(CLASS_PATH, "ptrace", IS(0, PTRACE_ATTACH));
-	RULE(CLASS_PATH, "ptrace", IS(0, PTRACE_SEIZE));
 	if (architecture == SCMP_ARCH_X86)
 		return;
 	add_calls(CLASS_PATH, "bind connect");
