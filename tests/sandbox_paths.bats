@@ -148,6 +148,7 @@ pack_static_with_data() {
 	pack_static_with_data --paths mount
 	expect "$(holdall run --sandbox bundle cat "$PWD/opt/data/file")" packed
 	expect "$(holdall run --sandbox --allow read=. bundle cat opt/data/file)" packed
+	refuses 125 "cannot mount the bundle's" holdall run --sandbox --allow write=opt/data/file bundle exit 0
 	rm -r opt/data
 	refuses 125 "cannot mount the bundle's" holdall run --sandbox --allow write=opt bundle exit 0
 	expect_silent ls opt

@@ -115,8 +115,10 @@ struct verdicts filter_decide(const struct confinement *confinement, enum broker
 		verdicts.of[CLASS_PATH] = ASK_BROKER;
 	if (support != BROKER_NONE && confinement->explains)
 		verdicts.of[CLASS_SEND] = ASK_BROKER;
-	/* Init then traces the program, and must make way for a debugger. */
-	if (is_brokered(&verdicts, CLASS_METADATA))
+	/* Init then traces the program, and must make way for a debugger. That takes Linux 5.5,
+	 * and pidfd_getfd shows 5.6. */
+	if (is_brokered(&verdicts, CLASS_PATH) ||
+	    (is_brokered(&verdicts, CLASS_METADATA) && support == BROKER_FULL))
 		verdicts.of[CLASS_TRACE] = ASK_BROKER;
 	/* The call may as well succeed in a user namespace, whose owner can trace all in it. */
 	if (is_brokered(&verdicts, CLASS_METADATA) || is_brokered(&verdicts, CLASS_CONNECT))

@@ -97,7 +97,13 @@ static int start_program(struct init *init, struct error *err)
 /* Reaps the children that have ended, and tells the supervisor if the program has stopped. */
 static int reap_children(struct init *init, struct error *err)
 {
-	while (!init->program_has_ended) {
+	enum { MOST_AT_A_TIME = 64 };
+	for (int count = 0; !init->program_has_ended; count++) {
+		/* Traced threads can stop without end, and the loop's other work must go on. */
+		if (count == MOST_AT_A_TIME) {
+			kill(getpid(), SIGCHLD);
+			break;
+		}
 		int status;
 		pid_t child = waitpid(-1, &status, WNOHANG | WUNTRACED | __WALL);
 		if (child < 0)

@@ -65,6 +65,15 @@ static bool is_reserved(const char *place, const char *root)
 	       path_under(root, place) || path_under(place, root);
 }
 
+/* A link in the bundle's folder would then pass for what was granted. */
+static bool covers_writable_entry(const struct view *view, const char *place)
+{
+	vector_each (entry, &view->entries)
+		if (entry->access != ACCESS_READ && path_under(entry->path, place))
+			return true;
+	return false;
+}
+
 /* Whether the way to the place has no link, which could lead the mount anywhere. */
 static bool is_free_of_links(const char *place)
 {
@@ -96,8 +105,8 @@ static int mount_one(const struct sandboxed *program, const struct view *view,
 	if (!source || (mount->yields_to_host && exists))
 		return 0;
 	/* A mount point in a granted folder would be a new file of the host's. */
-	if (!is_reserved(place, program->root) && (exists || !view_find(view, place)) &&
-	    is_free_of_links(place))
+	if (!is_reserved(place, program->root) && !covers_writable_entry(view, place) &&
+	    (exists || !view_find(view, place)) && is_free_of_links(place))
 		return namespace_bind(source, place, MS_RDONLY, err);
 	if (mount->yields_to_host)
 		return 0;

@@ -4,8 +4,7 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/format/layout.h"
-#include "common/system/host_paths.h"
-#include "runtime/gpu/discover.h"
+#include "runtime/sandbox/desktop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,30 +71,29 @@ static void add_path(struct view *view, const char *given, enum access access,
 	}
 }
 
-static void add_host_paths(struct view *view, enum host_path_kind kind, enum access access)
+void view_add_path(struct view *view, const char *path, enum access access)
+{
+	add_path(view, path, access, IMPLIED);
+}
+
+void view_add_host_paths(struct view *view, enum host_path_kind kind, enum access access)
 {
 	cleanup_vector string_list paths = { 0 };
 	host_paths_list(kind, &paths);
 	vector_each (path, &paths)
-		add_path(view, *path, access, IMPLIED);
+		view_add_path(view, *path, access);
 }
 
-static const char *variable_or_empty(const char *name)
-{
-	const char *value = getenv(name);
-	return value ? value : "";
-}
-
-static void set_variable(struct view *view, const char *name, const char *value)
+void view_set_variable(struct view *view, const char *name, const char *value)
 {
 	vector_push(&view->environment, pool_format(&view->pool, "%s=%s", name, value));
 }
 
-static void pass_variable(struct view *view, const char *name)
+void view_pass_variable(struct view *view, const char *name)
 {
 	const char *value = getenv(name);
 	if (value)
-		set_variable(view, name, value);
+		view_set_variable(view, name, value);
 }
 
 static void pass_terminal_and_locale_variables(struct view *view)
@@ -107,105 +105,8 @@ static void pass_terminal_and_locale_variables(struct view *view)
 	for (char **variable = environ; *variable; variable++) {
 		cleanup_free char *name = xstrndup(*variable, strcspn(*variable, "="));
 		if (path_matches_any(name, patterns))
-			pass_variable(view, name);
+			view_pass_variable(view, name);
 	}
-}
-
-static void add_gpu(struct view *view)
-{
-	cleanup_vector string_list names = { 0 };
-	list_folder("/dev", &view->pool, &names);
-	vector_each (name, &names) {
-		const char *path = pool_format(&view->pool, "/dev/%s", *name);
-		if (host_path_is(path, HOST_GPU_DEVICE))
-			add_path(view, path, ACCESS_DEVICE, IMPLIED);
-	}
-	add_host_paths(view, HOST_GPU_FILE, ACCESS_READ);
-	pass_variable(view, "CUDA_DEVICE_ORDER");
-}
-
-static void pass_driver_variables(struct view *view)
-{
-	for (const char *const *name = driver_variables; *name; name++)
-		pass_variable(view, *name);
-}
-
-static void add_x11(struct view *view)
-{
-	const char *colon = strrchr(variable_or_empty("DISPLAY"), ':');
-	if (!colon)
-		return;
-	pass_variable(view, "DISPLAY");
-	unsigned long number = strtoul(colon + 1, NULL, 10);
-	const char *socket = pool_format(&view->pool, "/tmp/.X11-unix/X%lu", number);
-	add_path(view, socket, ACCESS_SOCKET, IMPLIED);
-
-	/* The default is in $HOME, which is another folder inside, so the variable is always set.
-	 */
-	const char *authority = getenv("XAUTHORITY");
-	if (!authority)
-		authority = pool_format(&view->pool, "%s/.Xauthority", variable_or_empty("HOME"));
-	set_variable(view, "XAUTHORITY", authority);
-	add_path(view, authority, ACCESS_READ, IMPLIED);
-}
-
-/* XDG_RUNTIME_DIR is not passed, so a name in it is made absolute. */
-static const char *in_runtime_folder(struct view *view, const char *name)
-{
-	if (*name == '/')
-		return name;
-	return pool_format(&view->pool, "%s/%s", variable_or_empty("XDG_RUNTIME_DIR"), name);
-}
-
-static void add_wayland(struct view *view)
-{
-	const char *socket = variable_or_empty("WAYLAND_DISPLAY");
-	if (!*socket)
-		return;
-	socket = in_runtime_folder(view, socket);
-	set_variable(view, "WAYLAND_DISPLAY", socket);
-	add_path(view, socket, ACCESS_SOCKET, IMPLIED);
-}
-
-/* Grants the socket if it is one, and gives the program `prefix` and its path in a variable. */
-static bool add_server(struct view *view, const char *path, const char *variable,
-		       const char *prefix)
-{
-	struct stat status;
-	if (stat(path, &status) < 0 || !S_ISSOCK(status.st_mode))
-		return false;
-	add_path(view, path, ACCESS_SOCKET, IMPLIED);
-	set_variable(view, variable, pool_format(&view->pool, "%s%s", prefix, path));
-	return true;
-}
-
-static void add_pulseaudio(struct view *view)
-{
-	const char *server = getenv("PULSE_SERVER");
-	if (!server)
-		server = in_runtime_folder(view, "pulse/native");
-	const char *path = text_after(server, "unix:");
-	/* Any other server is on the network. */
-	if (!add_server(view, path ? path : server, "PULSE_SERVER", "unix:"))
-		pass_variable(view, "PULSE_SERVER");
-	const char *cookie = getenv("PULSE_COOKIE");
-	if (!cookie)
-		cookie = pool_format(&view->pool, "%s/.config/pulse/cookie",
-				     variable_or_empty("HOME"));
-	if (access(cookie, R_OK) < 0)
-		return;
-	set_variable(view, "PULSE_COOKIE", cookie);
-	add_path(view, cookie, ACCESS_READ, IMPLIED);
-}
-
-static void add_audio(struct view *view)
-{
-	add_pulseaudio(view);
-	const char *remote = getenv("PIPEWIRE_REMOTE");
-	add_server(view, in_runtime_folder(view, remote ? remote : "pipewire-0"), "PIPEWIRE_REMOTE",
-		   "");
-	add_host_paths(view, HOST_SOUND_DEVICE, ACCESS_DEVICE);
-	add_host_paths(view, HOST_SOUND_FILE, ACCESS_READ);
 }
 
 static void find_terminal(struct view *view)
@@ -256,33 +157,24 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 	       const string_list *host_files)
 {
 	*view = (struct view){ .policy = policy };
-	add_path(view, root, ACCESS_READ, IMPLIED);
+	view_add_path(view, root, ACCESS_READ);
 	char *state = realpath(pool_format(&view->pool, "%s/" TREE_HOSTS, root), NULL);
 	if (state)
 		view->host_state = pool_keep(&view->pool, state);
-	add_host_paths(view, HOST_HARMLESS_DEVICE, ACCESS_DEVICE);
-	add_path(view, "/sys/devices/system/cpu", ACCESS_READ, IMPLIED);
+	view_add_host_paths(view, HOST_HARMLESS_DEVICE, ACCESS_DEVICE);
+	view_add_path(view, "/sys/devices/system/cpu", ACCESS_READ);
 	vector_each (path, &policy->readable)
 		add_path(view, *path, ACCESS_READ, GRANTED);
 	vector_each (path, &policy->writable)
 		add_path(view, *path, ACCESS_WRITE, GRANTED);
 	vector_each (path, host_files)
-		add_path(view, *path, ACCESS_READ, IMPLIED);
+		view_add_path(view, *path, ACCESS_READ);
 	if (policy->net)
-		add_host_paths(view, HOST_NETWORK_FILE, ACCESS_READ);
-	if (policy->gpu)
-		add_gpu(view);
-	if (policy->display) {
-		add_x11(view);
-		add_wayland(view);
-	}
-	if (policy->audio)
-		add_audio(view);
-	if (policy->gpu || policy->display || policy->audio)
-		pass_driver_variables(view);
+		view_add_host_paths(view, HOST_NETWORK_FILE, ACCESS_READ);
+	desktop_add_to_view(view);
 	if (policy->home_folder) {
-		add_path(view, policy->home_folder, ACCESS_WRITE, IMPLIED);
-		set_variable(view, "HOME", policy->home_folder);
+		view_add_path(view, policy->home_folder, ACCESS_WRITE);
+		view_set_variable(view, "HOME", policy->home_folder);
 	}
 	find_terminal(view);
 	widen_under_writable(view);
@@ -291,7 +183,7 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 
 	pass_terminal_and_locale_variables(view);
 	vector_each (name, &policy->variables)
-		pass_variable(view, *name);
+		view_pass_variable(view, *name);
 }
 
 void view_free(struct view *view)

@@ -1,6 +1,7 @@
 /* The view: all of the host that the program may use, as a list that either back end enforces. */
 #pragma once
 
+#include "common/system/host_paths.h"
 #include "runtime/sandbox/policy.h"
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_DEVICE, ACCESS_SOCKET };
@@ -30,3 +31,9 @@ void view_make(struct view *view, const struct policy *policy, const char *root,
 void view_free(struct view *view);
 /* The innermost entry that holds a path without links, or null. */
 const struct view_entry *view_find(const struct view *view, const char *real);
+
+/* For the parts of view_make. What the host lacks is left out. */
+void view_add_path(struct view *view, const char *path, enum access access);
+void view_add_host_paths(struct view *view, enum host_path_kind kind, enum access access);
+void view_set_variable(struct view *view, const char *name, const char *value);
+void view_pass_variable(struct view *view, const char *name);
