@@ -160,7 +160,8 @@ pack_static_with_data() {
 	mkdir data
 	echo packed >data/file
 	compile probe probe.c -static 2>/dev/null
-	pack_shell --level fast --entry probe=./probe --add data --paths library
+	pack_shell --level fast --entry probe=./probe --entry cat=cat --add data --paths library
 	rm -r data
 	expect "$(./shell -c "probe cat $PWD/data/file")" packed
+	expect "$(./shell -c 'cat /proc/self/mounts' | grep " $PWD/data " | cut -d ' ' -f 4 | cut -c 1-3)" ro,
 }

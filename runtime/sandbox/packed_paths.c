@@ -11,7 +11,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mount.h>
 #include <unistd.h>
 
 enum { MAX_TABLE_SIZE = 64 << 20 };
@@ -26,9 +25,11 @@ static void take_entry(const char *entry, const char *end, mount_list *mounts)
 	for (const char *next = key + strlen(key) + 1; next < end && *next;
 	     next += strlen(next) + 1)
 		last = next;
-	/* A program's name in /usr/bin is enough for a search. */
-	if (!last || last[0] != REDIRECT_IN_TREE || last[1] != '/' ||
-	    text_after(key + 1, "/usr/local/bin/"))
+	if (!last || last[0] != REDIRECT_IN_TREE || last[1] != '/')
+		return;
+	/* Each mount slows the start. A program's name in /usr/bin is enough for a search, and
+	 * icons, which come one by one, are read by toolkits that the library serves. */
+	if (text_after(key + 1, "/usr/local/bin/") || text_after(key + 1, "/usr/share/icons/"))
 		return;
 	const struct mount mount = { .place = key + 2, .path = last + 2, .yields_to_host = true };
 	if (manifest_path_is_plain(mount.place) && manifest_path_is_plain(mount.path))
@@ -86,28 +87,33 @@ static bool is_free_of_links(const char *place)
 	return true;
 }
 
-/* Null if the path is missing, or a link that leaves the tree. */
+/* Null if the path is missing, or a link that leaves the tree. `root` is a real path. */
 static char *find_in_tree(const char *root, const char *path)
 {
-	cleanup_free char *real_root = realpath(root, NULL);
+	/* realpath would take a call for each part of the path, for hundreds of paths. */
 	cleanup_free char *joined = path_join(root, path);
-	cleanup_free char *real = realpath(joined, NULL);
-	return real_root && real && path_under(real, real_root) ? steal(real) : NULL;
+	cleanup_fd int fd = open(joined, O_PATH | O_CLOEXEC);
+	cleanup_free char *handle = xformat("/proc/self/fd/%d", fd);
+	cleanup_free char *real = read_link_at(AT_FDCWD, handle);
+	return real && path_under(real, root) ? steal(real) : NULL;
 }
 
-static int mount_one(const struct sandboxed *program, const struct view *view,
-		     const struct mount *mount, struct error *err)
+static int mount_one(const char *root, const struct view *view, const struct mount *mount,
+		     struct error *err)
 {
 	cleanup_free char *place = xformat("/%s", mount->place);
-	cleanup_free char *source = find_in_tree(program->root, mount->path);
 	struct stat status;
 	bool exists = lstat(place, &status) == 0;
-	if (!source || (mount->yields_to_host && exists))
+	if (mount->yields_to_host && exists)
 		return 0;
-	/* A mount point in a granted folder would be a new file of the host's. */
-	if (!is_reserved(place, program->root) && !covers_writable_entry(view, place) &&
+	cleanup_free char *source = find_in_tree(root, mount->path);
+	if (!source)
+		return 0;
+	/* A mount point in a granted folder would be a new file of the host's. The mount is
+	 * read-only, as the tree's is. */
+	if (!is_reserved(place, root) && !covers_writable_entry(view, place) &&
 	    (exists || !view_find(view, place)) && is_free_of_links(place))
-		return namespace_bind(source, place, MS_RDONLY, err);
+		return namespace_bind(source, place, 0, err);
 	if (mount->yields_to_host)
 		return 0;
 	return fail(err, cure("grant less around it, or pack it with --paths library"),
@@ -119,13 +125,16 @@ int packed_paths_mount(const struct sandboxed *program, const struct view *view,
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector mount_list served = { 0 };
 	const struct launch *launch = program->launch;
+	cleanup_free char *root = realpath(program->root, NULL);
+	if (!root)
+		return fail_errno(err, NO_CURE, "cannot find %s", program->root);
 	if (!launch->has_mount_namespace)
-		list_served_paths(program->root, &pool, &served);
+		list_served_paths(root, &pool, &served);
 	/* The library serves these too, so one that fails is no reason to refuse. */
 	vector_each (mount, &served)
-		mount_one(program, view, mount, err);
+		mount_one(root, view, mount, err);
 	vector_each (mount, &launch->mounts)
-		if (mount_one(program, view, mount, err) < 0)
+		if (mount_one(root, view, mount, err) < 0)
 			return -1;
 	return 0;
 }
