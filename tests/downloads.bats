@@ -65,12 +65,11 @@ small_mirror() {
 
 @test "an old release's layout: a detached signature with SHA-1, and a Contents file that it does not list" {
 	CONTENTS='' small_mirror squeeze
-	cd mirror/dists/squeeze
-	gnupg --decrypt <InRelease >Release
-	gnupg --faked-system-time 20150601T000000 --local-user expired --digest-algo SHA1 --armor --detach-sign <Release >Release.gpg
-	rm InRelease
-	echo 'usr/lib/libgreet.so.1 libs/libc6' | gzip >Contents-amd64.gz
-	cd -
+	suite=mirror/dists/squeeze
+	gnupg --decrypt <$suite/InRelease >$suite/Release
+	gnupg --faked-system-time 20150601T000000 --local-user expired --digest-algo SHA1 --armor --detach-sign <$suite/Release >$suite/Release.gpg
+	rm $suite/InRelease
+	echo 'usr/lib/libgreet.so.1 libs/libc6' | gzip >$suite/Contents-amd64.gz
 	fetching pack ./tool --from debian:auto
 	expect "$(./tool.holdall)" squeeze
 }

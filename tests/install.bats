@@ -27,7 +27,7 @@ packs_and_runs() {
 }
 
 @test "every verb and option is in the manual, the man page and each completion" {
-	for verb in $(holdall --help | sed -n 's/^  \([a-z][a-z-]*\)  *[a-z].*/\1/p'); do
+	for verb in $(holdall --help | sed -n '/^Example/q; s/^  \([a-z][a-z-]*\)  *[a-z].*/\1/p'); do
 		for word in "$verb" $(holdall "$verb" --help | sed '/^Example/,$d' | grep -oE -- '--[a-z][a-z0-9-]+' | grep -v -- '--help\|--holdall' | cut -c3-); do
 			for file in "$REPOSITORY"/{docs/commands.md,docs/man/holdall.1.scd,completions/*}; do
 				grep -qw -- "$word" "$file" || { echo "$file lacks $word" && false; }

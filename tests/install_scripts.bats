@@ -102,7 +102,8 @@ install_files() {
 	touch "files$loaders/libpixbufloader-novel.so"
 	run -0 install_files
 	expect_in "$output" 'will not use'
-	compile sizes image_size.c $(pkg-config --cflags --libs gdk-pixbuf-2.0)
+	read -ra flags < <(pkg-config --cflags --libs gdk-pixbuf-2.0)
+	compile sizes image_size.c "${flags[@]}"
 	pgmramp -lr 3 2 | pgmtoppm red >image.ppm
 	for format in bmp gif xpm; do "ppmto$format" <image.ppm >image.$format 2>/dev/null; done
 	pnmtotiff <image.ppm >image.tiff 2>/dev/null
@@ -120,4 +121,14 @@ install_files() {
 	holdall pack new --entry old=old --from root --from "$deb" -o bundle
 	expect "$(holdall inspect bundle --sbom | jq -r '.components[].purl // empty' | sed 's|.*/||; s|?.*||' | sort | xargs)" 'later@2 sample@1'
 	tar -cf - root | cmp - before.tar
+}
+
+@test "a packed package whose script runs a generator of its own is warned of" {
+	CC=musl-gcc compile files/usr/bin/app probe.c -static
+	for name in make-index ldconfig; do install -D /dev/null files/usr/sbin/$name; done
+	postinst <<<$'#!/bin/sh\nldconfig\nabsent-tool\nif true; then make-index --all; fi'
+	install_files
+	run -0 holdall pack app --from root -o bundle
+	expect_in "$output" 'the install script of sample runs make-index'
+	expect "$(findings 0 bundle)" 'warning incomplete'
 }

@@ -116,7 +116,7 @@ owner() {
 	package new -- /usr/share/new/data
 	sed -i '/^Package: libc6/,/^$/s/^Version: 1/&.1/' root/var/lib/dpkg/status
 	run -1 holdall pack app --from root --add own --lock lock -o bundle
-	expect "$(sed 's/^holdall: //' <<<"$output")" "$(
+	expect "${output//holdall: /}" "$(
 		cat <<-END
 			files of no package:
 			  $PWD/own has changed

@@ -79,7 +79,7 @@ int guess_likeness(const char *soname, const struct listed_package *package)
 	if (suffix && path_matches_any(suffix, suffixes))
 		return LIKENESS_EXACT;
 	if (is_of_known_family(soname, name))
-		return LIKENESS_FAMILY + count_shared_parts(soname, name) + 2;
+		return LIKENESS_FAMILY + count_shared_parts(soname, name) + 4;
 
 	cleanup_free char *stem = xstrndup(soname, strcspn(soname, "-_."));
 	bool is_named_so = strncasecmp(name, stem, strlen(stem)) == 0 &&
@@ -92,7 +92,13 @@ int guess_likeness(const char *soname, const struct listed_package *package)
 	if ((!is_named_so && !is_described_so) || path_matches_any(name, for_others) ||
 	    (text_ends_with(name, "-dev") && !text_ends_with(soname, ".so")))
 		return LIKENESS_NONE;
-	return LIKENESS_FAMILY + count_shared_parts(soname, name) + is_named_so;
+	/* As libsdl1.2debian is for libSDL-1.2.so.0. */
+	cleanup_free char *base =
+		xstrndup(soname, version ? (size_t)(version - soname) : strlen(soname));
+	squeeze(base, &wanted);
+	bool lacks_only_version = text_after(given.text, wanted.text);
+	return LIKENESS_FAMILY + count_shared_parts(soname, name) + is_named_so +
+	       2 * lacks_only_version;
 }
 
 void guess_packages(const struct package_index *index, const char *soname, int least,

@@ -74,7 +74,11 @@ static int add_package(struct source *source, const struct unpacked_package *pac
 	const char *key = key_of(pool, control);
 	if (!*key || strchr(key, '/'))
 		return 0;
-	table_put(paragraphs, key, pool_format(pool, "%s\nStatus: install ok installed", control));
+	const char *paragraph = pool_format(pool, "%s\nStatus: install ok installed", control);
+	if (package->passed_over)
+		paragraph = pool_format(pool, "%s\n" PASSED_OVER_FIELD ": %s", paragraph,
+					package->passed_over);
+	table_put(paragraphs, key, paragraph);
 	return write_lines(source, pool_format(pool, DATABASE "/info/%s.list", key),
 			   &package->files, "\n", err);
 }

@@ -37,6 +37,7 @@ int install_finish(struct source *source, struct error *err)
 		int (*run)(struct source *source, struct error *err);
 	} steps[] = {
 		{ "*", install_script_results },
+		{ "*", install_note_generators },
 		{ "*", install_dpkg_database },
 		{ "*/ld-linux*", install_lsb_loaders },
 		{ "/usr/share/mime/packages/*", install_mime_database },

@@ -10,6 +10,7 @@ int install_finish(struct source *source, struct error *err);
 
 /* The steps. */
 int install_script_results(struct source *source, struct error *err);
+int install_note_generators(struct source *source, struct error *err);
 int install_dpkg_database(struct source *source, struct error *err);
 int install_mime_database(struct source *source, struct error *err);
 int install_image_loaders(struct source *source, struct error *err);

@@ -1,5 +1,7 @@
 #include "bundler/link/provenance.h"
 
+#include "bundler/packages/layout.h"
+#include "common/base/warnings.h"
 #include "common/format/layout.h"
 
 #include <string.h>
@@ -39,6 +41,16 @@ static int add_licences(struct tree *tree, const struct installed_package *packa
 	return 0;
 }
 
+static void warn_if_unfinished(const struct installed_package *package)
+{
+	if (package->passed_over && !package->is_essential && !package_is_libc(package))
+		warn("not-generated",
+		     cure("if the program fails, pack it from a system or an image where it is "
+			  "installed"),
+		     "the install script of %s runs %s, and what that makes is missing",
+		     package->id.name, package->passed_over);
+}
+
 int provenance_add(struct tree *tree, struct error *err)
 {
 	cleanup_vector tree_node_list nodes = { 0 };
@@ -53,7 +65,10 @@ int provenance_add(struct tree *tree, struct error *err)
 		if (!owner)
 			continue;
 		node->package = &owner->id;
-		if (table_add(&seen, owner->key) && add_licences(tree, owner, err) < 0)
+		if (!table_add(&seen, owner->key))
+			continue;
+		warn_if_unfinished(owner);
+		if (add_licences(tree, owner, err) < 0)
 			return -1;
 	}
 	return 0;

@@ -3,6 +3,9 @@
 
 #include "common/base/memory.h"
 
+/* In a database that holdall wrote: a program that the install script would have run. */
+#define PASSED_OVER_FIELD "Holdall-Passed-Over"
+
 /* The value of a field, with its lines joined; "" if there is none. For the caller to free. */
 NEVER_NULL char *control_field(const char *paragraph, const char *name);
 /* "a (>= 1) | b, c" gives "a (>= 1) | b" and "c". */

@@ -1,6 +1,7 @@
 /* dpkg's database is plain text: a paragraph for each package, and a list of its files. */
 #include "bundler/packages/database.h"
 
+#include "bundler/packages/control.h"
 #include "common/base/text.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ enum { LONGEST_FILE = 64 << 20 };
 /* The fields of one package. They point into the file's text. */
 struct paragraph {
 	char *name, *version, *architecture, *source, *size, *essential, *provides;
-	char *pre_depends, *depends, *recommends, *suggests;
+	char *pre_depends, *depends, *recommends, *suggests, *passed_over;
 	VECTOR(char *) settings; /* each " PATH MD5" */
 	bool is_in_settings;
 };
@@ -62,6 +63,7 @@ static void add_fields(struct installed_package *package, struct paragraph *para
 	if (paragraph->size)
 		package->size = strtoull(paragraph->size, NULL, 10) << 10;
 	package->is_essential = paragraph->essential && text_equal(paragraph->essential, "yes");
+	package->passed_over = paragraph->passed_over;
 	add_names(&package->provides, paragraph->provides);
 	add_names(&package->related_names[RELATION_DEPENDS], paragraph->pre_depends);
 	add_names(&package->related_names[RELATION_DEPENDS], paragraph->depends);
@@ -148,6 +150,7 @@ static void read_line(char *line, struct paragraph *paragraph)
 		{ "Depends: ", &paragraph->depends },
 		{ "Recommends: ", &paragraph->recommends },
 		{ "Suggests: ", &paragraph->suggests },
+		{ PASSED_OVER_FIELD ": ", &paragraph->passed_over },
 	};
 	for (size_t i = 0; i < COUNT(fields); i++)
 		if (text_after(line, fields[i].key))

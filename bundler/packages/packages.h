@@ -22,6 +22,8 @@ struct installed_package {
 	uint64_t size;
 	/* Every system has it, so other packages use it without saying so. */
 	bool is_essential;
+	/* If it was only unpacked, a generator that its install script runs; or null. */
+	const char *passed_over;
 	/* The paths that it lists, folders too. They start at `top`, with or without a slash. */
 	string_list files;
 	const struct source_path *top;

@@ -23,5 +23,6 @@ struct unpacked_package {
 	string_list files; /* absolute, as it names them; folders too */
 	/* From a .deb's control archive; null for what it lacks. */
 	char *control, *postinst;
+	const char *passed_over; /* a program that its script runs to make files; or null */
 };
 typedef VECTOR(struct unpacked_package *) unpacked_package_list;

@@ -2,6 +2,7 @@
 
 #include "bundler/source/node.h"
 #include "common/base/path.h"
+#include "common/base/text.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -49,6 +50,12 @@ void source_add_to_package(struct source *source, struct unpacked_package *packa
 			   const char *path)
 {
 	vector_push(&package->files, pool_keep(&source->root.pool, path_normal(path)));
+}
+
+void source_note_passed_over(struct source *source, struct unpacked_package *package,
+			     const char *program)
+{
+	package->passed_over = pool_keep(&source->root.pool, text_printable(program));
 }
 
 int source_move_root(struct source *source, const char *folder, struct error *err)

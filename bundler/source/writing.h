@@ -11,6 +11,8 @@ int source_write_link(struct source *source, const char *path, const char *targe
 /* Counts a file that its install script would make among a package's own. */
 void source_add_to_package(struct source *source, struct unpacked_package *package,
 			   const char *path);
+void source_note_passed_over(struct source *source, struct unpacked_package *package,
+			     const char *program);
 /* Makes a root that is only of archives into a lasting folder. Its scratch folder must be on the
  * same file system. */
 int source_move_root(struct source *source, const char *folder, struct error *err);

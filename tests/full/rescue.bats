@@ -50,7 +50,8 @@ shows() {
 	cp "$OLD/usr/games/lbreakout2" vendor/usr/games
 	cp -r "$OLD/usr/share/games/lbreakout2" vendor/usr/share/games
 	rescue vendor/usr/games/lbreakout2
-	shows-text Game bundle
+	# The first letters of its title are often misread.
+	shows-text reakout bundle
 }
 
 @test "nedit, with Motif" {
