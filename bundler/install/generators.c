@@ -14,7 +14,7 @@ struct search {
 };
 
 /* Scripts use the essential packages' tools to tidy up after earlier versions. */
-static bool is_basic_tool(const struct source *source, const struct source_path *program)
+static bool is_basic_tool(const struct source *source, const char *name)
 {
 	vector_each (package, source_unpacked_packages(source)) {
 		cleanup_free char *essential =
@@ -22,7 +22,7 @@ static bool is_basic_tool(const struct source *source, const struct source_path 
 		if (!text_equal(essential, "yes"))
 			continue;
 		vector_each (file, &(*package)->files)
-			if (text_equal(path_name(*file), program->name))
+			if (text_equal(path_name(*file), name))
 				return true;
 	}
 	return false;
@@ -90,7 +90,7 @@ static bool may_generate(const struct source *source, const char *name)
 		program = source_at(source, name);
 	else if (!strchr(name, '/'))
 		program = source_find_program(source, name);
-	return source_is_file(program) && !is_basic_tool(source, program);
+	return source_is_file(program) && !is_basic_tool(source, path_name(name));
 }
 
 static void note_command(void *context, const string_list *words)

@@ -6,9 +6,7 @@
 int main(int argc, char **argv)
 {
 	struct error err;
-	const char *culprit;
-	cleanup(source_free) struct source *source =
-		source_new(&(string_list){ 0 }, &culprit, &err);
+	cleanup(source_free) struct source *source = source_new_host();
 	cleanup(resolver_free) struct resolver resolver;
 	resolver_init(&resolver, source);
 	const struct source_path *program =
