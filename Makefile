@@ -20,7 +20,9 @@ LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I.
 COMMON := $(LANGUAGE) $(WARNINGS) '-ffile-prefix-map=$(CURDIR)=.'
 # Only the tool uses GLib.
 GLIB_HEADERS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0))
-LIBRARIES := -lglib-2.0 -larchive -lz -lzstd -lnettle -ljansson -linih -pthread
+# A shared libarchive loads libxml2, ICU and libstdc++, which adds a third to a sandbox's start.
+LIBARCHIVE ?= -Wl,--gc-sections -l:libarchive.a -llzma -lbz2
+LIBRARIES := -lglib-2.0 $(LIBARCHIVE) -lz -lzstd -lnettle -ljansson -linih -pthread
 
 # The parts of the runtime that both the stub and the tool link.
 RUNTIME_FOLDERS := $(filter-out stub shim ldconfig redirect probe,$(notdir $(wildcard runtime/*)))

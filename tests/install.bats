@@ -43,7 +43,7 @@ packs_and_runs() {
 	make_here dist
 	dpkg-deb -x build/dist/holdall_*.deb unpacked
 	packs_and_runs unpacked/usr/bin/holdall
-	expect_in "$(dpkg-deb -f build/dist/*.deb Depends)" libarchive
+	expect_in "$(dpkg-deb -f build/dist/*.deb Depends)" libglib
 	packs_and_runs build/dist/holdall
 	CC=musl-gcc compile app probe.c -static
 	in_empty_root --bind "$PWD" /work --chdir /work -- build/dist/holdall pack ./app -o bundle

@@ -58,7 +58,7 @@ int64_t broker_bind(struct broker_call *call)
 	if (read_address(call, &address) < 0 || !has_path(&address, &path))
 		return BROKER_CONTINUE;
 	path.follows_link = false;
-	if (!lookup_path(call, &path, &lookup))
+	if (!lookup_for_call(call, &path, &lookup))
 		return BROKER_CONTINUE;
 	int error = broker_judge_path(call, &path, &lookup, INTENT_MAKE);
 	return error < 0 ? error : continue_at(call, &lookup);
@@ -113,7 +113,7 @@ static void take_note(const struct broker_call *call, const struct address *addr
 	if (!has_path(address, &path)) {
 		if (!confinement->view->policy->net)
 			note_internet_address(call->broker, address);
-	} else if (lookup_path(call, &path, &lookup) &&
+	} else if (lookup_for_call(call, &path, &lookup) &&
 		   !is_granted_socket(confinement->view, lookup.path) &&
 		   (lookup.place != PLACE_PRIVATE || stat(lookup.host_path, &status) < 0)) {
 		broker_note(call->broker, NOTE_CONNECT, lookup.path);
@@ -134,7 +134,7 @@ static int64_t let_kernel_connect(const struct broker_call *call, const struct a
 	struct call_path path;
 	struct lookup lookup;
 	if (has_path(address, &path)) {
-		if (!lookup_path(call, &path, &lookup))
+		if (!lookup_for_call(call, &path, &lookup))
 			return BROKER_CONTINUE;
 		bool looks_absent =
 			lookup.place == PLACE_HIDDEN && !call->broker->confinement->has_namespaces;

@@ -145,7 +145,7 @@ int64_t broker_perform_on_file(struct broker_call *call)
 	cleanup(broker_target_close) struct broker_target target = NO_TARGET;
 	result = broker_target_open(&target, call, &path);
 	struct lookup lookup;
-	if (result == -ENOENT && lookup_path(call, &path, &lookup))
+	if (result == -ENOENT && lookup_for_call(call, &path, &lookup))
 		broker_judge_path(call, &path, &lookup, INTENT_WRITE);
 	if (result < 0)
 		return result;

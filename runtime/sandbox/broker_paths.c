@@ -79,7 +79,7 @@ static bool leads_into_view(const struct broker_call *call, const struct call_pa
 	struct call_path followed = *path;
 	followed.follows_link = true;
 	struct lookup end;
-	return lookup_path(call, &followed, &end) && end.place != PLACE_HIDDEN;
+	return lookup_for_call(call, &followed, &end) && end.place != PLACE_HIDDEN;
 }
 
 int broker_judge_path(const struct broker_call *call, const struct call_path *path,
@@ -141,7 +141,7 @@ static bool find_path(struct broker_call *call, int which, struct call_path *pat
 	uint64_t flags = call->known->operation == OPERATION_OPEN ? call->values[0] : 0;
 	if ((flags & O_NOFOLLOW) || ((flags & O_CREAT) && (flags & O_EXCL)))
 		path->follows_link = false;
-	return lookup_path(call, path, lookup);
+	return lookup_for_call(call, path, lookup);
 }
 
 /* Landlock cannot open /proc/.../task/ID/comm for writing without the rest of /proc. CUDA fails

@@ -13,7 +13,7 @@ static char *path_for_broker(const struct broker_call *call, const struct call_p
 {
 	const char *text = path->text;
 	struct lookup lookup;
-	if (*text && lookup_path(call, path, &lookup)) {
+	if (*text && lookup_for_call(call, path, &lookup)) {
 		const char *in_own_proc = text_after(lookup.path, "/proc/self/");
 		if (in_own_proc)
 			return xformat("/proc/%d/%s", call->thread, in_own_proc);

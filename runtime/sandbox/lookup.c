@@ -164,8 +164,8 @@ static bool walk(const struct confinement *confinement, const struct call_path *
 	return true;
 }
 
-bool lookup_path(const struct broker_call *call, const struct call_path *path,
-		 struct lookup *lookup)
+bool lookup_for_call(const struct broker_call *call, const struct call_path *path,
+		     struct lookup *lookup)
 {
 	const struct confinement *confinement = call->broker->confinement;
 	lookup->path[0] = '\0';

@@ -23,7 +23,7 @@ struct lookup {
 };
 
 /* False if the path is too long, loops, or starts at something that has no path. */
-bool lookup_path(const struct broker_call *call, const struct call_path *path,
-		 struct lookup *lookup);
+bool lookup_for_call(const struct broker_call *call, const struct call_path *path,
+		     struct lookup *lookup);
 /* `path` is as in struct lookup. */
 enum place lookup_place(const struct confinement *confinement, const char *path);

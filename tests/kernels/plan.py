@@ -24,7 +24,6 @@ LAUNCH = [*LAUNCH_64_BIT, Tests("tests/fidelity.bats", "^the same for i386 and m
 EMPTY_ROOT = [Tests("tests/programs.bats", "^(jq|a bundle starts in a root)")]
 
 SANDBOX = [
-    Tests(TABLE),
     Tests("tests/sandbox_signals.bats", "^(connects|a connect|a signal)"),
     Tests("tests/sandbox_paths.bats", "^/tmp and"),
 ]
@@ -32,13 +31,20 @@ SANDBOX = [
 YAMA = "kernel.yama.ptrace_scope=1"
 
 SETTINGS = {
-    "userns": Setting(["vsyscall=xonly"], [YAMA], [*GUEST, *SANDBOX, *LAUNCH, *EMPTY_ROOT]),
+    "userns": Setting(
+        ["vsyscall=xonly"],
+        [YAMA],
+        [*GUEST, Tests(TABLE, "^namespaces, user"), *SANDBOX, *LAUNCH, *EMPTY_ROOT],
+    ),
+    # No Debian kernel has Landlock ABI 1, so a later one stands in.
     "no-userns": Setting(
-        ["vsyscall=xonly"], [YAMA, "user.max_user_namespaces=0"], [*GUEST, *SANDBOX, *LAUNCH]
+        ["vsyscall=xonly"],
+        [YAMA, "user.max_user_namespaces=0"],
+        [*GUEST, Tests(TABLE, "^landlock(-1)?, user"), *SANDBOX, *LAUNCH],
     ),
     "no-legacy": Setting(
         ["vsyscall=none", "ia32_emulation=false"],
         [YAMA],
-        [*GUEST, Tests(TABLE, "64-bit"), *LAUNCH_64_BIT],
+        [*GUEST, Tests(TABLE, "^(namespaces|landlock), user, 64"), *LAUNCH_64_BIT],
     ),
 }
