@@ -25,9 +25,11 @@ test-unit: $(UNIT_TESTS)
 	@scripts/install-packages unit
 	@tests/run $(UNIT_TESTS)
 
+TESTS ?= tests/*.bats
+
 test: all $(UNIT_TESTS)
 	@scripts/install-packages test
-	@HOLDALL=$(BUILD)/holdall SANITIZED=$(SANITIZE) tests/run tests/*.bats $(UNIT_TESTS)
+	@HOLDALL=$(BUILD)/holdall SANITIZED=$(SANITIZE) tests/run $(TESTS) $(UNIT_TESTS)
 
 test-sanitized:
 	@$(MAKE) --no-print-directory SANITIZE=1 BUILD=$(BUILD)/sanitized MACHINES='x86_64 i386' test

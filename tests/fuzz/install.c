@@ -28,7 +28,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	cleanup(pool_free) struct pool pool = { 0 };
 	script_commands_visit(cursor_string(&input), "a", &pool, check_command, NULL);
 
-	cleanup(source_free) struct source *source = source_new_empty(&err);
+	/* A new one for each input would take most of the time. */
+	static struct source *source;
+	if (!source)
+		source = source_new_empty(&err);
 	if (!source)
 		abort();
 	write_part(source, "/usr/share/mime/packages/a.xml", &input);
