@@ -36,14 +36,21 @@ const char *cure_pack_line(const struct examination *examination, const struct e
 	return pack_line(examination, elf, examination->given, options);
 }
 
+bool cure_names_release(const struct examination *examination)
+{
+	vector_each (finding, &examination->findings->list)
+		if (strstr(finding->cure, ANY_RELEASE))
+			return true;
+	return false;
+}
+
 const char *cure_with_release(const struct examination *examination, const struct elf_facts *elf)
 {
 	struct pool *pool = &examination->findings->pool;
 	if (examination->has_release)
 		return "name the folder that has it with -L, or try another release";
-	vector_each (finding, &examination->findings->list)
-		if (strstr(finding->cure, ANY_RELEASE))
-			return "the command above cures this too";
+	if (cure_names_release(examination))
+		return "the command above cures this too";
 	/* Beside a release, a name or a path in /usr would mean the release's own program. */
 	const char *file = examination->given;
 	if (source_is_host(examination->resolver->source) &&

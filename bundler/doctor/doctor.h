@@ -26,6 +26,8 @@ void doctor_examine_bundles_gpu(const struct examination *examination, const cha
 /* In cures.c. The results live as long as the findings. */
 const char *cure_pack_line(const struct examination *examination, const struct elf_facts *elf,
 			   const char *options);
+/* Whether a finding so far has the command of cure_with_release. */
+bool cure_names_release(const struct examination *examination);
 /* Fetches the file's libraries from a Debian release. Only the first finding gets the command. */
 const char *cure_with_release(const struct examination *examination, const struct elf_facts *elf);
 /* A word that a shell reads as `text`. */

@@ -183,6 +183,9 @@ static void explain_undefined(const struct examination *examination, const struc
 		format(examination, "%spack it with the library that it was built for: %s",
 		       is_fatal ? "" : "nothing, if the program that loads it has them; else ",
 		       cure_pack_line(examination, process->program->elf, " -L FOLDER"));
+	/* A library that is too old lacks both a symbol version and its symbols. */
+	if (cure_names_release(examination))
+		cure = cure_with_release(examination, process->program->elf);
 	findings_add(examination->findings, "undefined-symbol",
 		     is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING, message, cure);
 }

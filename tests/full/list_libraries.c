@@ -5,7 +5,6 @@
 
 int main(int argc, char **argv)
 {
-	struct error err;
 	cleanup(source_free) struct source *source = source_new_host();
 	cleanup(resolver_free) struct resolver resolver;
 	resolver_init(&resolver, source);
