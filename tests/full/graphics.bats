@@ -11,7 +11,7 @@ setup_file() {
 pack_old() {
 	holdall pack "$1" --from "$OLD" -o bundle
 	for driver in mesa LLVM pocl; do
-		expect_not_in "$(files_of bundle)" $driver
+		expect_not_in "$(files_of bundle | grep -v /licenses/)" $driver
 	done
 	expect_in "$(files_of bundle)" libc-2.31.so
 }
