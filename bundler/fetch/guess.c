@@ -111,8 +111,8 @@ void guess_packages(const struct package_index *index, const char *soname, int l
 	vector_each (package, &index->all) {
 		struct guess guess = { (*package)->name, guess_likeness(soname, *package) };
 		/* Of two that are alike, the shorter name is the plain build. */
-		for (size_t i = 0; i < COUNT(best) && guess.likeness >= least; i++) {
-			if (guess.likeness > best[i].likeness ||
+		for (size_t i = 0; i < COUNT(best) && guess.name && guess.likeness >= least; i++) {
+			if (!best[i].name || guess.likeness > best[i].likeness ||
 			    (guess.likeness == best[i].likeness &&
 			     strlen(guess.name) < strlen(best[i].name))) {
 				struct guess worse = best[i];

@@ -53,7 +53,7 @@ static bool is_for_host(const struct source_path *real)
 static void add_path(struct image_form *form, const struct source_path *path, uint64_t limit)
 {
 	const struct source_path *real = source_real(path);
-	if (!real || is_for_host(real))
+	if (!path || !real || is_for_host(real))
 		return;
 	if (source_is_folder(real) && size_of(real, limit) > limit)
 		warn("left-out-path",
@@ -98,7 +98,8 @@ static const char *take_command_line(struct image_form *form, const char *line)
 
 /* The command */
 
-static void take_command(struct image_form *form, const struct image_settings *image)
+static void take_command(struct image_form *form, const struct image_settings *image,
+			 const char *program)
 {
 	struct request *plain = form->plain;
 	cleanup_vector string_list words = { 0 }, users = { 0 };
@@ -106,7 +107,6 @@ static void take_command(struct image_form *form, const struct image_settings *i
 		vector_push(&words, *word);
 	vector_each (word, &image->command)
 		vector_push(&words, *word);
-	const char *program = words.items[0];
 	plain->program =
 		strchr(program, '/') ? source_join(form->working_folder, program)->text : program;
 
@@ -200,7 +200,7 @@ int image_make_plain(const struct source *source, const struct placement *placem
 				   .plain = plain };
 	/* That is where an image keeps its application. */
 	add_path(&form, form.working_folder, UINT64_MAX);
-	take_command(&form, image);
+	take_command(&form, image, first->items[0]);
 	take_variables(&form, image);
 	warn_of_rest(&form, image);
 	return 0;
