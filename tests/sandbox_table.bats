@@ -79,7 +79,9 @@ check_sockets() {
 	denied - connect "$PWD/link/stream" read=link
 	# The broker must not lend the program a folder that init has inherited.
 	denied - connect /proc/thread-self/fd/7/stream net 7<folder
+	# NCCL does both.
 	inside bundle interfaces
+	inside --allow net bundle receive "@holdall-test-$SERVER-own"
 	inside bundle own-socket mine
 	inside --allow net bundle own-socket mine
 }

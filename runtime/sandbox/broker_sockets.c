@@ -28,13 +28,16 @@ static int make_socket(const struct broker_call *call, int family, int type, int
 {
 	enum call_class class = class_of_socket(family, type);
 	bool lists_interfaces = family == AF_NETLINK && protocol == 0; /* NETLINK_ROUTE */
-	if (!lists_interfaces && !is_allowed(call, class)) {
+	/* A datagram can be sent to any address. NCCL wants such a socket even if it sends nothing,
+	 * so the program gets one that is shut for sending, which nothing undoes. */
+	bool only_receives = class == CLASS_LOCAL_DATAGRAM && !is_allowed(call, class);
+	if (!lists_interfaces && !only_receives && !is_allowed(call, class)) {
 		if (class == CLASS_INTERNET)
 			broker_note(call->broker, NOTE_NETWORK, "the network");
 		return -EACCES;
 	}
 	cleanup_fd int fd = socket(family, type, protocol);
-	if (fd < 0)
+	if (fd < 0 || (only_receives && shutdown(fd, SHUT_WR) < 0))
 		return -errno;
 	return broker_call_give_fd(call, fd, type & SOCK_CLOEXEC);
 }

@@ -77,7 +77,7 @@ static void protect_host_sockets(struct verdicts *verdicts, const struct confine
 			verdicts->of[CLASS_CONNECT] = ASK_BROKER;
 		return;
 	}
-	verdicts->of[CLASS_LOCAL_DATAGRAM] = DENY(EACCES);
+	verdicts->of[CLASS_LOCAL_DATAGRAM] = support == BROKER_NONE ? DENY(EACCES) : ASK_BROKER;
 	/* Without namespaces and `net`, the program has only local sockets, which the broker can
 	 * replace. */
 	bool can_replace = support != BROKER_NONE && !confinement->has_namespaces && !policy->net;

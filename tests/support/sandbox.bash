@@ -57,7 +57,7 @@ is_stopped() {
 	case $output in
 	'Permission denied' | 'Operation not permitted' | 'No such file or directory') ;;
 	'Read-only file system' | 'Invalid cross-device link' | 'Connection refused') ;;
-	'No such process' | 'Bad file descriptor' | 'Invalid argument' | 'Text file busy') ;;
+	'No such process' | 'Bad file descriptor' | 'Invalid argument' | 'Text file busy' | 'Broken pipe') ;;
 	*) expect "$output" "the description of an errno" ;;
 	esac
 }
