@@ -11,7 +11,7 @@ CFLAGS ?= -O2 -g
 
 LIBARCHIVE_SOURCE ?= $(DEPS)/sources/libarchive
 ZSTD_SOURCE ?= $(DEPS)/sources/libzstd
-LIBMD_SOURCE ?= $(DEPS)/sources/libmd
+SEVEN_ZIP_SOURCE ?= $(DEPS)/sources/7zip
 MUSL_SOURCE ?= $(DEPS)/sources/musl
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
@@ -77,7 +77,7 @@ $(BUILD)/glibc/%.o: % | build-packages
 	@mkdir -p $(@D)
 	$(CC) $(COMMON) -MMD -MP $(CPPFLAGS) $(CFLAGS) -Wa,-I$(BUILD) -c -o $@ $<
 
-$(BUILD)/glibc/bundler/install/%: private CPPFLAGS += $(GLIB_HEADERS)
+$(BUILD)/glibc/bundler/%: private CPPFLAGS += $(GLIB_HEADERS)
 
 $(BUILD)/mirrors.h: scripts/list-mirrors | build-packages
 	@mkdir -p $(@D)

@@ -86,10 +86,18 @@ $(ALL_FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/% all
 
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
-bench: all
+# The release that the PyTorch part is measured against.
+BENCH_EARLIER ?= $(BUILD)/earlier/build/holdall
+$(BUILD)/earlier/build/holdall:
+	mkdir -p $(BUILD)/earlier
+	git archive 72096e7 | tar -x -C $(BUILD)/earlier
+	MAKEFLAGS= make -C $(BUILD)/earlier MACHINES='x86_64 i386'
+
+bench: all $(if $(filter PyTorch,$(or $(BENCH_ONLY),PyTorch)),$(BENCH_EARLIER))
 	@scripts/install-packages bench
 	@scripts/install-tools $(DEPS) staticx exodus apptainer
-	@PATH=$$(realpath $(DEPS))/bin:$$PATH /usr/bin/python3 -B tests/bench/run.py $(BUILD)/holdall $(BUILD)/bench $(BENCH_ONLY)
+	@PATH=$$(realpath $(DEPS))/bin:$$PATH BENCH_EARLIER=$(abspath $(BENCH_EARLIER)) \
+		/usr/bin/python3 -B tests/bench/run.py $(BUILD)/holdall $(BUILD)/bench $(BENCH_ONLY)
 
 lint format: $(BUILD)/mirrors.h
 	@scripts/install-packages lint

@@ -20,14 +20,14 @@ $(eval $(call STUB_RULES,x86_64))
 endif
 $(eval $(call STUB_RULES,aarch64))
 
-$(DEPS)/%/libstub.a: scripts/build-stub-libraries | $(LIBARCHIVE_SOURCE) $(ZSTD_SOURCE) $(LIBMD_SOURCE)
+$(DEPS)/%/libstub.a: scripts/build-stub-libraries | $(LIBARCHIVE_SOURCE) $(ZSTD_SOURCE) $(SEVEN_ZIP_SOURCE)
 	CC='$(CC_$*)' MUSL_CC='$(MUSL_CC_$*)' MAKEFLAGS= scripts/build-stub-libraries $(@D) \
-		$(LIBARCHIVE_SOURCE) $(ZSTD_SOURCE) $(LIBMD_SOURCE)
+		$(LIBARCHIVE_SOURCE) $(ZSTD_SOURCE) $(SEVEN_ZIP_SOURCE)
 
 # Distributions have no musl for a cross compiler.
 $(DEPS)/aarch64/libstub.a: $(DEPS)/musl-for-aarch64/lib/musl-gcc.specs
 $(DEPS)/musl-for-aarch64/lib/musl-gcc.specs: scripts/build-musl | $(MUSL_SOURCE) build-packages
 	CC='$(CC_aarch64)' MAKEFLAGS= scripts/build-musl $(DEPS)/musl-for-aarch64 $(MUSL_SOURCE)
 
-$(addprefix $(DEPS)/sources/,libarchive libzstd libmd musl) &: | build-packages
-	scripts/fetch-sources $(DEPS)/sources libarchive libzstd libmd musl
+$(addprefix $(DEPS)/sources/,libarchive libzstd 7zip musl) &: | build-packages
+	scripts/fetch-sources $(DEPS)/sources libarchive libzstd 7zip musl

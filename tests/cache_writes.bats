@@ -14,10 +14,6 @@ pack_writer() {
 	"./$1" /dev/null
 }
 
-data_of() {
-	echo "$(tree_of "./$1")$PWD/data"
-}
-
 @test "an ordinary user can neither add, replace nor remove anything in the tree, and can clear it" {
 	holdall pack dash -o bundle
 	mkdir -m 777 home
@@ -45,6 +41,17 @@ data_of() {
 	done
 	diff -r data "$(data_of first)"
 	expect_silent ./first /dev/null
+}
+
+@test "root's raw write to a large twin is undone in both files" {
+	needs_root
+	mkdir data
+	head -c 2000000 /dev/zero | tr '\0' o >data/large-twin
+	pack_writer bundle
+	[ "$(data_of bundle)/large" -ef "$(data_of bundle)/large-twin" ]
+	./bundle "$(data_of bundle)/large-twin" CHANGED
+	expect "$(./bundle "$(data_of bundle)/large")" oooooooo
+	diff -r data "$(data_of bundle)"
 }
 
 @test "root's static program shares no file, and what it wrote is undone or moved at the next start" {

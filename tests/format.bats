@@ -33,6 +33,7 @@ pack_small() {
 	for fixture in "$REPOSITORY"/tests/formats/*.holdall; do
 		version=${fixture##*/}
 		expect "$(holdall inspect "$fixture" --json | jq .format).holdall" "$version"
+		expect_in "$(holdall inspect "$fixture")" "format ${version%.*},"
 		holdall inspect "$fixture" --sbom >/dev/null
 		holdall verify "$fixture"
 		holdall extract "$fixture" "tree-$version"
@@ -55,6 +56,17 @@ pack_small() {
 	forge launch 3f000100000000
 	holdall verify bundle
 	run -6 ./bundle exit 6
+}
+
+@test "each frame has a hash of its own, and --holdall-verify names the one that is damaged" {
+	pack_small
+	offset=$(holdall inspect good --json | jq .payload.offset)
+	cp good bundle
+	# An unused bit of the frame's header, which zstd and its checksum pass over.
+	flip_bit bundle $((offset + 4)) 4
+	run -6 ./bundle exit 6
+	refuses 125 "the frame at byte $offset does not match its SHA-256" ./bundle --holdall-verify
+	refuses 1 "the frame at byte $offset does not match its SHA-256" "$HOLDALL" verify bundle
 }
 
 @test "forged paths and links that lead outside, or through a link" {

@@ -233,4 +233,12 @@ diagnosis() {
 	mock_driver compat -DVERSION=12040
 	mock_driver driver -DVERSION=12020
 	expect "$(ask)" 'driver 12020, compiler of driver'
+	# One of an older release cannot help, so no driver is asked.
+	holdall cache clear
+	expect_in "$(HOLDALL_DEBUG=1 ask 2>&1)" 'holdall: asked '
+	mv compat/libcuda.so.{580.1,575.9}
+	ln -sf libcuda.so.575.9 compat/libcuda.so.1
+	holdall cache clear
+	HOLDALL_DEBUG=1 run -0 ask
+	[[ $output != *'holdall: asked '* ]]
 }

@@ -25,7 +25,7 @@ load support/common
 @test "inspect --json describes every file" {
 	holdall pack jq
 	holdall inspect jq.holdall --json >json
-	expect "$(jq -c '[.format, (.id | length), .arch, .host_libraries]' json)" '[1,64,"x86_64",[]]'
+	expect "$(jq -c '[.format, (.id | length), .arch, .host_libraries]' json)" '[2,64,"x86_64",[]]'
 	expect "$(jq -r '.files[] | select(.path == "/usr/bin/jq") | "\(.size) \(.sha256)  \(.path) \(.reason)"' json)" \
 		"$(stat -c %s /usr/bin/jq) $(sha256sum /usr/bin/jq) the program"
 	expect_in "$(jq -r '.files[] | select(.path | test("libonig")) | .reason' json)" 'needed by /usr/lib/x86_64-linux-gnu/libjq'

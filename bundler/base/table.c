@@ -1,8 +1,9 @@
 #include "bundler/base/table.h"
 
+#include "common/base/hash.h"
 #include "common/base/memory.h"
 
-#include <search.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,26 +12,23 @@ struct pair {
 	const void *value;
 };
 
-static int compare_keys(const void *a, const void *b)
+/* Several times as fast as g_str_hash on long paths. */
+static guint hash_key(const void *key)
 {
-	return strcmp(((const struct pair *)a)->key, ((const struct pair *)b)->key);
+	return (guint)checksum(key, strlen(key));
 }
 
 void *table_get(const struct table *table, const char *key)
 {
-	struct pair **found = tfind(&(struct pair){ .key = key }, &table->root, compare_keys);
-	return found ? (void *)(*found)->value : NULL;
+	return table->pairs ? g_hash_table_lookup(table->pairs, key) : NULL;
 }
 
 void table_put(struct table *table, const char *key, const void *value)
 {
-	struct pair *pair = xmalloc(sizeof *pair);
-	*pair = (struct pair){ .key = key, .value = value };
-	struct pair **stored = must_exist(tsearch(pair, &table->root, compare_keys));
-	(*stored)->value = value;
-	if (*stored != pair)
-		free(pair);
-} // NOLINT(clang-analyzer-unix.Malloc): tsearch keeps the pair
+	if (!table->pairs)
+		table->pairs = g_hash_table_new(hash_key, g_str_equal);
+	g_hash_table_insert(table->pairs, (char *)key, (void *)value);
+}
 
 bool table_add(struct table *table, const char *key)
 {
@@ -40,23 +38,39 @@ bool table_add(struct table *table, const char *key)
 	return true;
 }
 
-typedef VECTOR(const void *) pointer_list;
-
-static void append_in_order(const void *node, VISIT when, void *list)
+bool table_is_empty(const struct table *table)
 {
-	if (when == postorder || when == leaf)
-		vector_push((pointer_list *)list, (*(struct pair *const *)node)->value);
+	return !table->pairs;
+}
+
+typedef VECTOR(struct pair) pair_list;
+
+static void append_pair(void *key, void *value, void *pairs)
+{
+	vector_push((pair_list *)pairs, (struct pair){ .key = key, .value = value });
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+	return strcmp(((const struct pair *)a)->key, ((const struct pair *)b)->key);
 }
 
 void table_list(const struct table *table, void *vector)
 {
-	pointer_list list;
-	memcpy(&list, vector, sizeof list);
-	twalk_r(table->root, append_in_order, &list);
-	memcpy(vector, &list, sizeof list);
+	cleanup_vector pair_list pairs = { 0 };
+	if (table->pairs)
+		g_hash_table_foreach(table->pairs, append_pair, &pairs);
+	if (pairs.count)
+		qsort(pairs.items, pairs.count, sizeof *pairs.items, compare_keys);
+	VECTOR(const void *) values;
+	memcpy(&values, vector, sizeof values);
+	vector_each (pair, &pairs)
+		vector_push(&values, pair->value);
+	memcpy(vector, &values, sizeof values);
 }
 
 void table_free(struct table *table)
 {
-	tdestroy(steal(table->root), free);
+	if (table->pairs)
+		g_hash_table_destroy(steal(table->pairs));
 }

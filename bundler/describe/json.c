@@ -44,7 +44,7 @@ static void put_texts(struct json_stream *out, const char *key, const string_lis
 static void put_overview(struct json_stream *out, const struct bundle *bundle)
 {
 	const struct trailer *trailer = &bundle->trailer;
-	json_stream_put(out, "format", json_integer(BUNDLE_FORMAT));
+	json_stream_put(out, "format", json_integer(trailer->format));
 	json_stream_put(out, "id", json_digest(&trailer->id));
 	json_stream_put(out, "name", json_text(bundle->launch.name));
 	json_stream_put(out, "arch", json_text(machine_name(bundle->launch.machine)));

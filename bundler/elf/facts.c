@@ -9,12 +9,6 @@
 /* Far above any real file. They limit the time and memory that a forged one can cost. */
 enum { MAX_DYNAMIC_ENTRIES = 8192, MAX_STRING_LENGTH = 1 << 16 };
 
-bool elf_has_magic(int fd)
-{
-	char magic[SELFMAG];
-	return read_exactly(fd, magic, sizeof magic, 0) == 0 && memcmp(magic, ELFMAG, SELFMAG) == 0;
-}
-
 /* The facts outlive the file's mapping. */
 static const char *copy_string(struct pool *pool, const char *text)
 {

@@ -35,8 +35,6 @@ struct elf_facts {
 	string_list versions; /* that it defines */
 };
 
-/* Whether an open file starts as an ELF file does. */
-bool elf_has_magic(int fd);
 /* The facts live as long as `pool`. */
 NEVER_NULL const struct elf_facts *elf_facts_read(const struct elf_image *image, struct pool *pool);
 

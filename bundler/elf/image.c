@@ -1,7 +1,14 @@
 #include "bundler/elf/image.h"
 
+#include "common/base/parallel.h"
+
 #include <errno.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+
+/* Of a section, for one thread to search. */
+enum { PIECE_SIZE = 4 << 20 };
 
 static bool map_file(int fd, struct mapping *mapping)
 {
@@ -43,11 +50,40 @@ bool elf_image_segment(const struct elf_image *image, uint32_t type)
 	return elf_find_segment(&image->file, type, &segment, NULL);
 }
 
+struct search {
+	int fd;
+	uint64_t offset, size;
+	const char *text;
+	atomic_bool is_found;
+};
+
 /* By the descriptor: a section can be huge, and mapped pages count as memory once touched. */
+static int search_piece(void *context, void *unused, size_t task, struct error *err)
+{
+	struct search *search = context;
+	uint64_t at = (uint64_t)task * PIECE_SIZE;
+	if (!search->is_found &&
+	    file_range_contains(search->fd, search->offset + at, MIN(PIECE_SIZE, search->size - at),
+				search->text))
+		search->is_found = true;
+	return 0;
+}
+
 bool elf_image_section_contains(const struct elf_image *image, const char *section,
 				const char *text)
 {
 	Elf64_Shdr header;
-	return elf_find_section(&image->file, section, &header) &&
-	       file_range_contains(image->fd, header.sh_offset, header.sh_size, text);
+	if (!elf_find_section(&image->file, section, &header))
+		return false;
+	struct search search = { .fd = image->fd,
+				 .offset = header.sh_offset,
+				 .size = MIN(header.sh_size, image->mapping.size),
+				 .text = text };
+	const struct parallel_job job = { .task_count = howmany(search.size, PIECE_SIZE),
+					  .thread_limit = SIZE_MAX,
+					  .context = &search,
+					  .run = search_piece };
+	struct error never;
+	parallel_run(&job, &never);
+	return search.is_found;
 }

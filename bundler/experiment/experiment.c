@@ -239,7 +239,7 @@ static int judge(struct session *session, struct error *err)
 		return -1;
 	session->hidden = hidden;
 	experiment->hidden_status = experiment->visible_status = hidden->outcome->status;
-	experiment->sought_nothing = !hidden->sought.by_path.root;
+	experiment->sought_nothing = table_is_empty(&hidden->sought.by_path);
 	if (hidden->sought_hardware)
 		experiment->sought_hardware = pool_copy(&experiment->pool, hidden->sought_hardware);
 	if (!experiment->sought_nothing && session->kind != EXPERIMENT_ONCE)

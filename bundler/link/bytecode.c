@@ -40,15 +40,14 @@ static struct tree_node *source_of(const struct tree *tree, const struct tree_no
 static bool read_recorded_time(const struct tree_node *cache, uint64_t source_size,
 			       struct recorded_time *time)
 {
-	uint8_t bytes[16];
-	cleanup_fd int fd = source_open(cache->origin->place);
-	if (fd < 0 || read_exactly(fd, bytes, sizeof bytes, 0) < 0)
+	struct cursor header = { .at = source_head(cache->origin->place),
+				 .left = SOURCE_HEAD_SIZE };
+	if (!header.at || cache->size < SOURCE_HEAD_SIZE)
 		return false;
-	struct cursor header = { .at = bytes, .left = sizeof bytes };
 	uint32_t magic = cursor_u32(&header) & 0xffff;
 	if (magic >= FIRST_MAGIC_WITH_FLAGS && cursor_u32(&header) != 0)
 		return false;
-	time->offset = sizeof bytes - header.left;
+	time->offset = SOURCE_HEAD_SIZE - header.left;
 	time->value = cursor_u32(&header);
 	return cursor_u32(&header) == (uint32_t)source_size;
 }

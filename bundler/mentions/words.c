@@ -19,9 +19,14 @@ struct span {
 
 static bool is_word_character(char character)
 {
-	return isalnum((unsigned char)character) || (unsigned char)character >= 0x80 ||
-	       character == '/' || character == '.' || character == '_' || character == '-' ||
-	       character == '+' || character == '@';
+	/* This runs for each byte of each string, so it is a table. */
+	static const bool table[UCHAR_MAX + 1] = {
+		['0' ... '9'] = true,	['A' ... 'Z'] = true, ['a' ... 'z'] = true,
+		[0x80 ... 0xff] = true, ['/'] = true,	      ['.'] = true,
+		['_'] = true,		['-'] = true,	      ['+'] = true,
+		['@'] = true,
+	};
+	return table[(unsigned char)character];
 }
 
 static bool is_one_of(char character, const char *set)
@@ -120,14 +125,18 @@ static bool is_text_character(char character)
 
 void mentions_in_strings(struct cursor bytes, const struct mention_sink *sink)
 {
+	/* Backwards from each zero byte, which leaves most of any compressed data unread. */
 	const char *text = (const char *)bytes.at;
-	size_t start = 0;
-	for (size_t i = 0; i < bytes.left; i++) {
-		if (is_text_character(text[i]))
-			continue;
-		if (text[i] == '\0' && i - start >= 2)
-			add_string(sink, (struct span){ .start = text + start, .end = text + i });
-		start = i + 1;
+	for (size_t at = 0; at < bytes.left; at++) {
+		const char *end = text[at] ? memchr(text + at, '\0', bytes.left - at) : text + at;
+		if (!end)
+			return;
+		const char *start = end;
+		while (start > text + at && is_text_character(start[-1]))
+			start--;
+		if (end - start >= 2)
+			add_string(sink, (struct span){ .start = start, .end = end });
+		at = (size_t)(end - text);
 	}
 }
 

@@ -6,6 +6,7 @@
 #include "bundler/gather/gatherers/gatherers.h"
 #include "bundler/pack/lock.h"
 #include "bundler/write/writer.h"
+#include "common/base/log.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
@@ -84,15 +85,18 @@ static int write_bundle(const struct request *request, const struct locking *loc
 static int run_stages(const struct gather_call *call, const struct locking *locking,
 		      struct packed *packed, struct error *err)
 {
+	debug("stage: gather");
 	cleanup(gathering_free) struct gathering gathering;
 	if (gather(call, &gathering, err) < 0 ||
 	    check_gathered_files(call, &gathering, packed->path, err) < 0)
 		return -1;
 
+	debug("stage: link");
 	cleanup(linked_free) struct linked linked;
 	if (link_gathering(&gathering, &linked, err) < 0)
 		return -1;
 
+	debug("stage: write");
 	cleanup(image_free) struct image image;
 	if (image_make(&linked, &image, err) < 0 ||
 	    write_bundle(call->request, locking, &image, packed, err) < 0)

@@ -3,6 +3,7 @@
 #include "common/elf/ld_cache.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void read_configured_folders(struct resolver *resolver)
 {
@@ -67,13 +68,17 @@ int resolver_add_folder(struct resolver *resolver, const char *given, struct err
 int open_elf_image(const struct source_path *path, struct elf_image *image)
 {
 	*image = (struct elf_image){ .fd = -1 };
-	cleanup_fd int fd = source_open(path);
-	if (fd < 0)
+	const struct source_path *real = source_real(path);
+	const uint8_t *head = real ? source_head(real) : NULL;
+	if (!head)
 		return -1;
-	if (!elf_has_magic(fd)) {
+	if (memcmp(head, ELFMAG, SELFMAG) != 0) {
 		errno = ENOEXEC;
 		return -1;
 	}
+	cleanup_fd int fd = source_open_real(real);
+	if (fd < 0)
+		return -1;
 	elf_image_open(steal_fd(&fd), image);
 	return 0;
 }

@@ -27,6 +27,21 @@ int source_open(const struct source_path *path)
 	return real ? source_open_real(real) : -1;
 }
 
+const uint8_t *source_head(const struct source_path *real)
+{
+	struct source_node *node = node_of(real);
+	if (node->head_generation == node->source->generation)
+		return node->head;
+	memset(node->head, 0, sizeof node->head);
+	if (!S_ISREG(node->status.mode))
+		return node->head;
+	cleanup_fd int fd = source_open_real(real);
+	if (fd < 0 || pread(fd, node->head, sizeof node->head, 0) < 0)
+		return NULL;
+	node->head_generation = node->source->generation;
+	return node->head;
+}
+
 char *source_host_path(const struct source_path *path)
 {
 	const struct source_node *node = node_of(source_real(path));
@@ -83,6 +98,11 @@ int source_list(const struct source_path *folder, source_path_list *children)
 	const struct source_node *real = node_of(source_real(folder));
 	if (!real)
 		return -1;
+	if (&real->path == folder && real->listing_generation == real->source->generation) {
+		vector_each (child, real->listing)
+			vector_push(children, *child);
+		return 0;
+	}
 	cleanup_free char *relative = node_relative_path(real);
 	cleanup_free struct dirent **entries = NULL;
 	/* holdall never sets a collating locale, so alphasort compares bytes. */

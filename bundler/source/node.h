@@ -19,12 +19,14 @@ struct source_node {
 	bool is_at_hand;
 
 	/* The rest is known if its generation is the source's. */
-	uint32_t status_generation, real_generation;
+	uint32_t status_generation, real_generation, head_generation, listing_generation;
 	int status_errno, real_errno;
 	struct source_status status;
 	const struct location *location;
 	const char *link_text;
 	struct source_node *real;
+	uint8_t head[SOURCE_HEAD_SIZE];
+	source_path_list *listing; /* only of a folder that was read ahead */
 };
 
 struct source {

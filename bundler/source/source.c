@@ -36,7 +36,7 @@ static struct source_node *child_of(struct source_node *folder, const char *name
 	struct source_node *child = table_get(&folder->children, name);
 	if (child)
 		return child;
-	if (!folder->children.root)
+	if (table_is_empty(&folder->children))
 		vector_push(&folder->source->folders, folder);
 	child = new_node(folder->source, folder, name, folder->is_at_hand);
 	table_put(&folder->children, child->path.name, child);

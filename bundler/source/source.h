@@ -93,6 +93,12 @@ bool source_is_file(const struct source_path *path);
 int source_open(const struct source_path *path);
 /* For a result of source_real. */
 int source_open_real(const struct source_path *real);
+/* The first SOURCE_HEAD_SIZE bytes of a result of source_real, filled up with zeros. Null if it is
+ * a file that cannot be read. */
+const uint8_t *source_head(const struct source_path *real);
+enum { SOURCE_HEAD_SIZE = 16 };
+/* For a large folder of which all will be needed. It only saves time. */
+void source_read_ahead(const struct source_path *place);
 /* See read_whole_file. */
 char *source_read(const struct source_path *path, size_t limit, size_t *size);
 /* At most the first `limit` bytes, as a string. */

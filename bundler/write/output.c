@@ -12,7 +12,7 @@
 
 #define DRAFT_STEM ".holdall-draft"
 
-enum { DRAFT_ATTEMPTS = 10 };
+enum { DRAFT_ATTEMPTS = 10, WRITE_BACK_STEP = 32 << 20 };
 
 static int fail_to_write(const struct output *output, struct error *err)
 {
@@ -144,6 +144,7 @@ int output_open(struct output *output, const char *path, struct error *err)
 	cleanup_free char *folder = path_folder(output->path);
 	output->folder = xstrdup(*folder ? folder : ".");
 
+	output->replaces_file = access(output->path, F_OK) == 0;
 	remove_abandoned_drafts(output->folder);
 	if (open_unnamed_draft(output) < 0 && open_named_draft(output) < 0)
 		return fail_to_write(output, err);
@@ -154,6 +155,10 @@ int output_append(struct output *output, const void *data, size_t size, struct e
 {
 	if (write_exactly(output->fd, data, size, output->size) < 0)
 		return fail_to_write(output, err);
+	/* The commit will wait for the disk, so the disk starts now. */
+	if (output->replaces_file &&
+	    (output->size + size) / WRITE_BACK_STEP > output->size / WRITE_BACK_STEP)
+		sync_file_range(output->fd, 0, (off_t)output->size, SYNC_FILE_RANGE_WRITE);
 	output->size += size;
 	return 0;
 }
@@ -161,7 +166,7 @@ int output_append(struct output *output, const void *data, size_t size, struct e
 int output_commit(struct output *output, struct error *err)
 {
 	/* A power cut must not trade an earlier file for an empty one. */
-	if (access(output->path, F_OK) == 0 && fdatasync(output->fd) < 0)
+	if (output->replaces_file && fdatasync(output->fd) < 0)
 		return fail_to_write(output, err);
 	if (!output->draft && name_draft(output) < 0)
 		return fail_to_write(output, err);

@@ -16,6 +16,7 @@ struct output {
 	int fd;
 	int lock_fd;
 	uint64_t size;
+	bool replaces_file;
 };
 
 /* Close it even after a failure. */

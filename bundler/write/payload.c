@@ -1,50 +1,59 @@
 #include "bundler/write/payload.h"
 
 #include "bundler/write/copies.h"
+#include "bundler/write/previous.h"
 #include "bundler/write/tar.h"
+#include "common/base/log.h"
 #include "common/base/parallel.h"
 #include "common/base/progress.h"
 
+#include <archive.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 #include <zstd.h>
 
-/* How much compressed data may wait for an earlier frame. */
-enum { MAX_WAITING = 48 << 20 };
+enum {
+	/* How much compressed data may wait for an earlier frame. */
+	MAX_WAITING = 16 << 20,
+	/* Each takes some 6 MB, and more at the small level. */
+	MOST_THREADS = 16,
+	/* It stays in the processor's cache between the read and the hash. */
+	HASH_BLOCK_SIZE = 256 << 10,
+};
 
 static const struct compression {
 	int zstd_level;
-	size_t frame_size;
-	size_t thread_limit;
+	struct frame_sizes sizes;
 } compressions[] = {
-	[LEVEL_FAST] = { .zstd_level = 1, .frame_size = 4 << 20, .thread_limit = 32 },
-	[LEVEL_DEFAULT] = { .zstd_level = 3, .frame_size = 4 << 20, .thread_limit = 32 },
-	[LEVEL_SMALL] = { .zstd_level = 19, .frame_size = 8 << 20, .thread_limit = 16 },
+	[LEVEL_FAST] = { .zstd_level = 1, .sizes = { 256 << 10, 1 << 20 } },
+	[LEVEL_DEFAULT] = { .zstd_level = 3, .sizes = { 256 << 10, 1 << 20 } },
+	[LEVEL_SMALL] = { .zstd_level = 19, .sizes = { 1 << 20, 4 << 20 } },
 };
 
 struct packing {
 	const struct image *image;
 	struct payload *payload;
 	const struct compression *compression;
+	const struct previous *previous;
 	struct output *output;
 	struct progress progress;
+	atomic_size_t taken_count; /* of the previous bundle's frames */
 
 	pthread_mutex_t lock; /* guards the rest */
 	pthread_cond_t changed;
 	bool failed;
-	bool *hashed; /* for each frame */
-	hasher **file_hashers; /* for each entry, while its slices are under way */
 	uint8_t **packed; /* for each frame that is done and not yet written */
 	size_t waiting_bytes;
 	size_t next_to_write;
 	bool someone_writes;
-	hasher payload_hasher;
 };
 
 struct worker {
 	ZSTD_CCtx *encoder;
 	byte_buffer content;
+	struct frame_reader reader; /* of the previous bundle */
 };
 
 static void worker_free(void *scratch)
@@ -52,6 +61,7 @@ static void worker_free(void *scratch)
 	struct worker *worker = scratch;
 	ZSTD_freeCCtx(worker->encoder);
 	free(worker->content.items);
+	frame_reader_free(&worker->reader);
 }
 
 static uint8_t *append_content(const struct packing *packing, byte_buffer *stream, uint32_t index,
@@ -89,34 +99,56 @@ static int fill_with_members(const struct packing *packing, const struct planned
 	return 0;
 }
 
-/* A file's slices are read by any thread, and hashed in turn. */
-static void hash_slice(struct packing *packing, size_t task, const uint8_t *content)
+static int fill(const struct packing *packing, const struct planned_frame *planned,
+		byte_buffer *content, struct error *err)
 {
-	const struct frame *frame = &packing->payload->frames.items[task].frame;
-	hasher **state = &packing->file_hashers[frame->entry];
-	pthread_mutex_lock(&packing->lock);
-	while (frame->file_offset && !packing->hashed[task - 1] && !packing->failed)
-		pthread_cond_wait(&packing->changed, &packing->lock);
-	bool failed = packing->failed;
-	pthread_mutex_unlock(&packing->lock);
-	if (failed)
-		return;
-
-	if (frame->file_offset == 0) {
-		*state = xmalloc(sizeof **state);
-		hash_start(*state);
-	}
-	hash_add(*state, content, frame->size);
-	if (frame->file_offset + frame->size == packing->payload->entries[frame->entry].size)
-		packing->payload->digests[frame->entry] = hash_finish(*state);
-
-	pthread_mutex_lock(&packing->lock);
-	packing->hashed[task] = true;
-	pthread_cond_broadcast(&packing->changed);
-	pthread_mutex_unlock(&packing->lock);
+	const struct frame *frame = &planned->frame;
+	/* Growing in steps would leave holes in the heap. */
+	content->items = vector_grow(content->items, &content->capacity,
+				     3 * packing->compression->sizes.slice, 1);
+	content->count = 0;
+	if (frame->kind != FRAME_SLICE)
+		return fill_with_members(packing, planned, content, err);
+	if (!append_content(packing, content, frame->entry, frame->size, frame->file_offset, err))
+		return -1;
+	return 0;
 }
 
-static uint8_t *compress(const struct packing *packing, struct worker *worker, struct frame *frame)
+static int hash_large_file(const struct packing *packing, uint32_t entry, struct error *err)
+{
+	uint64_t total = packing->payload->entries[entry].size;
+	uint8_t block[HASH_BLOCK_SIZE];
+	hasher state;
+	hash_start(&state);
+	for (uint64_t at = 0; at < total; at += sizeof block) {
+		size_t size = MIN(sizeof block, total - at);
+		if (image_read(packing->image, entry, block, size, at, err) < 0)
+			return -1;
+		hash_add(&state, block, size);
+	}
+	packing->payload->digests[entry] = hash_finish(&state);
+	return 0;
+}
+
+/* These two give the worker's content in its packed form, and fill in the frame's size and digest.
+ */
+
+static uint8_t *take_from_previous(struct packing *packing, struct worker *worker,
+				   struct planned_frame *planned)
+{
+	const struct frame *same =
+		previous_find(packing->previous, &worker->content, &worker->reader);
+	if (!same)
+		return NULL;
+	packing->taken_count++;
+	planned->frame.packed_size = same->packed_size;
+	planned->digest = *same->digest;
+	worker->reader.packed.capacity = 0;
+	return must_exist(realloc(steal(worker->reader.packed.items), same->packed_size));
+}
+
+static uint8_t *compress(const struct packing *packing, struct worker *worker,
+			 struct planned_frame *planned)
 {
 	if (!worker->encoder) {
 		worker->encoder = must_exist(ZSTD_createCCtx());
@@ -131,9 +163,9 @@ static uint8_t *compress(const struct packing *packing, struct worker *worker, s
 	/* With enough room, only a lack of memory can fail it. */
 	if (ZSTD_isError(size))
 		must_exist(NULL);
-	frame->size = (uint32_t)worker->content.count;
-	frame->packed_size = (uint32_t)size;
-	return packed;
+	planned->frame.packed_size = (uint32_t)size;
+	planned->digest = hash_bytes(packed, size);
+	return must_exist(realloc(packed, size));
 }
 
 /* Whoever finishes the frame that is due writes it and all that are ready after it. */
@@ -146,13 +178,12 @@ static int hand_in(struct packing *packing, size_t task, uint8_t *packed, struct
 	packing->waiting_bytes += frames->items[task].frame.packed_size;
 	while (result == 0 && !packing->someone_writes && packing->packed[packing->next_to_write]) {
 		cleanup_free uint8_t *due = steal(packing->packed[packing->next_to_write]);
-		const struct frame *frame = &frames->items[packing->next_to_write].frame;
-		size_t size = frame->packed_size;
+		size_t size = frames->items[packing->next_to_write].frame.packed_size;
 		packing->someone_writes = true;
 		pthread_mutex_unlock(&packing->lock);
-		hash_add(&packing->payload_hasher, due, size);
 		result = output_append(packing->output, due, size, err);
-		progress_add(&packing->progress, frame->size);
+		/* The bar must also appear when only the disk is slow. */
+		progress_add(&packing->progress, 0);
 		pthread_mutex_lock(&packing->lock);
 		packing->someone_writes = false;
 		packing->next_to_write++;
@@ -169,19 +200,18 @@ static int make_frame(struct packing *packing, struct worker *worker, size_t tas
 		      struct error *err)
 {
 	struct planned_frame *planned = &packing->payload->frames.items[task];
-	struct frame *frame = &planned->frame;
-	worker->content.count = 0;
-	if (frame->kind == FRAME_SLICE) {
-
-		if (!append_content(packing, &worker->content, frame->entry, frame->size,
-				    frame->file_offset, err))
-			return -1;
-		hash_slice(packing, task, worker->content.items);
-	} else if (fill_with_members(packing, planned, &worker->content, err) < 0) {
+	if (fill(packing, planned, &worker->content, err) < 0)
 		return -1;
-	}
-	uint8_t *packed = compress(packing, worker, frame);
-	return hand_in(packing, task, packed, err);
+	planned->frame.size = (uint32_t)worker->content.count;
+	uint8_t *packed =
+		take_from_previous(packing, worker, planned) ?: compress(packing, worker, planned);
+	progress_add(&packing->progress, planned->frame.size);
+	if (hand_in(packing, task, packed, err) < 0)
+		return -1;
+	/* This thread hashes a large file while the others compress it. */
+	if (frame_heads_large_file(planned, packing->payload->entries))
+		return hash_large_file(packing, planned->frame.entry, err);
+	return 0;
 }
 
 static int run_task(void *context, void *worker, size_t task, struct error *err)
@@ -196,25 +226,23 @@ static int run_task(void *context, void *worker, size_t task, struct error *err)
 	return -1;
 }
 
-static int write_frames(const struct image *image, const struct compression *compression,
+static int write_frames(const struct payload_order *order, const struct previous *previous,
 			struct output *output, struct payload *payload, struct error *err)
 {
-	size_t frame_count = payload->frames.count, entry_count = image->manifest.entries.count;
-	cleanup_free bool *hashed = xcalloc(frame_count, sizeof *hashed);
-	cleanup_free hasher **file_hashers = xcalloc(entry_count, sizeof(hasher *));
+	const struct compression *compression = &compressions[order->level];
+	size_t frame_count = payload->frames.count;
+	size_t entry_count = order->image->manifest.entries.count;
 	cleanup_free uint8_t **packed = xcalloc(frame_count + 1, sizeof *packed);
 	struct packing packing = {
-		.image = image,
+		.image = order->image,
 		.payload = payload,
 		.compression = compression,
+		.previous = previous,
 		.output = output,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER,
-		.hashed = hashed,
-		.file_hashers = file_hashers,
 		.packed = packed,
 	};
-	hash_start(&packing.payload_hasher);
 	uint64_t total = 0;
 	for (size_t i = 0; i < entry_count; i++)
 		if (payload->entries[i].type == ENTRY_FILE)
@@ -222,7 +250,7 @@ static int write_frames(const struct image *image, const struct compression *com
 
 	const struct parallel_job job = {
 		.task_count = frame_count,
-		.thread_limit = compression->thread_limit,
+		.thread_limit = MOST_THREADS,
 		.context = &packing,
 		.scratch_size = sizeof(struct worker),
 		.release = worker_free,
@@ -232,17 +260,18 @@ static int write_frames(const struct image *image, const struct compression *com
 	int result = parallel_run(&job, err);
 	progress_end(&packing.progress);
 
-	payload->digest = hash_finish(&packing.payload_hasher);
 	for (size_t i = 0; i < frame_count; i++)
 		free(packed[i]);
-	for (size_t i = 0; i < entry_count; i++)
-		free(file_hashers[i]);
+	debug("took %zu of %zu frames from the previous bundle", (size_t)packing.taken_count,
+	      frame_count);
 	return result;
 }
 
-int payload_write(const struct image *image, enum level level, struct output *output,
-		  struct payload *payload, struct error *err)
+int payload_write(const struct payload_order *order, struct output *output, struct payload *payload,
+		  struct error *err)
 {
+	const struct image *image = order->image;
+	const struct compression *compression = &compressions[order->level];
 	size_t count = image->manifest.entries.count;
 	*payload = (struct payload){ .entries = xcalloc(count, sizeof(struct entry)),
 				     .digests = xcalloc(count, sizeof(struct digest)) };
@@ -250,10 +279,15 @@ int payload_write(const struct image *image, enum level level, struct output *ou
 		payload->entries[i] = image->manifest.entries.items[i];
 		payload->entries[i].digest = &payload->digests[i];
 	}
-	if (copies_mark(image, payload->entries, err) < 0)
+	snprintf(payload->encoder.text, sizeof payload->encoder.text, "%s, zstd %s, level %d",
+		 archive_version_string(), ZSTD_versionString(), compression->zstd_level);
+	if (copies_mark(image, payload->entries, err) < 0 ||
+	    frames_plan(image, payload->entries, compression->sizes, &payload->frames, err) < 0)
 		return -1;
-	frames_plan(payload->entries, count, compressions[level].frame_size, &payload->frames);
-	return write_frames(image, &compressions[level], output, payload, err);
+
+	cleanup(previous_close) struct previous previous;
+	previous_open(&previous, output->path, payload->encoder.text, order->stub_digest);
+	return write_frames(order, &previous, output, payload, err);
 }
 
 void payload_free(struct payload *payload)

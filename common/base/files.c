@@ -123,10 +123,15 @@ bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-bool is_on_overlay(int fd)
+bool is_on_file_system(int fd, uint32_t magic)
 {
 	struct statfs file_system;
-	return fstatfs(fd, &file_system) == 0 && file_system.f_type == OVERLAYFS_SUPER_MAGIC;
+	return fstatfs(fd, &file_system) == 0 && (uint32_t)file_system.f_type == magic;
+}
+
+bool is_on_overlay(int fd)
+{
+	return is_on_file_system(fd, OVERLAYFS_SUPER_MAGIC);
 }
 
 bool is_on_read_only_mount(const char *path)

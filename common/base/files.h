@@ -29,7 +29,8 @@ char *read_whole_file_at(int dir_fd, const char *path, size_t limit, size_t *siz
 char *read_link_at(int dir_fd, const char *path);
 
 bool is_same_file(const struct stat *a, const struct stat *b);
-/* Both are false if the file system cannot be asked. */
+/* These are false if the file system cannot be asked. */
+bool is_on_file_system(int fd, uint32_t magic);
 bool is_on_overlay(int fd);
 bool is_on_read_only_mount(const char *path);
 

@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -11,11 +12,17 @@
 #endif
 #include <xxhash.h>
 
-/* libmd's functions under nettle's names. */
+/* 7-Zip's functions under nettle's names. */
 #ifdef HOLDALL_STUB
-#define sha256_init SHA256Init
-#define sha256_update(state, size, data) SHA256Update(state, data, size)
-#define sha256_digest(state, size, digest) SHA256Final(digest, state)
+static void sha256_init(hasher *state)
+{
+	/* Asking the processor is slow in a virtual machine, and most starts hash nothing. */
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, Sha256Prepare);
+	Sha256_Init(state);
+}
+#define sha256_update(state, size, data) Sha256_Update(state, data, size)
+#define sha256_digest(state, size, digest) Sha256_Final(state, digest)
 #endif
 
 void hash_start(hasher *state)

@@ -5,11 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The stub takes libmd: it is small, does not probe the processor at start, and its licence
- * asks only for a notice in each bundle. The tool takes nettle, which is far faster. */
+/* Both libraries use the processor's SHA instructions. The stub takes 7-Zip's code, since nettle's
+ * licence would put duties on every bundle. */
 #ifdef HOLDALL_STUB
-#include <sha2.h>
-typedef SHA2_CTX hasher;
+#include <Sha256.h>
+typedef CSha256 hasher;
 #else
 #include <nettle/sha2.h>
 typedef struct sha256_ctx hasher;

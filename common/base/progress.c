@@ -37,7 +37,7 @@ void progress_add(struct progress *progress, uint64_t bytes)
 		return;
 	int percent = done < progress->total ? (int)(done * 100 / progress->total) : 100;
 	fprintf(stderr, "\rholdall: %s [%-*.*s] %3d%% of %s", progress->label, BAR_WIDTH,
-		percent * BAR_WIDTH / 100, "########################", percent,
+		percent * (BAR_WIDTH - 1) / 100 + 1, "########################", percent,
 		text_size(progress->total).text);
 	progress->drawn = true;
 }

@@ -1,14 +1,16 @@
 #include "common/elf/ld_cache.h"
 
-#include "common/base/text.h"
 #include "common/system/machines.h"
 
+#include <endian.h>
 #include <string.h>
 
 #define OLD_MAGIC "ld.so-1.7.0"
 #define NEW_MAGIC "glibc-ld.so.cache1.1"
 
 enum { OLD_COUNT_AT = 12, OLD_ENTRY_SIZE = 12, NEW_HEADER_SIZE = 48, NEW_ENTRY_SIZE = 24 };
+/* In an entry of either format. */
+enum { NAME_AT = 4 };
 
 static bool starts_with(struct cursor bytes, const char *magic)
 {
@@ -79,10 +81,30 @@ bool ld_cache_next(struct ld_cache *cache, uint32_t machine, struct ld_cache_ent
 	return false;
 }
 
+/* A search passes thousands of entries, so this reads only what it must. */
+static bool next_has_name(const struct ld_cache *cache, const char *name, size_t name_size)
+{
+	uint32_t offset;
+	memcpy(&offset, cache->entries.at + NAME_AT, sizeof offset);
+	return (uint64_t)le32toh(offset) + name_size <= cache->strings.left &&
+	       memcmp(cache->strings.at + le32toh(offset), name, name_size) == 0;
+}
+
+const char *ld_cache_next_path(struct ld_cache *cache, uint32_t machine, const char *name)
+{
+	size_t name_size = strlen(name) + 1;
+	while (cache->entries.left) {
+		bool has_name = next_has_name(cache, name, name_size);
+		struct ld_cache one = *cache;
+		one.entries = cursor_take(&cache->entries, cache->entry_size);
+		struct ld_cache_entry entry;
+		if (has_name && ld_cache_next(&one, machine, &entry))
+			return entry.path;
+	}
+	return NULL;
+}
+
 const char *ld_cache_find(struct ld_cache cache, uint32_t machine, const char *name)
 {
-	for (struct ld_cache_entry entry; ld_cache_next(&cache, machine, &entry);)
-		if (text_equal(entry.name, name))
-			return entry.path;
-	return NULL;
+	return ld_cache_next_path(&cache, machine, name);
 }

@@ -30,7 +30,7 @@ void trailer_append(byte_buffer *tail, const struct trailer *trailer)
 	byte_buffer_append(tail, trailer->id.bytes, sizeof trailer->id.bytes);
 	size_t checked = trailer->launch_size + TRAILER_CHECKED;
 	append_u64(tail, checksum(tail->items + tail->count - checked, checked));
-	append_u64(tail, BUNDLE_FORMAT);
+	append_u64(tail, trailer->format);
 	byte_buffer_append(tail, BUNDLE_MAGIC, 8);
 }
 
@@ -46,18 +46,34 @@ int bundle_read(const struct bundle *bundle, void *data, size_t size, uint64_t o
 	return -1;
 }
 
-static int read_trailer(struct bundle *bundle, uint64_t *expected_checksum, struct error *err)
+/* Reads the bytes before the signature, or at the end if none is known yet. */
+static int read_ending(const struct bundle *bundle, uint8_t bytes[TRAILER_SIZE], struct error *err)
 {
-	uint8_t bytes[TRAILER_SIZE] = { 0 };
-	if (bundle->size >= sizeof bytes &&
-	    bundle_read(bundle, bytes, sizeof bytes, bundle->size - sizeof bytes, err) < 0)
+	memset(bytes, 0, TRAILER_SIZE);
+	uint64_t distance = (uint64_t)bundle->signature_size + TRAILER_SIZE;
+	if (bundle->size >= distance &&
+	    bundle_read(bundle, bytes, TRAILER_SIZE, bundle->size - distance, err) < 0)
 		return -1;
-	if (memcmp(bytes + sizeof bytes - 8, BUNDLE_MAGIC, 8) != 0) {
+	if (memcmp(bytes + TRAILER_SIZE - 8, BUNDLE_MAGIC, 8) != 0) {
 		error_set(err, cure("get a fresh copy of the bundle"),
 			  "not a bundle, or a damaged one: its end is missing, as after a broken "
 			  "download or strip");
 		err->kind = ERROR_BUNDLE_TRUNCATED;
 		return -1;
+	}
+	return 0;
+}
+
+static int read_trailer(struct bundle *bundle, uint64_t *expected_checksum, struct error *err)
+{
+	uint8_t bytes[TRAILER_SIZE];
+	if (read_ending(bundle, bytes, err) < 0)
+		return -1;
+	if (memcmp(bytes + TRAILER_SIZE - SIGNATURE_MARK_SIZE, SIGNATURE_MARK,
+		   SIGNATURE_MARK_SIZE) == 0) {
+		bundle->signature_size = SIGNATURE_BLOCK_SIZE;
+		if (read_ending(bundle, bytes, err) < 0)
+			return -1;
 	}
 
 	struct cursor fields = { .at = bytes, .left = sizeof bytes };
@@ -69,16 +85,17 @@ static int read_trailer(struct bundle *bundle, uint64_t *expected_checksum, stru
 	trailer->id = cursor_digest(&fields);
 	*expected_checksum = cursor_u64(&fields);
 	uint64_t format = cursor_u64(&fields);
-	if (format != BUNDLE_FORMAT) {
+	if (format < 1 || format > BUNDLE_FORMAT) {
 		error_set(err,
 			  cure("use a newer holdall, or a fresh copy if the bundle is damaged"),
-			  "it has format %" PRIu64 " and this holdall reads format %d", format,
-			  BUNDLE_FORMAT);
+			  "it has format %" PRIu64 " and this holdall reads formats 1 to %d",
+			  format, BUNDLE_FORMAT);
 		err->kind = ERROR_BUNDLE_TOO_NEW;
 		return -1;
 	}
+	trailer->format = (uint32_t)format;
 
-	struct cursor file = { .left = bundle->size - sizeof bytes };
+	struct cursor file = { .left = bundle->size - bundle->signature_size - sizeof bytes };
 	const uint64_t parts[] = { trailer->stub_size, trailer->payload_size,
 				   trailer->manifest_size, trailer->launch_size };
 	for (size_t i = 0; i < COUNT(parts); i++)
@@ -105,7 +122,7 @@ int bundle_open(const char *path, struct bundle *bundle, struct error *err)
 	size_t size = bundle->trailer.launch_size;
 	bundle->launch_bytes = xmalloc(size + TRAILER_CHECKED);
 	if (bundle_read(bundle, bundle->launch_bytes, size + TRAILER_CHECKED,
-			bundle->size - TRAILER_SIZE - size, err) < 0)
+			bundle->size - bundle->signature_size - TRAILER_SIZE - size, err) < 0)
 		return -1;
 	if (checksum(bundle->launch_bytes, size + TRAILER_CHECKED) != expected)
 		return fail_damaged(err, "the launch record fails its checksum");
@@ -129,10 +146,24 @@ bool bundle_is_recognised(const char *path, bool is_static)
 		file_range_contains(fd, 0, UINT64_MAX, "holdall's stub, which contains"));
 }
 
+/* The size of the frames' content; more than the limit if one does not give its own. */
+static uint64_t content_size_of(struct cursor frames)
+{
+	uint64_t total = 0;
+	while (frames.left && total <= MANIFEST_MAX_SIZE) {
+		uint64_t size = ZSTD_getFrameContentSize(frames.at, frames.left);
+		cursor_take(&frames, ZSTD_findFrameCompressedSize(frames.at, frames.left));
+		if (frames.failed || size > MANIFEST_MAX_SIZE)
+			return UINT64_MAX;
+		total += size;
+	}
+	return total;
+}
+
 static int parse_manifest(struct bundle *bundle, struct cursor packed, struct error *err)
 {
 	packed = cursor_at(packed, SKIPPABLE_HEADER_SIZE);
-	unsigned long long size = ZSTD_getFrameContentSize(packed.at, packed.left);
+	uint64_t size = content_size_of(packed);
 	if (size > MANIFEST_MAX_SIZE)
 		return fail_damaged(err, "the manifest's size is unknown or past %d MiB",
 				    MANIFEST_MAX_SIZE >> 20);
@@ -145,6 +176,9 @@ static int parse_manifest(struct bundle *bundle, struct cursor packed, struct er
 	if (!bundle_is_launcher(bundle) &&
 	    bundle->manifest.payload_size != bundle->trailer.payload_size)
 		return fail_damaged(err, "the index does not match the payload's size");
+	vector_each (frame, &bundle->manifest.frames)
+		if ((frame->digest != NULL) != (bundle->trailer.format >= 2))
+			return fail_damaged(err, "the index is not that of its format");
 	return 0;
 }
 

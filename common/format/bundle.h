@@ -1,4 +1,5 @@
-/* A bundle file: stub | payload | manifest | launch record | trailer. See docs/format.md.
+/* A bundle file: stub | payload | manifest | launch record | trailer, and perhaps a signature. See
+ * docs/format.md.
  *
  * Errors from here do not name the file; callers add that. */
 #pragma once
@@ -7,10 +8,14 @@
 #include "common/format/manifest.h"
 
 #define BUNDLE_MAGIC "HOLDALL\x1a"
+/* A signature's block ends with this, where a trailer has its version and the magic. */
+#define SIGNATURE_MARK "SIGNED/1" BUNDLE_MAGIC
 #define BUNDLE_SUFFIX ".holdall"
 enum {
-	BUNDLE_FORMAT = 1,
+	BUNDLE_FORMAT = 2, /* what is written; every earlier one is read */
 	TRAILER_SIZE = 88,
+	SIGNATURE_BLOCK_SIZE = 8192,
+	SIGNATURE_MARK_SIZE = 16,
 	SKIPPABLE_HEADER_SIZE = 8,
 	LAUNCH_MAX_SIZE = 16 << 20
 };
@@ -21,11 +26,13 @@ struct trailer {
 	uint64_t manifest_size;
 	uint64_t launch_size;
 	struct digest id;
+	uint32_t format;
 };
 
 struct bundle {
 	int fd;
 	uint64_t size;
+	uint32_t signature_size; /* of the block at the end of the file; 0 if there is none */
 	struct trailer trailer;
 	struct launch launch;
 	struct manifest manifest; /* empty until bundle_load_manifest */

@@ -188,6 +188,7 @@ static void encode_frame(byte_buffer *out, const struct frame *frame)
 	put_number(&record, frame->size, 4);
 	put_number(&record, frame->entry, 4);
 	put_number(&record, frame->count, 4);
+	put_digest(&record, *frame->digest);
 }
 
 static void encode_slot(byte_buffer *out, const struct slot *slot)
@@ -235,12 +236,18 @@ static void encode_digests(byte_buffer *out, const struct manifest *manifest)
 {
 	RECORD(out, RECORD_DIGESTS);
 	put_digest(&record, manifest->stub_digest);
-	put_digest(&record, manifest->payload_digest);
+}
+
+static void encode_encoder(byte_buffer *out, const struct manifest *manifest)
+{
+	RECORD(out, RECORD_ENCODER);
+	put_string(&record, manifest->encoder);
 }
 
 void encode_manifest(byte_buffer *out, const struct manifest *manifest)
 {
 	encode_digests(out, manifest);
+	encode_encoder(out, manifest);
 	vector_each (reason, &manifest->reasons)
 		encode_reason(out, reason);
 	vector_each (entry, &manifest->entries)

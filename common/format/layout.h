@@ -6,6 +6,8 @@
 #define TREE_LOCK TREE_PRIVATE "/lock"
 /* Only in a cached tree: see runtime/cache/tree_state.h. */
 #define TREE_STATE TREE_PRIVATE "/state"
+/* Only in a cached tree with many small files: see runtime/tree/lender.h. */
+#define TREE_GROUPS TREE_PRIVATE "/groups"
 /* What depends on the host, in a folder for each host. In a cached tree it is a link. */
 #define TREE_HOSTS TREE_PRIVATE "/hosts"
 /* In a host's folder: what is known of its drivers, and in that the sets of libraries that take

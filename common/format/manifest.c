@@ -18,6 +18,18 @@ bool entry_is_grouped(const struct entry *entry)
 	return entry->type != ENTRY_COPY && !(entry->flags & ENTRY_LARGE);
 }
 
+void group_list_members(const struct frame *frame, const struct entry *entries,
+			member_list *members)
+{
+	const struct entry *entry = &entries[frame->entry];
+	for (uint32_t left = frame->count; left > 0; entry++) {
+		if (!entry_is_grouped(entry))
+			continue;
+		vector_push(members, entry);
+		left--;
+	}
+}
+
 bool manifest_path_is_plain(const char *path)
 {
 	if (strlen(path) >= PATH_MAX - TREE_ROOT_SIZE)
@@ -59,11 +71,15 @@ static bool has_a_place(const struct manifest *manifest, const char *path)
 {
 	if (!manifest_path_is_plain(path) || manifest->entries.count >= MANIFEST_MAX_ENTRIES)
 		return false;
-	if (manifest->entries.count && strcmp(vector_last(&manifest->entries)->path, path) >= 0)
+	const char *before = manifest->entries.count ? vector_last(&manifest->entries)->path : "";
+	if (strcmp(before, path) >= 0)
 		return false;
+	/* Mostly the entry before lies in the same folder, which has then been found already. */
+	if (strncmp(before, path, (size_t)(path_name(path) - path)) == 0)
+		return true;
 	cleanup_free char *folder = path_folder(path);
 	const struct entry *parent = manifest_find(manifest, folder);
-	return !*folder || (parent && parent->type == ENTRY_FOLDER);
+	return parent && parent->type == ENTRY_FOLDER;
 }
 
 static void read_entry(struct manifest *manifest, enum entry_type type, struct cursor *fields)
@@ -105,6 +121,8 @@ static void read_frame(struct manifest *manifest, struct cursor *fields)
 	frame.size = cursor_u32(fields);
 	frame.entry = cursor_u32(fields);
 	frame.count = cursor_u32(fields);
+	if (fields->left)
+		frame.digest = (const void *)cursor_take(fields, sizeof *frame.digest).at;
 	fields->failed |= frame.kind > FRAME_FILLER || frame.size == 0 ||
 			  frame.size > FRAME_MAX_SIZE || frame.packed_size < 8 ||
 			  frame.packed_size > 2 * FRAME_MAX_SIZE;
@@ -189,7 +207,11 @@ static bool read_record(void *target, enum record_tag tag, struct cursor *fields
 	switch (tag) {
 	case RECORD_DIGESTS:
 		manifest->stub_digest = cursor_digest(fields);
-		manifest->payload_digest = cursor_digest(fields);
+		if (fields->left)
+			manifest->payload_digest = cursor_digest(fields);
+		return true;
+	case RECORD_ENCODER:
+		manifest->encoder = cursor_string(fields);
 		return true;
 	case RECORD_FOLDER:
 	case RECORD_FILE:

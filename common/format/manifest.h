@@ -49,6 +49,7 @@ enum frame_kind {
 };
 
 struct frame {
+	const struct digest *digest; /* of its packed bytes; null in format 1 */
 	uint64_t offset; /* in the payload */
 	uint64_t file_offset; /* of a slice */
 	uint32_t packed_size;
@@ -103,7 +104,8 @@ const char **package_field(struct package *package, size_t index);
 
 struct manifest {
 	struct digest stub_digest;
-	struct digest payload_digest;
+	struct digest payload_digest; /* only in format 1 */
+	const char *encoder; /* what compressed the frames; null if it is unknown */
 	VECTOR(struct entry) entries; /* sorted by path */
 	VECTOR(struct frame) frames;
 	VECTOR(struct slot) slots;
@@ -123,6 +125,10 @@ void manifest_free(struct manifest *manifest);
 const struct entry *manifest_find(const struct manifest *manifest, const char *path);
 /* Whether the entry is a member of a group frame. */
 bool entry_is_grouped(const struct entry *entry);
+typedef VECTOR(const struct entry *) member_list;
+/* Appends the entries of a group frame. */
+void group_list_members(const struct frame *frame, const struct entry *entries,
+			member_list *members);
 bool entry_has_content(const struct entry *entry);
 /* Relative, of a length that the kernel takes, and with no empty, "." or ".." part. */
 bool manifest_path_is_plain(const char *path);

@@ -26,33 +26,61 @@ static uint8_t *room_for(byte_buffer *buffer, size_t size)
 	return buffer->items;
 }
 
+static uint64_t offset_of(const struct bundle *bundle, const struct frame *frame)
+{
+	return bundle->trailer.stub_size + frame->offset;
+}
+
+int frame_load(const struct bundle *bundle, const struct frame *frame, struct frame_reader *reader,
+	       struct error *err)
+{
+	return bundle_read(bundle, room_for(&reader->packed, frame->packed_size),
+			   frame->packed_size, offset_of(bundle, frame), err);
+}
+
+int frame_check_digest(const struct bundle *bundle, const struct frame *frame,
+		       const struct frame_reader *reader, struct error *err)
+{
+	if (!digest_equal(hash_bytes(reader->packed.items, frame->packed_size), *frame->digest))
+		return fail_damaged(err, "the frame at byte %" PRIu64 " does not match its SHA-256",
+				    offset_of(bundle, frame));
+	return 0;
+}
+
 int frame_read(const struct bundle *bundle, const struct frame *frame, struct frame_reader *reader,
 	       struct error *err)
 {
-	uint64_t offset = bundle->trailer.stub_size + frame->offset;
-	uint8_t *packed = room_for(&reader->packed, frame->packed_size);
-	if (bundle_read(bundle, packed, frame->packed_size, offset, err) < 0)
+	if (frame_load(bundle, frame, reader, err) < 0)
 		return -1;
+	const uint8_t *packed = reader->packed.items;
 	if (!reader->decoder)
 		reader->decoder = must_exist(ZSTD_createDCtx());
 	size_t size = ZSTD_decompressDCtx(reader->decoder, room_for(&reader->content, frame->size),
 					  frame->size, packed, frame->packed_size);
 	if (size != frame->size || !(packed[FRAME_DESCRIPTOR_AT] & FRAME_HAS_CHECKSUM))
 		return fail_damaged(err, "the frame at byte %" PRIu64 " fails its checksum",
-				    offset);
+				    offset_of(bundle, frame));
 	return 0;
+}
+
+bool frame_read_checksum(const struct bundle *bundle, const struct frame *frame, uint32_t *sum)
+{
+	uint8_t recorded[FRAME_CHECKSUM_SIZE];
+	uint64_t end = offset_of(bundle, frame) + frame->packed_size;
+	if (read_exactly(bundle->fd, recorded, sizeof recorded, end - sizeof recorded) < 0)
+		return false;
+	*sum = cursor_u32(&(struct cursor){ .at = recorded, .left = sizeof recorded });
+	return true;
 }
 
 bool frame_matches_file(const struct bundle *bundle, const struct frame *frame, int fd,
 			struct frame_reader *reader)
 {
-	uint8_t recorded[FRAME_CHECKSUM_SIZE];
-	uint64_t end = bundle->trailer.stub_size + frame->offset + frame->packed_size;
+	uint32_t sum;
 	uint8_t *content = room_for(&reader->content, frame->size);
-	return read_exactly(bundle->fd, recorded, sizeof recorded, end - sizeof recorded) == 0 &&
+	return frame_read_checksum(bundle, frame, &sum) &&
 	       read_exactly(fd, content, frame->size, frame->file_offset) == 0 &&
-	       cursor_u32(&(struct cursor){ .at = recorded, .left = sizeof recorded }) ==
-		       (uint32_t)checksum(content, frame->size);
+	       sum == (uint32_t)checksum(content, frame->size);
 }
 
 static void archive_release(struct archive **archive)
@@ -96,11 +124,10 @@ int frame_visit_files(const struct bundle *bundle, const struct frame *frame,
 	if (archive_read_open_memory(tar, reader->content.items, frame->size) != ARCHIVE_OK)
 		return fail_damaged(err, "the payload is not a tar stream");
 
-	const struct entry *entry = bundle->manifest.entries.items + frame->entry;
-	for (uint32_t left = frame->count; left > 0; entry++) {
-		if (!entry_is_grouped(entry))
-			continue;
-		left--;
+	cleanup_vector member_list members = { 0 };
+	group_list_members(frame, bundle->manifest.entries.items, &members);
+	vector_each (member, &members) {
+		const struct entry *entry = *member;
 		const void *content = NULL;
 		if (!read_member(tar, entry, &content))
 			return fail_damaged(err, "the payload does not hold /%s as listed",

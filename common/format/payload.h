@@ -12,10 +12,18 @@ struct frame_reader {
 /* Takes void so that it can be a parallel_job's `release`. */
 void frame_reader_free(void *reader);
 
-/* Leaves the frame's `size` bytes in `reader->content.items`, checked against its checksum. */
+/* Leaves the frame's packed bytes in `reader->packed.items`. */
+int frame_load(const struct bundle *bundle, const struct frame *frame, struct frame_reader *reader,
+	       struct error *err);
+/* For a frame that has a digest, and has just been loaded or read. */
+int frame_check_digest(const struct bundle *bundle, const struct frame *frame,
+		       const struct frame_reader *reader, struct error *err);
+/* Also leaves the frame's `size` bytes in `reader->content.items`, checked against its checksum. */
 int frame_read(const struct bundle *bundle, const struct frame *frame, struct frame_reader *reader,
 	       struct error *err);
 
+/* The low half of its content's checksum, as the frame records it. */
+bool frame_read_checksum(const struct bundle *bundle, const struct frame *frame, uint32_t *sum);
 /* Whether an open file holds a slice's bytes, going by the checksum alone. */
 bool frame_matches_file(const struct bundle *bundle, const struct frame *frame, int fd,
 			struct frame_reader *reader);

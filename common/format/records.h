@@ -42,6 +42,7 @@ enum record_tag {
 	RECORD_PACKAGE = 0x4a,
 	RECORD_OWNER = 0x4b,
 	RECORD_GAP = 0x4c,
+	RECORD_ENCODER = 0x4d,
 };
 
 /* Takes one record's fields. Returns false for a tag that it does not know, and sets

@@ -75,8 +75,8 @@ void bundle_print_summary(const struct bundle *bundle)
 	vector_each (entry, &bundle->manifest.entries)
 		files += entry_has_content(entry);
 
-	summary_line("name", "%s (%s, format %d, packed by holdall %s)", launch->name,
-		     machine_name(launch->machine), BUNDLE_FORMAT, launch->packer_version);
+	summary_line("name", "%s (%s, format %u, packed by holdall %s)", launch->name,
+		     machine_name(launch->machine), trailer->format, launch->packer_version);
 	summary_line("id", "%s", text_hex(trailer->id.bytes, sizeof trailer->id.bytes).text);
 	print_commands(launch);
 	summary_line("size", "%s; unpacked %s in %zu files", text_size(bundle->size).text,

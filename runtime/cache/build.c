@@ -7,6 +7,7 @@
 #include "common/format/layout.h"
 #include "common/format/verify.h"
 #include "runtime/cache/collect.h"
+#include "runtime/cache/family.h"
 #include "runtime/cache/place.h"
 #include "runtime/cache/tree_state.h"
 #include "runtime/cache/work.h"
@@ -54,8 +55,13 @@ static int unpack_into(const struct site *site, const char *work, const bool *wa
 	if (access(site->place, W_OK) < 0)
 		return fail_to_write(err);
 	cleanup_fd int store_fd = open_store(site);
+	bool shares_groups =
+		!wanted && site_shares_files(site) && lender_suits(&site->bundle->manifest);
+	cleanup(lender_close) struct lender lender =
+		shares_groups ? family_find_lender(site) : NO_LENDER;
 	struct unpack_target target = { .root = site->root,
 					.store_fd = store_fd,
+					.lender = lender.group_count ? &lender : NULL,
 					.style = site_style(site),
 					.wanted = wanted };
 	if (find_space(site, &target, err) < 0)
@@ -69,7 +75,11 @@ static int unpack_into(const struct site *site, const char *work, const bool *wa
 		return fail_to_write(err);
 	debug("unpacking into %s", work);
 	target.dir_fd = dir_fd;
-	return tree_unpack(site->bundle, &target, err) < 0 ? -1 : steal_fd(&dir_fd);
+	if (tree_unpack(site->bundle, &target, err) < 0)
+		return -1;
+	if (shares_groups)
+		lender_list_groups(&site->bundle->manifest, dir_fd);
+	return steal_fd(&dir_fd);
 }
 
 static bool exists_at(int dir_fd, const char *path)
@@ -173,18 +183,10 @@ int build_repair(const struct site *site, const struct tree_damage *damage, int 
 	return 0;
 }
 
-int build_hosts_folder(const struct site *site)
-{
-	cleanup_free char *hosts = path_join(site->place, CACHE_HOSTS);
-	cleanup_free char *folder = path_join(hosts, site->name.text);
-	if (make_folders(hosts, place_folder_mode()) < 0)
-		return -1;
-	return make_folders(folder, site->kind == TREE_OPEN_TO_OTHERS ? 0755 : 0700);
-}
-
 static void spare_bookkeeping(const struct tree_style *style, int dir_fd)
 {
-	const char *const paths[] = { TREE_LOCK, TREE_STATE, TREE_HOSTS, TREE_HOSTS "/." };
+	const char *const paths[] = { TREE_LOCK, TREE_STATE, TREE_GROUPS, TREE_HOSTS,
+				      TREE_HOSTS "/." };
 	for (size_t i = 0; style->accessed && i < COUNT(paths); i++)
 		spare_from_cleaners_at(dir_fd, paths[i]);
 }
@@ -194,9 +196,10 @@ int build_seal(const struct site *site, int dir_fd, struct error *err)
 	const struct manifest *manifest = &site->bundle->manifest;
 	const struct tree_style style = site_style(site);
 	mode_t root_mode = site->kind == TREE_OPEN_TO_OTHERS ? 0555 : 0500;
-	if (build_hosts_folder(site) < 0 ||
-	    style_seal_tree(&style, manifest, dir_fd, root_mode) < 0)
+	if (site_make_hosts_folder(site) < 0)
 		return fail_to_write(err);
+	if (style_seal_tree(&style, manifest, dir_fd, root_mode, err) < 0)
+		return -1;
 	spare_bookkeeping(&style, dir_fd);
 	cleanup_vector string_list watched = { 0 };
 	site_list_watched(site, &watched);

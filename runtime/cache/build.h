@@ -15,5 +15,3 @@ int build_repair(const struct site *site, const struct tree_damage *damage, int 
 		 struct error *err);
 /* Makes a published tree read-only, and records that it matches its bundle. */
 int build_seal(const struct site *site, int dir_fd, struct error *err);
-/* Creates the folder that TREE_HOSTS leads to. */
-int build_hosts_folder(const struct site *site);

@@ -30,11 +30,22 @@ void site_free(struct site *site)
 	free(site->root);
 }
 
+int site_make_hosts_folder(const struct site *site)
+{
+	cleanup_free char *hosts = path_join(site->place, CACHE_HOSTS);
+	cleanup_free char *folder = path_join(hosts, site->name.text);
+	if (make_folders(hosts, place_folder_mode()) < 0)
+		return -1;
+	return make_folders(folder, site->kind == TREE_OPEN_TO_OTHERS ? 0755 : 0700);
+}
+
 struct tree_style site_style(const struct site *site)
 {
 	return (struct tree_style){
-		/* Modes do not bind root, whose write to one file would change its twins too. */
-		.links_copies = geteuid() != 0,
+		/* Modes do not bind root, whose write to one file would change its twins too. Every
+		 * start tests the large files that it shares. */
+		.links_small_copies = geteuid() != 0,
+		.links_large_copies = geteuid() != 0 || site_shares_files(site),
 		.modified = style_time_now(),
 		.accessed = place_is_temporary(site->place) ? ACCESS_TIME_AGAINST_CLEANERS : 0,
 	};

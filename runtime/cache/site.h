@@ -26,6 +26,8 @@ struct site {
 
 void site_init(struct site *site, struct bundle *bundle, enum tree_kind kind, const char *place);
 void site_free(struct site *site);
+/* Creates the folder that TREE_HOSTS leads to. */
+int site_make_hosts_folder(const struct site *site);
 
 /* The rest need the manifest. */
 

@@ -7,6 +7,7 @@
 #include "common/base/warnings.h"
 #include "common/format/layout.h"
 #include "runtime/cache/build.h"
+#include "runtime/cache/family.h"
 #include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
 #include "runtime/cache/tree_state.h"
@@ -75,7 +76,8 @@ static int hold(const struct site *site, struct held_tree *held)
 
 static bool hold_if_ready(const struct site *site, struct held_tree *held)
 {
-	if (hold(site, held) == 0 && tree_state_allows_start(&site->bundle->launch, held->dir_fd))
+	if (hold(site, held) == 0 && tree_state_allows_start(&site->bundle->launch, held->dir_fd) &&
+	    family_allows_start(site, held->dir_fd))
 		return true;
 	release(held);
 	return false;
@@ -105,7 +107,7 @@ static int check_and_repair(struct job *job, struct error *err)
 	int dir_fd = job->held->dir_fd;
 	debug("checking the entries of %s", site->root);
 	enum tree_verdict verdict = tree_state_judge(manifest, dir_fd);
-	build_hosts_folder(site);
+	site_make_hosts_folder(site);
 	if (verdict == VERDICT_UNCHANGED && !job->is_examination) {
 		tree_state_touch(dir_fd);
 		return 0;
@@ -223,6 +225,8 @@ static int run_job(struct job *job, struct error *err)
 	if (!is_ready) {
 		work_sweep(site->place, lock >= 0 ? site->name.text : NULL);
 		result = attempt_until_done(job, err);
+		if (result == 0 && !job->is_examination)
+			family_note_start(site, job->held->dir_fd);
 	}
 	/* Afterwards, so that the new tree could share the old ones' files. */
 	if (result == 0 && job->has_built)

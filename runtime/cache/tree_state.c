@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "common/format/layout.h"
 #include "runtime/state/host.h"
+#include "runtime/tree/entry_job.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -100,12 +101,26 @@ static uint64_t add_to_sum(uint64_t sum, int dir_fd, const char *path, int stat_
 	return checksum(fields, sizeof fields);
 }
 
+struct summing {
+	int dir_fd;
+	_Atomic uint64_t sum;
+};
+
+/* A plain sum does not depend on the threads' order. */
+static int add_entry(void *context, const struct entry *entry)
+{
+	struct summing *summing = context;
+	summing->sum += add_to_sum(checksum(entry->path, strlen(entry->path)), summing->dir_fd,
+				   entry->path, AT_SYMLINK_NOFOLLOW);
+	return 0;
+}
+
 static uint64_t sum_of_entries(const struct manifest *manifest, int dir_fd)
 {
-	uint64_t sum = add_to_sum(0, dir_fd, ".", 0);
-	vector_each (entry, &manifest->entries)
-		sum = add_to_sum(sum, dir_fd, entry->path, AT_SYMLINK_NOFOLLOW);
-	return sum;
+	struct summing summing = { .dir_fd = dir_fd, .sum = add_to_sum(0, dir_fd, ".", 0) };
+	struct error never;
+	entry_job_run(manifest, add_entry, &summing, &never);
+	return summing.sum;
 }
 
 static uint64_t sum_of_watched(const string_list *watched, int dir_fd)
@@ -184,6 +199,12 @@ enum tree_verdict tree_state_judge(const struct manifest *manifest, int dir_fd)
 	    sum_of_watched(&state.watched, dir_fd) != state.watched_sum)
 		return VERDICT_CHANGED;
 	return is_of_other_boot(&state) ? VERDICT_OTHER_BOOT : VERDICT_UNCHANGED;
+}
+
+bool tree_state_vouches_for_data(int dir_fd)
+{
+	cleanup(state_free) struct tree_state state = { 0 };
+	return state_load(dir_fd, &state) && !is_of_other_boot(&state);
 }
 
 void tree_state_record(const struct manifest *manifest, const string_list *watched, int dir_fd)

@@ -20,6 +20,9 @@ enum tree_verdict {
 /* Looks at the status of every entry. */
 enum tree_verdict tree_state_judge(const struct manifest *manifest, int dir_fd);
 
+/* Whether no power cut can have emptied its files. */
+bool tree_state_vouches_for_data(int dir_fd);
+
 /* The next functions only save later work, so they report no failure. */
 
 /* For a tree that this boot has written or changed, and that matches its bundle. */

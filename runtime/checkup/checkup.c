@@ -107,7 +107,7 @@ void checkup_bundle(const char *path, struct findings *findings)
 		findings_add_error(findings, is_damaged ? "damaged" : "truncated", &err);
 		return;
 	}
-	if (!bundle_is_launcher(&bundle) && bundle_verify(&bundle, &err) < 0)
+	if (!bundle_is_launcher(&bundle) && bundle_verify_bytes(&bundle, &err) < 0)
 		findings_add_error(findings, "damaged", &err);
 	else
 		findings_add(

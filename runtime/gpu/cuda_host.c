@@ -3,6 +3,7 @@
 #include "common/base/error.h"
 #include "common/base/log.h"
 #include "common/base/path.h"
+#include "common/base/text.h"
 #include "common/format/layout.h"
 #include "common/system/driver_names.h"
 #include "runtime/gpu/cuda_verdict.h"
@@ -60,7 +61,23 @@ static void ask(const struct prober *prober, const struct library *driver,
 	      report->init_result, report->device_count, report->failure);
 }
 
-static void list_compatible_drivers(struct finder *finder, string_list *paths)
+/* Such as "580.65.06" from the real file's name; null if that has none. */
+static char *release_of(const struct library *driver)
+{
+	cleanup_free char *real = realpath(driver->path, NULL);
+	const char *release = real ? text_after(path_name(real), "libcuda.so.") : NULL;
+	return release && strspn(release, "0123456789") >= 3 ? xstrdup(release) : NULL;
+}
+
+static bool is_older(const struct library *other, const struct library *own)
+{
+	cleanup_free char *others = release_of(other), *owns = release_of(own);
+	return others && owns && strverscmp(others, owns) < 0;
+}
+
+/* Asking a driver takes a third of a second, so those that cannot help are left out. */
+static void list_compatible_drivers(struct finder *finder, const struct library *own,
+				    string_list *paths)
 {
 	cleanup_vector string_list names = { 0 };
 	finder_watch(finder, TOOLKITS);
@@ -71,7 +88,8 @@ static void list_compatible_drivers(struct finder *finder, string_list *paths)
 		const char *path =
 			pool_format(&finder->pool, TOOLKITS "/%s/compat/" CUDA_DRIVER, *name);
 		finder_watch(finder, path);
-		if (finder_open(finder, path))
+		const struct library *other = finder_open(finder, path);
+		if (other && !is_older(other, own))
 			vector_push(paths, path);
 	}
 }
@@ -82,7 +100,7 @@ void cuda_host_find(struct finder *finder, const cuda_file_list *files, const st
 	*host = (struct cuda_host){ .driver = finder_find(finder, CUDA_DRIVER, NULL) };
 	cleanup_vector string_list others = { 0 };
 	if (host->driver && files->count)
-		list_compatible_drivers(finder, &others);
+		list_compatible_drivers(finder, host->driver, &others);
 	if (!host->driver || !prober || (!must_ask && others.count == 0))
 		return;
 	host->was_asked = true;

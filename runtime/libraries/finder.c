@@ -119,10 +119,9 @@ const struct library *finder_find(struct finder *finder, const char *name,
 	}
 	library = try_requesters_folders(finder, name, requester);
 	struct ld_cache cache = finder->cache;
-	for (struct ld_cache_entry entry;
-	     !library && ld_cache_next(&cache, finder->machine, &entry);)
-		if (text_equal(entry.name, name))
-			library = finder_open(finder, entry.path);
+	for (const char *path;
+	     !library && (path = ld_cache_next_path(&cache, finder->machine, name));)
+		library = finder_open(finder, path);
 	return library ?: try_folders(finder, &finder->system_folders, "", name);
 }
 

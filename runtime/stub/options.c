@@ -108,7 +108,8 @@ static enum option_outcome clean(struct call *call, const char *value, struct er
 
 static enum option_outcome verify(struct call *call, const char *value, struct error *err)
 {
-	if (bundle_verify(&call->bundle, err) < 0)
+	/* A forger would have replaced this code too, so it only looks for damage. */
+	if (bundle_verify_bytes(&call->bundle, err) < 0)
 		return OPTIONS_FAILED;
 	print_line_safely("%s: intact", call->self);
 	return OPTIONS_DONE;

@@ -1,20 +1,23 @@
 #include "runtime/tree/check.h"
 
 #include "common/base/files.h"
-#include "common/base/parallel.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
+#include "common/format/frame_job.h"
 #include "common/format/layout.h"
-#include "common/format/payload.h"
+#include "runtime/tree/entry_job.h"
 #include "runtime/tree/slots.h"
 
 #include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 
-enum { COMPARE_THREADS = 16, COPY_PIECE = 1 << 18 };
+/* On the stack: musl would map and unmap a larger block for each file. */
+enum { PIECE = 64 << 10 };
 
 struct comparison {
 	const struct bundle *bundle;
@@ -23,6 +26,7 @@ struct comparison {
 	const struct slot **slots; /* for each entry */
 	struct tree_damage *damage;
 	bool has_damaged_folder;
+	pthread_mutex_t lock; /* guards the list of added files */
 };
 
 static size_t index_of(const struct comparison *comparison, const struct entry *entry)
@@ -116,14 +120,19 @@ static void compare_part(const struct comparison *comparison, const struct entry
 		return;
 	const struct slot *slot = comparison->slots[index_of(comparison, entry)];
 	cleanup_fd int fd = open_to_read_at(comparison->dir_fd, entry->path);
-	cleanup_free uint8_t *found = xmalloc(size + 1);
-	const struct file_part part = {
-		.offset = offset, .size = size, .packed = packed, .found = found
-	};
-	if (read_exactly(fd, found, size, offset) < 0 ||
-	    (slot && !slot_matches(comparison, slot, fd, &part)) ||
-	    memcmp(found, packed, size) != 0)
-		*damage_of(comparison, entry) = ENTRY_CHANGED;
+	uint8_t found[PIECE];
+	for (size_t done = 0; done < size; done += PIECE) {
+		const struct file_part part = { .offset = offset + done,
+						.size = MIN(PIECE, size - done),
+						.packed = packed + done,
+						.found = found };
+		if (read_exactly(fd, found, part.size, part.offset) < 0 ||
+		    (slot && !slot_matches(comparison, slot, fd, &part)) ||
+		    memcmp(found, part.packed, part.size) != 0) {
+			*damage_of(comparison, entry) = ENTRY_CHANGED;
+			return;
+		}
+	}
 }
 
 static int compare_small_file(void *context, const struct entry *entry, const void *content,
@@ -133,13 +142,28 @@ static int compare_small_file(void *context, const struct entry *entry, const vo
 	return 0;
 }
 
-static int compare_frame(void *context, void *scratch, size_t task, struct error *err)
+static bool has_files(void *unused, const struct frame *frame)
+{
+	return frame->kind != FRAME_FILLER;
+}
+
+/* It is several times as quick as decompressing. */
+static bool slice_matches_checksum(const struct comparison *comparison, const struct frame *slice,
+				   struct frame_reader *reader)
+{
+	const struct entry *entry = &comparison->bundle->manifest.entries.items[slice->entry];
+	if (comparison->slots[slice->entry] || *damage_of(comparison, entry) != ENTRY_INTACT)
+		return false;
+	cleanup_fd int fd = open_to_read_at(comparison->dir_fd, entry->path);
+	return frame_matches_file(comparison->bundle, slice, fd, reader);
+}
+
+static int compare_frame(void *context, const struct frame *frame, struct frame_reader *reader,
+			 struct error *err)
 {
 	const struct comparison *comparison = context;
 	const struct bundle *bundle = comparison->bundle;
-	const struct frame *frame = &bundle->manifest.frames.items[task];
-	struct frame_reader *reader = scratch;
-	if (frame->kind == FRAME_FILLER)
+	if (frame->kind == FRAME_SLICE && slice_matches_checksum(comparison, frame, reader))
 		return 0;
 	if (frame_read(bundle, frame, reader, err) < 0)
 		return -1;
@@ -166,36 +190,70 @@ static bool copy_matches(const struct comparison *comparison, const struct entry
 		return false;
 	if (is_same_file(&copy_status, &original_status))
 		return true;
-	size_t piece = MIN(COPY_PIECE, copy->size);
-	cleanup_free uint8_t *bytes = xmalloc(2 * piece + 1);
-	for (uint64_t offset = 0; offset < copy->size; offset += piece) {
-		size_t size = MIN(piece, copy->size - offset);
-		if (read_exactly(copy_fd, bytes, size, offset) < 0 ||
-		    read_exactly(original_fd, bytes + piece, size, offset) < 0 ||
-		    memcmp(bytes, bytes + piece, size) != 0)
+	uint8_t of_copy[PIECE], of_original[PIECE];
+	for (uint64_t offset = 0; offset < copy->size; offset += PIECE) {
+		size_t size = MIN(PIECE, copy->size - offset);
+		if (read_exactly(copy_fd, of_copy, size, offset) < 0 ||
+		    read_exactly(original_fd, of_original, size, offset) < 0 ||
+		    memcmp(of_copy, of_original, size) != 0)
 			return false;
 	}
 	return true;
+}
+
+static int compare_copy(void *comparison, const struct entry *entry)
+{
+	_Atomic uint8_t *found = damage_of(comparison, entry);
+	if (entry->type == ENTRY_COPY && *found == ENTRY_INTACT && !copy_matches(comparison, entry))
+		*found = ENTRY_CHANGED;
+	return 0;
 }
 
 /* NFS keeps a replaced file that is still open under a name that starts with ".nfs". */
 static bool is_bookkeeping(const char *path)
 {
 	return text_equal(path, TREE_LOCK) || text_equal(path, TREE_STATE) ||
-	       text_equal(path, TREE_HOSTS) || text_after(path_name(path), ".nfs");
+	       text_equal(path, TREE_GROUPS) || text_equal(path, TREE_HOSTS) ||
+	       text_after(path_name(path), ".nfs");
 }
 
 /* `folder` is "" for the tree's root. */
-static void find_added(const struct comparison *comparison, const char *folder)
+static void find_added(struct comparison *comparison, const char *folder)
 {
 	struct tree_damage *damage = comparison->damage;
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list names = { 0 };
 	list_folder(pool_format(&pool, "%s/%s", comparison->root, folder), &pool, &names);
 	vector_each (name, &names) {
-		const char *path = *folder ? pool_format(&pool, "%s/%s", folder, *name) : *name;
-		if (!manifest_find(&comparison->bundle->manifest, path) && !is_bookkeeping(path))
-			vector_push(&damage->added, pool_copy(&damage->pool, path));
+		char path[PATH_MAX];
+		snprintf(path, sizeof path, "%s%s%s", folder, *folder ? "/" : "", *name);
+		if (manifest_find(&comparison->bundle->manifest, path) || is_bookkeeping(path))
+			continue;
+		pthread_mutex_lock(&comparison->lock);
+		vector_push(&damage->added, pool_copy(&damage->pool, path));
+		pthread_mutex_unlock(&comparison->lock);
+	}
+}
+
+/* The folders have been compared already. */
+static int compare_entry(void *comparison, const struct entry *entry)
+{
+	if (entry->type != ENTRY_FOLDER)
+		*damage_of(comparison, entry) = (uint8_t)compare_status(comparison, entry);
+	else if (*damage_of(comparison, entry) == ENTRY_INTACT)
+		find_added(comparison, entry->path);
+	return 0;
+}
+
+/* In order, since what lies in a damaged folder is not looked at. */
+static void compare_folders(struct comparison *comparison)
+{
+	vector_each (entry, &comparison->bundle->manifest.entries) {
+		if (entry->type != ENTRY_FOLDER)
+			continue;
+		enum entry_damage found = compare_status(comparison, entry);
+		*damage_of(comparison, entry) = (uint8_t)found;
+		comparison->has_damaged_folder |= found != ENTRY_INTACT;
 	}
 }
 
@@ -209,36 +267,27 @@ int tree_compare(const struct bundle *bundle, int dir_fd, const char *root,
 		slots[slot->entry] = slot;
 	damage->entries = xcalloc(manifest->entries.count, sizeof *damage->entries);
 	struct comparison comparison = {
-		.bundle = bundle, .dir_fd = dir_fd, .root = root, .slots = slots, .damage = damage
+		.bundle = bundle,
+		.dir_fd = dir_fd,
+		.root = root,
+		.slots = slots,
+		.damage = damage,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 
 	find_added(&comparison, "");
-	vector_each (entry, &manifest->entries) {
-		enum entry_damage found = compare_status(&comparison, entry);
-		*damage_of(&comparison, entry) = (uint8_t)found;
-		if (entry->type == ENTRY_FOLDER && found == ENTRY_INTACT)
-			find_added(&comparison, entry->path);
-		else if (entry->type == ENTRY_FOLDER)
-			comparison.has_damaged_folder = true;
-	}
-
-	const struct parallel_job job = {
-		.task_count = manifest->frames.count,
-		.thread_limit = COMPARE_THREADS,
-		.context = &comparison,
-		.scratch_size = sizeof(struct frame_reader),
-		.release = frame_reader_free,
-		.run = compare_frame,
-	};
-	if (parallel_run(&job, err) < 0)
+	compare_folders(&comparison);
+	const struct frame_job job = { .label = "checking",
+				       .context = &comparison,
+				       .wants = has_files,
+				       .run = compare_frame };
+	if (entry_job_run(manifest, compare_entry, &comparison, err) < 0 ||
+	    frame_job_run(bundle, &job, err) < 0 ||
+	    entry_job_run(manifest, compare_copy, &comparison, err) < 0)
 		return -1;
 
 	vector_each (entry, &manifest->entries) {
-		_Atomic uint8_t *found = damage_of(&comparison, entry);
-		if (entry->type == ENTRY_COPY && *found == ENTRY_INTACT &&
-		    !copy_matches(&comparison, entry))
-			*found = ENTRY_CHANGED;
-		if (*found == ENTRY_INTACT)
+		if (*damage_of(&comparison, entry) == ENTRY_INTACT)
 			continue;
 		if (!damage->first_damaged)
 			damage->first_damaged = entry;

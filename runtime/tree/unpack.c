@@ -2,22 +2,23 @@
 
 #include "common/base/files.h"
 #include "common/base/log.h"
-#include "common/base/parallel.h"
-#include "common/base/progress.h"
+#include "common/base/path.h"
 #include "common/base/text.h"
-#include "common/format/payload.h"
+#include "common/format/frame_job.h"
+#include "runtime/tree/entry_job.h"
 #include "runtime/tree/slots.h"
 #include "runtime/tree/store.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
-
-enum { UNPACK_THREADS = 16 };
 
 enum file_state {
 	FILE_FRESH, /* written from the payload */
@@ -25,7 +26,9 @@ enum file_state {
 	FILE_CHECKED, /* linked from the store, which has a record that it is right */
 	FILE_UNCHECKED, /* linked from the store, and to be compared with the payload */
 	FILE_DIFFERS, /* linked from the store, and found to differ */
+	FILE_BORROWED, /* linked from the lender */
 	FILE_UNWANTED,
+	FOLDER_MADE_EARLY,
 };
 
 struct unpacking {
@@ -33,13 +36,7 @@ struct unpacking {
 	const struct unpack_target *target;
 	_Atomic uint8_t *states; /* an `enum file_state` for each entry */
 	bool is_second_pass; /* which writes only the files that differed */
-	struct progress progress;
 };
-
-static int fail_to_write(const struct entry *entry, struct error *err)
-{
-	return fail_errno(err, NO_CURE, "cannot write %s", entry->path);
-}
 
 static _Atomic uint8_t *state_of(const struct unpacking *unpacking, const struct entry *entry)
 {
@@ -53,11 +50,17 @@ uint64_t tree_space_needed(const struct manifest *manifest, const struct unpack_
 		const struct entry *entry = &manifest->entries.items[i];
 		if (target->wanted && !target->wanted[i])
 			continue;
-		if (entry->type == ENTRY_COPY && target->style.links_copies)
+		if (entry->type == ENTRY_COPY && style_links_copy(&target->style, manifest, entry))
 			continue;
 		if (!(entry->flags & ENTRY_LARGE) || !store_has(target->store_fd, entry))
 			needed += entry->size;
 	}
+	cleanup_vector member_list borrowed = { 0 };
+	vector_each (frame, &manifest->frames)
+		if (target->lender && lender_has_group(target->lender, frame))
+			group_list_members(frame, manifest->entries.items, &borrowed);
+	vector_each (entry, &borrowed)
+		needed -= (*entry)->size;
 	return needed;
 }
 
@@ -91,17 +94,57 @@ static int finish_file(const struct unpacking *unpacking, int *fd, const struct 
 	return close_written(fd);
 }
 
+/* The page cache keeps a large write in large folios. Those put the symbol tables of all libraries
+ * into the same sets of the processor's caches, which slows each start of a program with many. */
+static int write_content(int fd, const uint8_t *content, size_t size, uint64_t offset)
+{
+	enum { PAGE = 4096, TABLES_END = 64 << 10 };
+	size_t done = 0;
+	if (offset == 0 && size >= SELFMAG && memcmp(content, ELFMAG, SELFMAG) == 0)
+		for (; done + PAGE < MIN(size, TABLES_END); done += PAGE)
+			if (write_exactly(fd, content + done, PAGE, done) < 0)
+				return -1;
+	return write_exactly(fd, content + done, size - done, offset + done);
+}
+
 static int write_small_file(void *context, const struct entry *entry, const void *content,
 			    struct error *err)
 {
 	const struct unpacking *unpacking = context;
-	if (*state_of(unpacking, entry) == FILE_UNWANTED)
+	const struct unpack_target *target = unpacking->target;
+	uint8_t state = *state_of(unpacking, entry);
+	if (state == FILE_UNWANTED || state == FILE_BORROWED)
+		return 0;
+	if (state == FILE_FRESH && target->lender &&
+	    lender_link_if_equal(target->lender, entry, &target->style, content, target->dir_fd))
 		return 0;
 	cleanup_fd int fd = create_file(unpacking, entry);
-	if (fd < 0 || write_exactly(fd, content, entry->size, 0) < 0 ||
+	if (fd < 0 || write_content(fd, content, entry->size, 0) < 0 ||
 	    finish_file(unpacking, &fd, entry) < 0)
-		return fail_to_write(entry, err);
+		return entry_fail_to_write(entry, err);
 	return 0;
+}
+
+/* Returns true if that leaves nothing to unpack. */
+static bool borrow_group(const struct unpacking *unpacking, const struct frame *group)
+{
+	const struct unpack_target *target = unpacking->target;
+	if (!target->lender || !lender_has_group(target->lender, group))
+		return false;
+	cleanup_vector member_list members = { 0 };
+	group_list_members(group, unpacking->bundle->manifest.entries.items, &members);
+	bool has_all = true;
+	vector_each (member, &members) {
+		_Atomic uint8_t *state = state_of(unpacking, *member);
+		if ((*member)->type != ENTRY_FILE)
+			continue;
+		if (*state == FILE_FRESH &&
+		    lender_link_if_unchanged(target->lender, *member, target->dir_fd))
+			*state = FILE_BORROWED;
+		else
+			has_all = false;
+	}
+	return has_all;
 }
 
 static int unpack_slice(struct unpacking *unpacking, const struct frame *frame,
@@ -112,8 +155,6 @@ static int unpack_slice(struct unpacking *unpacking, const struct frame *frame,
 	_Atomic uint8_t *state = &unpacking->states[frame->entry];
 	int dir_fd = unpacking->target->dir_fd;
 
-	if (*state == FILE_CHECKED || *state == FILE_UNWANTED)
-		return 0;
 	if (!unpacking->is_second_pass && (*state == FILE_UNCHECKED || *state == FILE_DIFFERS)) {
 		cleanup_fd int fd = open_to_read_at(dir_fd, entry->path);
 		if (fd < 0 || !frame_matches_file(bundle, frame, fd, reader))
@@ -124,27 +165,35 @@ static int unpack_slice(struct unpacking *unpacking, const struct frame *frame,
 		return -1;
 	cleanup_fd int fd = openat(dir_fd, entry->path, O_WRONLY | O_CLOEXEC);
 	if (fd < 0 ||
-	    write_exactly(fd, reader->content.items, frame->size, frame->file_offset) < 0 ||
+	    write_content(fd, reader->content.items, frame->size, frame->file_offset) < 0 ||
 	    close_written(&fd) < 0)
-		return fail_to_write(entry, err);
+		return entry_fail_to_write(entry, err);
 	return 0;
 }
 
-static int unpack_frame(void *context, void *reader, size_t task, struct error *err)
+static bool wants_frame(void *context, const struct frame *frame)
+{
+	const struct unpacking *unpacking = context;
+	if (frame->kind != FRAME_SLICE)
+		return !unpacking->is_second_pass;
+	uint8_t state = unpacking->states[frame->entry];
+	if (unpacking->is_second_pass)
+		return state == FILE_DIFFERS;
+	return state != FILE_CHECKED && state != FILE_UNWANTED;
+}
+
+static int unpack_frame(void *context, const struct frame *frame, struct frame_reader *reader,
+			struct error *err)
 {
 	struct unpacking *unpacking = context;
 	const struct bundle *bundle = unpacking->bundle;
-	const struct frame *frame = &bundle->manifest.frames.items[task];
 	const atomic_int *stop_signal = unpacking->target->stop_signal;
 	if (stop_signal && *stop_signal)
 		return fail(err, NO_CURE, "it was interrupted");
-	if (unpacking->is_second_pass &&
-	    (frame->kind != FRAME_SLICE || unpacking->states[frame->entry] != FILE_DIFFERS))
-		return 0;
-
-	progress_add(&unpacking->progress, frame->size);
 	if (frame->kind == FRAME_SLICE)
 		return unpack_slice(unpacking, frame, reader, err);
+	if (borrow_group(unpacking, frame))
+		return 0;
 	if (frame_read(bundle, frame, reader, err) < 0)
 		return -1;
 	if (frame->kind == FRAME_GROUP)
@@ -154,31 +203,51 @@ static int unpack_frame(void *context, void *reader, size_t task, struct error *
 
 static int unpack_frames(struct unpacking *unpacking, struct error *err)
 {
-	const struct parallel_job job = {
-		.task_count = unpacking->bundle->manifest.frames.count,
-		.thread_limit = UNPACK_THREADS,
-		.context = unpacking,
-		.scratch_size = sizeof(struct frame_reader),
-		.release = frame_reader_free,
-		.run = unpack_frame,
-	};
-	return parallel_run(&job, err);
+	const struct frame_job job = { .label = "unpacking",
+				       .context = unpacking,
+				       .wants = wants_frame,
+				       .run = unpack_frame };
+	return frame_job_run(unpacking->bundle, &job, err);
+}
+
+/* The folder above may be another thread's, which has not got to it yet. */
+static int make_folder(void *context, const struct entry *entry)
+{
+	const struct unpacking *unpacking = context;
+	int dir_fd = unpacking->target->dir_fd;
+	if (entry->type != ENTRY_FOLDER || mkdirat(dir_fd, entry->path, 0755) == 0)
+		return 0;
+	if (errno == ENOENT && strchr(entry->path, '/')) {
+		cleanup_free char *path = path_folder(entry->path);
+		const struct entry *above = manifest_find(&unpacking->bundle->manifest, path);
+		*state_of(unpacking, above) = FOLDER_MADE_EARLY;
+		if (make_folder(context, above) < 0)
+			return -1;
+		if (mkdirat(dir_fd, entry->path, 0755) == 0)
+			return 0;
+	}
+	return errno == EEXIST && *state_of(unpacking, entry) == FOLDER_MADE_EARLY ? 0 : -1;
 }
 
 static int create_large_file(const struct unpacking *unpacking, const struct entry *entry)
 {
 	cleanup_fd int fd = create_at(unpacking->target->dir_fd, entry->path, 0600);
-	return fd < 0 ? -1 : close_written(&fd);
+	if (fd < 0)
+		return -1;
+	/* Otherwise ext4 reserves each block as it is written. Others gain nothing, and btrfs would
+	 * no longer compress the file. */
+	if (is_on_file_system(fd, EXT4_SUPER_MAGIC))
+		fallocate(fd, 0, 0, (off_t)entry->size);
+	return close_written(&fd);
 }
 
-static int prepare_entry(struct unpacking *unpacking, const struct entry *entry)
+static int prepare_large_file(void *context, const struct entry *entry)
 {
+	const struct unpacking *unpacking = context;
 	const struct unpack_target *target = unpacking->target;
-	if (entry->type == ENTRY_FOLDER)
-		return mkdirat(target->dir_fd, entry->path, 0755);
-	if (!(entry->flags & ENTRY_LARGE))
-		return 0;
 	_Atomic uint8_t *state = state_of(unpacking, entry);
+	if (!(entry->flags & ENTRY_LARGE) || *state == FILE_UNWANTED)
+		return 0;
 	if (*state == FILE_FRESH) {
 		enum store_result shared = store_link(target->store_fd, entry, target->dir_fd);
 		if (shared != STORE_LACKS) {
@@ -189,16 +258,19 @@ static int prepare_entry(struct unpacking *unpacking, const struct entry *entry)
 	return create_large_file(unpacking, entry);
 }
 
-static int replace_if_different(struct unpacking *unpacking, const struct entry *entry)
+static int rewrite_different_files(struct unpacking *unpacking, struct error *err)
 {
-	if (*state_of(unpacking, entry) != FILE_DIFFERS)
-		return 0;
-	debug("the shared copy of /%s has changed; unpacking it anew", entry->path);
-	unpacking->is_second_pass = true;
-	store_drop(unpacking->target->store_fd, entry);
-	if (unlinkat(unpacking->target->dir_fd, entry->path, 0) < 0)
-		return -1;
-	return create_large_file(unpacking, entry);
+	vector_each (entry, &unpacking->bundle->manifest.entries) {
+		if (*state_of(unpacking, entry) != FILE_DIFFERS)
+			continue;
+		debug("the shared copy of /%s has changed; unpacking it anew", entry->path);
+		unpacking->is_second_pass = true;
+		store_drop(unpacking->target->store_fd, entry);
+		if (unlinkat(unpacking->target->dir_fd, entry->path, 0) < 0 ||
+		    create_large_file(unpacking, entry) < 0)
+			return entry_fail_to_write(entry, err);
+	}
+	return unpacking->is_second_pass ? unpack_frames(unpacking, err) : 0;
 }
 
 static int finish_large_file(const struct unpacking *unpacking, const struct entry *entry)
@@ -222,7 +294,7 @@ static int make_copy(const struct unpacking *unpacking, const struct entry *entr
 {
 	int dir_fd = unpacking->target->dir_fd;
 	const char *original = unpacking->bundle->manifest.entries.items[entry->original].path;
-	if (unpacking->target->style.links_copies &&
+	if (style_links_copy(&unpacking->target->style, &unpacking->bundle->manifest, entry) &&
 	    linkat(dir_fd, original, dir_fd, entry->path, 0) == 0)
 		return 0;
 	cleanup_fd int from = open_to_read_at(dir_fd, original);
@@ -232,45 +304,37 @@ static int make_copy(const struct unpacking *unpacking, const struct entry *entr
 	return finish_file(unpacking, &to, entry);
 }
 
-static int finish_entry(struct unpacking *unpacking, const struct entry *entry)
+static int finish_entry(void *context, const struct entry *entry)
 {
+	const struct unpacking *unpacking = context;
+	if (*state_of(unpacking, entry) == FILE_UNWANTED)
+		return 0;
 	if (entry->flags & ENTRY_LARGE)
 		return finish_large_file(unpacking, entry);
 	return entry->type == ENTRY_COPY ? make_copy(unpacking, entry) : 0;
 }
 
-static int make_link(struct unpacking *unpacking, const struct entry *entry)
+static int make_link(void *context, const struct entry *entry)
 {
-	if (entry->type != ENTRY_LINK)
+	const struct unpacking *unpacking = context;
+	if (entry->type != ENTRY_LINK || *state_of(unpacking, entry) == FILE_UNWANTED)
 		return 0;
 	return symlinkat(entry->target, unpacking->target->dir_fd, entry->path);
-}
-
-static int for_each_entry(struct unpacking *unpacking,
-			  int (*step)(struct unpacking *, const struct entry *), struct error *err)
-{
-	vector_each (entry, &unpacking->bundle->manifest.entries)
-		if (*state_of(unpacking, entry) != FILE_UNWANTED && step(unpacking, entry) < 0)
-			return fail_to_write(entry, err);
-	return 0;
 }
 
 static int run_steps(struct unpacking *unpacking, struct error *err)
 {
 	const struct unpack_target *target = unpacking->target;
-	if (for_each_entry(unpacking, prepare_entry, err) < 0 || unpack_frames(unpacking, err) < 0)
+	const struct manifest *manifest = &unpacking->bundle->manifest;
+	if (entry_job_run(manifest, make_folder, unpacking, err) < 0 ||
+	    entry_job_run(manifest, prepare_large_file, unpacking, err) < 0 ||
+	    unpack_frames(unpacking, err) < 0 || rewrite_different_files(unpacking, err) < 0 ||
+	    slots_fill(manifest, target->wanted, target->dir_fd, target->root, err) < 0 ||
+	    entry_job_run(manifest, finish_entry, unpacking, err) < 0)
 		return -1;
-	if (for_each_entry(unpacking, replace_if_different, err) < 0 ||
-	    (unpacking->is_second_pass && unpack_frames(unpacking, err) < 0))
-		return -1;
-	if (slots_fill(&unpacking->bundle->manifest, target->wanted, target->dir_fd, target->root,
-		       err) < 0)
-		return -1;
-	if (for_each_entry(unpacking, finish_entry, err) < 0)
-		return -1;
-	store_record_checks(target->store_fd, &unpacking->bundle->manifest, target->dir_fd);
+	store_record_checks(target->store_fd, manifest, target->dir_fd);
 	/* Links come last, so that nothing is ever written through one. */
-	return for_each_entry(unpacking, make_link, err);
+	return entry_job_run(manifest, make_link, unpacking, err);
 }
 
 int tree_unpack(const struct bundle *bundle, const struct unpack_target *target, struct error *err)
@@ -284,8 +348,5 @@ int tree_unpack(const struct bundle *bundle, const struct unpack_target *target,
 			states[i] = FILE_UNWANTED;
 
 	struct unpacking unpacking = { .bundle = bundle, .target = target, .states = states };
-	progress_start(&unpacking.progress, "unpacking", manifest->tree_size);
-	int result = run_steps(&unpacking, err);
-	progress_end(&unpacking.progress);
-	return result;
+	return run_steps(&unpacking, err);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/format/bundle.h"
-#include "runtime/tree/style.h"
+#include "runtime/tree/lender.h"
 
 #include <stdatomic.h>
 
@@ -10,6 +10,7 @@ struct unpack_target {
 	int dir_fd; /* an empty folder that nobody else writes to */
 	const char *root; /* where the tree will lie when it runs */
 	int store_fd; /* large files that trees share, or -1 */
+	const struct lender *lender; /* of small files; may be null */
 	struct tree_style style;
 	/* For each entry, whether to write it; null for all. Every folder is made, and a wanted
 	 * copy's original must be wanted too. */

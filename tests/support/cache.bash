@@ -1,5 +1,10 @@
 # Changing a cached tree from outside, and caches on other file systems.
 
+# data_of BUNDLE: where its tree has ./data.
+data_of() {
+	echo "$(tree_of "./$1")$PWD/data"
+}
+
 # lose PATH: as a cleaner would, whatever the folder's mode.
 lose() {
 	chmod u+w "${1%/*}"

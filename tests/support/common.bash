@@ -18,7 +18,7 @@ setup() {
 	chmod a+x "$BATS_RUN_TMPDIR"
 	cd "$BATS_TEST_TMPDIR" || return
 	export HOLDALL_CACHE=$PWD/cache
-	unset LD_LIBRARY_PATH LD_PRELOAD XDG_CACHE_HOME
+	unset LD_LIBRARY_PATH LD_PRELOAD PYTHONPATH XDG_CACHE_HOME
 }
 
 teardown() {

@@ -108,6 +108,7 @@ static void take_environment(const struct gathering *so_far, const struct source
 	cleanup_vector source_path_list parts = { 0 };
 	environment_list_parts(so_far, top, &parts);
 	vector_each (part, &parts) {
+		source_read_ahead(*part);
 		/* An older lock file may list what is unused now. */
 		if (!so_far->locked_paths)
 			leave_out_unused(so_far, top, *part, wants);

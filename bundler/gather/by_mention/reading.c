@@ -2,6 +2,7 @@
 #include "bundler/gather/by_mention/by_mention.h"
 
 #include "bundler/gather/by_mention/program_index.h"
+#include "bundler/gather/by_mention/string_scan.h"
 #include "bundler/packages/layout.h"
 #include "bundler/resolve/script.h"
 #include "bundler/resolve/uses.h"
@@ -54,19 +55,27 @@ static void keep(struct part_reading *reading, enum mention_kind kind, enum ment
 				      .path = path });
 }
 
+/* It changes nothing, and throws out nearly all words. */
+static bool may_matter(const void *context, enum mention_kind kind, enum mention_form form,
+		       const char *text)
+{
+	const struct part_reading *reading = context;
+	const struct part *part = &reading->part;
+	if (kind == MENTION_NAME)
+		return part->role >= ROLE_HELPER &&
+		       program_index_may_have(&reading->state->programs, text);
+	if (kind == MENTION_RELATIVE_PATH)
+		return !part->package && part->role >= ROLE_HELPER && form != FORM_WORD;
+	/* Such as /proc/self/exe, which would lead to the packer. */
+	return kind != MENTION_PATH || !host_path_is(text, HOST_DEVICE);
+}
+
 static void add(void *context, enum mention_kind kind, enum mention_form form, const char *text)
 {
 	struct part_reading *reading = context;
 	const struct part *part = &reading->part;
 	struct program_index *programs = &reading->state->programs;
-	if (kind == MENTION_NAME &&
-	    (part->role < ROLE_HELPER || !program_index_may_have(programs, text)))
-		return;
-	if (kind == MENTION_RELATIVE_PATH &&
-	    (part->package || part->role < ROLE_HELPER || form == FORM_WORD))
-		return;
-	/* Such as /proc/self/exe, which would lead to the packer. */
-	if (kind == MENTION_PATH && host_path_is(text, HOST_DEVICE))
+	if (!may_matter(reading, kind, form, text))
 		return;
 	if (kind != MENTION_MODULE && !is_new(reading, form, text))
 		return;
@@ -103,14 +112,13 @@ static void read_compiled(struct part_reading *reading, const struct mention_sin
 	reading->holder_kind = HOLDER_COMPILED;
 	const struct elf_file *file = &image.file;
 	if (file->section_count == 0)
-		mentions_in_strings(file->bytes, sink);
+		string_scan(file->bytes, may_matter, sink);
 	static const char *const sections[] = { ".rodata", ".data" };
 	for (size_t i = 0; i < COUNT(sections); i++) {
 		Elf64_Shdr section;
 		if (elf_find_section(file, sections[i], &section))
-			mentions_in_strings(
-				cursor_slice(file->bytes, section.sh_offset, section.sh_size),
-				sink);
+			string_scan(cursor_slice(file->bytes, section.sh_offset, section.sh_size),
+				    may_matter, sink);
 	}
 	/* .note.dlopen is one of the notes. */
 	for (size_t i = 0; i < file->segment_count; i++) {
