@@ -4,6 +4,7 @@ import itertools
 import math
 
 import environments
+import large
 import mounts
 import sandbox_calls
 from peers import PEERS
@@ -171,6 +172,8 @@ def tables(results: dict) -> str:
             ["SciPy from conda", "Pack", "Size", "First result", "Later results"],
             environments.rows(results["environment"]),
         )
+    if "PyTorch" in results:
+        text += table(["PyTorch", "Ratio", "Measured"], large.rows(results["PyTorch"]))
     if "scale" in results:
         text += table(
             [

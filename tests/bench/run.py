@@ -14,11 +14,12 @@ from pathlib import Path
 
 import environments
 import growth
+import large
 import mounts
 import report
 import sandbox_calls
 from peers import PEERS, Workload, make_root
-from timing import Case, Failure, compare, peak_memory, remove, run
+from timing import Case, Failure, compare, disk_use, peak_memory, remove, run
 
 HOLDALL = Path(sys.argv[1]).resolve()
 OUT = Path(sys.argv[2]).resolve()
@@ -42,10 +43,6 @@ def measure_packing(workload: Workload) -> dict:
     return {"pack": times, "size": {name: os.path.getsize(file) for name, file in files.items()}}
 
 
-def disk_of_cache() -> int:
-    return int(run(["du", "-sB1", "cache"])[1].split()[0])
-
-
 def measure_second_bundle(workload: Workload, expected: bytes) -> dict:
     run(pack(workload, "second", "--env", "SECOND=1"))
     first, second = ["./bundle", *workload.arguments], ["./second", *workload.arguments]
@@ -57,9 +54,9 @@ def measure_second_bundle(workload: Workload, expected: bytes) -> dict:
     times = compare(cases, 7)
     remove("cache")
     run(first)
-    alone = disk_of_cache()
+    alone = disk_use("cache")
     run(second)
-    return {**times, "disk": disk_of_cache() / alone - 1}
+    return {**times, "disk": disk_use("cache") / alone - 1}
 
 
 def measure_repeats(workload: Workload) -> dict:
@@ -73,6 +70,8 @@ def measure_repeats(workload: Workload) -> dict:
     installed = Path("installed/bin", Path(workload.program).name)
     if installed.exists():
         cases["exodus"] = Case([installed, *workload.arguments], expected)
+    # The page cache then holds the tree as unpacking wrote it, which is the slower case.
+    remove("cache")
     run(cases["holdall"].command)
     os.sync()
     return {"repeat": compare(cases, workload.repeats)}
@@ -214,6 +213,7 @@ PARTS = {
     "stat": measure_stat,
     "mount": lambda: mounts.measure(HOLDALL),
     "environment": lambda: environments.measure(HOLDALL),
+    "PyTorch": lambda: large.measure(HOLDALL, Path(os.environ["BENCH_EARLIER"])),
     "scale": measure_scale,
     "growth": lambda: growth.measure_packing(HOLDALL),
     "dlopen": lambda: growth.measure_dlopen(HOLDALL),
@@ -229,7 +229,8 @@ for part in sys.argv[3:] or PARTS:
     print(f"measuring {part}", flush=True)
     with tempfile.TemporaryDirectory(dir=os.environ.get("BENCH_FOLDER", "/var/tmp")) as folder:
         os.chdir(folder)
-        os.environ.update(HOLDALL_CACHE=f"{folder}/cache", TMPDIR=folder)
+        # OpenBLAS, which ffmpeg loads, otherwise starts threads that spin.
+        os.environ.update(HOLDALL_CACHE=f"{folder}/cache", TMPDIR=folder, OPENBLAS_NUM_THREADS="1")
         results[part] = PARTS[part]()
         os.chdir("/")
     (OUT / "results.json").write_text(json.dumps(results, indent=1))

@@ -86,10 +86,14 @@ def compare(
 
 def peak_memory(command: Sequence[object]) -> float:
     """In MiB."""
-    timed = ["/usr/bin/time", "-f", "%M", "-o", "memory", *command]
+    timed = ["time", "-f", "%M", "-o", "memory", *command]
     subprocess.run(timed, stdout=subprocess.DEVNULL, check=True)
     with open("memory") as file:
         return int(file.read()) / 1024
+
+
+def disk_use(path: str) -> int:
+    return int(run(["du", "-sB1", path])[1].split()[0])
 
 
 def remove(*paths: str) -> None:
