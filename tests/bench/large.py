@@ -15,6 +15,7 @@ RATIOS = {
     "First start of the next version / a first start": ("update", "first"),
     "Pack / the earlier build's": ("pack", "earlier pack"),
     "Pack over the last version / a fresh pack": ("repack", "pack"),
+    "The same / `cp` and `sync` of the bundle": ("repack", "copy"),
     "`--holdall-verify` / the earlier `holdall verify`": ("verify", "earlier verify"),
     "`--holdall-doctor` / the same": ("doctor", "earlier verify"),
 }
@@ -53,11 +54,12 @@ def measure_packing(holdall: Path, earlier: Path) -> dict:
         "earlier pack": Case(pack(earlier, "earlier"), prepare=lambda: remove("earlier")),
         "pack": Case(pack(holdall, "two"), prepare=lambda: remove("two")),
         "repack": Case(pack(holdall, "repacked"), prepare=restore_first_version),
+        "copy": Case(["sh", "-c", "cp one copy && sync copy"], prepare=lambda: remove("copy")),
     }
     times = compare(cases, ROUNDS)
     if not filecmp.cmp("two", "repacked", shallow=False):
         raise Failure("a pack over the last version gave other bytes")
-    remove("repacked")
+    remove("repacked", "copy")
     return times
 
 
