@@ -16,7 +16,7 @@
 
 enum {
 	/* How much compressed data may wait for an earlier frame. */
-	MAX_WAITING = 16 << 20,
+	MAX_WAITING = 8 << 20,
 	/* Each takes some 6 MB, and more at the small level. */
 	MOST_THREADS = 16,
 	/* It stays in the processor's cache between the read and the hash. */
