@@ -3,14 +3,16 @@
 load support/common
 load support/gpu
 
-@test "the JSON and the SBOM of a released bundle keep their content" {
-	local released=$REPOSITORY/tests/formats/1
-	holdall inspect "$released.holdall" --json >json
-	holdall inspect "$released.holdall" --sbom >sbom
-	# Later versions may add keys.
-	jq --slurpfile old "$released.json" 'with_entries(select(.key | in($old[0])))' json >known
-	diff "$released.json" known
-	diff "$released.sbom.json" sbom
+@test "the JSON and the SBOM of each released bundle keep their content" {
+	for fixture in "$REPOSITORY"/tests/formats/*.holdall; do
+		local released=${fixture%.holdall}
+		holdall inspect "$fixture" --json >json
+		holdall inspect "$fixture" --sbom >sbom
+		# Later versions may add keys.
+		jq --slurpfile old "$released.json" 'with_entries(select(.key | in($old[0])))' json >known
+		diff "$released.json" known
+		diff "$released.sbom.json" sbom
+	done
 }
 
 @test "every part of the JSON and the SBOM is laid out alike, whatever its names hold" {
