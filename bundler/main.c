@@ -10,7 +10,8 @@
 
 static const struct verb *const verbs[] = { &verb_pack,	   &verb_inspect, &verb_verify,
 					    &verb_extract, &verb_test,	  &verb_doctor,
-					    &verb_run,	   &verb_export,  &verb_make_root,
+					    &verb_run,	   &verb_diff,	  &verb_patch,
+					    &verb_sign,	   &verb_export,  &verb_make_root,
 					    &verb_cache };
 
 static void print_help(FILE *to)

@@ -4,15 +4,17 @@ _holdall() {
 	local words=
 	case ${COMP_WORDS[1]} in
 	pack) words='--recipe --output --add --map --exclude --library-dir --from --mirror --keyring --tag --platform --host-lib --entry --arg --env
-		--writable --trace --require-gpu --sandbox --allow --lock --level --package --minimal --slim --rules --paths --argv0 --json' ;;
+		--writable --trace --require-gpu --sandbox --allow --lock --level --package --minimal --slim --rules --paths --argv0 --desktop --json' ;;
 	inspect) words='--json --sbom' ;;
 	doctor) words='--library-dir --from --mirror --keyring --json' ;;
 	make-root) words='--mirror --keyring' ;;
-	run) words='--sandbox --allow --explain' ;;
-	export) words=--output ;;
+	run) words='--sandbox --allow --explain --signers' ;;
+	diff) words='--output --json' ;;
+	export | patch) words=--output ;;
+	sign) words=--key ;;
+	verify) words=--signers ;;
 	cache) words=--older-than ;;
 	test) words='--visible --once' ;;
-	verify | extract) ;;
 	esac
 	if [[ $2 == -* ]]; then words+=' --help'; else words=; fi
 	case $3 in
@@ -22,7 +24,7 @@ _holdall() {
 	--allow) words='read= write= env= net gpu display audio terminal home' ;;
 	cache) [ "$COMP_CWORD" != 2 ] || words='list gc clear' ;;
 	esac
-	[ "$COMP_CWORD" != 1 ] || words='pack inspect verify extract test doctor run export make-root cache --help --version'
+	[ "$COMP_CWORD" != 1 ] || words='pack inspect verify extract test doctor run diff patch sign export make-root cache --help --version'
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 	[[ ${COMPREPLY[0]:-} != *= ]] || compopt -o nospace
 }

@@ -43,6 +43,26 @@ load support/sandbox
 	expect "$output" $'42\n42'
 }
 
+@test "a desktop application" {
+	mkdir home
+	export HOME=$PWD/home SITE=http://127.0.0.1:$((20000 + RANDOM % 10000))
+	unset XDG_DATA_HOME XDG_BIN_HOME
+	cat >nginx.conf <<-END
+		daemon off; master_process off; pid nginx.pid; events {}
+		http { access_log off; server { listen ${SITE#http://}; root site; }
+			$(printf '%s_temp_path .; ' client_body proxy fastcgi uwsgi scgi) }
+	END
+	/usr/sbin/nginx -p "$PWD" -c nginx.conf -e stderr 3>&- &
+	wait_for test -s nginx.pid
+	follow docs/desktop.md
+	expect_in "$output" 'Good "holdall" signature for releases'
+	expect_in "$output" "installed $HOME/.local/share/mime/packages/notes.xml"
+	expect "$(grep -c 'intact, and signed by releases' <<<"$output")" 2
+	cmp notes-2.holdall by-zsync.holdall
+	cmp notes-2.holdall by-rsync.holdall
+	expect_silent ls -A home
+}
+
 @test "every link in the manual leads to a file and a heading" {
 	cd "$REPOSITORY"
 	links=$(grep -oE '\]\([^)]+\)' README.md docs/*.md)

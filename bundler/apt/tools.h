@@ -1,7 +1,7 @@
 /* Finds and runs apt's programs: those that the single-file release carries, or else the host's. */
 #pragma once
 
-#include "bundler/base/child.h"
+#include "common/base/child.h"
 #include "common/base/error.h"
 
 /* The path of "apt-get", "apt-config", "apt-helper" or "gpgv", or of the folder "keyrings". */

@@ -230,12 +230,22 @@ static void put_links(struct json_stream *out, const struct manifest *manifest)
 	json_stream_end_array(out);
 }
 
-void json_print_bundle(const struct bundle *bundle)
+static json_t *json_signer(const struct signer *signer)
+{
+	if (!signer)
+		return json_null();
+	const char *fingerprint = signer->fingerprint.text;
+	return json_pack("{so so}", "key_type", json_text(signer->key_type.text), "fingerprint",
+			 *fingerprint ? json_text(fingerprint) : json_null());
+}
+
+void json_print_bundle(const struct bundle *bundle, const struct signer *signer)
 {
 	const struct launch *launch = &bundle->launch;
 	struct json_stream out = { 0 };
 	json_stream_begin_object(&out, NULL);
 	put_overview(&out, bundle);
+	json_stream_put(&out, "signer", json_signer(signer));
 	put_commands(&out, launch);
 	put_sandbox(&out, launch);
 	put_writable_paths(&out, launch);

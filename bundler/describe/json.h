@@ -1,7 +1,7 @@
 /* JSON output. */
 #pragma once
 
-#include "common/format/bundle.h"
+#include "bundler/describe/signer.h"
 
 #include <jansson.h>
 
@@ -13,5 +13,6 @@ NEVER_NULL json_t *json_digest(const struct digest *digest);
 /* Prints the value and releases it. */
 void json_print(json_t *value);
 
-/* Prints what `inspect --json` shows, one file at a time. The manifest must be loaded. */
-void json_print_bundle(const struct bundle *bundle);
+/* Prints what `inspect --json` shows, one file at a time. The manifest must be loaded, and `signer`
+ * is null unless it is signed. */
+void json_print_bundle(const struct bundle *bundle, const struct signer *signer);

@@ -8,19 +8,6 @@
 
 #define ANY_RELEASE " --from debian:auto"
 
-const char *shell_word(struct pool *pool, const char *text)
-{
-	bool is_plain = *text;
-	for (const char *at = text; *at; at++)
-		is_plain &= isalnum((unsigned char)*at) || strchr("/._-+=:", *at);
-	if (is_plain)
-		return text;
-	cleanup_vector string_list parts = { 0 };
-	pool_split(pool, text, "'", &parts);
-	cleanup_free char *escaped = string_list_join(&parts, "'\\''");
-	return pool_format(pool, "'%s'", escaped);
-}
-
 static const char *pack_line(const struct examination *examination, const struct elf_facts *elf,
 			     const char *file, const char *options)
 {

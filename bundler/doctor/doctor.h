@@ -1,6 +1,7 @@
 /* Says why a program, library, script or bundle will not start. Nothing is run. */
 #pragma once
 
+#include "bundler/base/shell.h"
 #include "bundler/resolve/process.h"
 #include "runtime/checkup/checkup.h"
 
@@ -30,5 +31,3 @@ const char *cure_pack_line(const struct examination *examination, const struct e
 bool cure_names_release(const struct examination *examination);
 /* Fetches the file's libraries from a Debian release. Only the first finding gets the command. */
 const char *cure_with_release(const struct examination *examination, const struct elf_facts *elf);
-/* A word that a shell reads as `text`. */
-const char *shell_word(struct pool *pool, const char *text);

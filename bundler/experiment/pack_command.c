@@ -162,30 +162,3 @@ void pack_command_free(struct pack_command *command)
 	free(command->words.items);
 	pool_free(&command->pool);
 }
-
-static bool needs_quotes(const char *word)
-{
-	for (const char *at = word; *at; at++)
-		if (!isalnum((unsigned char)*at) && !strchr("_-+=/.,:@%", *at))
-			return true;
-	return !*word;
-}
-
-char *shell_line(const string_list *words)
-{
-	byte_buffer line = { 0 };
-	vector_each (word, words) {
-		if (line.count)
-			vector_push(&line, ' ');
-		const char *quote = needs_quotes(*word) ? "'" : "";
-		byte_buffer_append(&line, quote, strlen(quote));
-		for (const char *at = *word; *at; at++) {
-			if (*at == '\'')
-				byte_buffer_append(&line, "'\\'", 3);
-			vector_push(&line, (uint8_t)*at);
-		}
-		byte_buffer_append(&line, quote, strlen(quote));
-	}
-	vector_push(&line, 0);
-	return (char *)line.items;
-}

@@ -25,8 +25,6 @@ void pack_command_free(struct pack_command *command);
 const char *command_own_path(const struct command *packed, struct pool *pool,
 			     size_t *own_arguments);
 
-/* The words as one line for a POSIX shell. */
-NEVER_NULL char *shell_line(const string_list *words);
 /* Appends the path of each file whose reason starts with this text, or that of its
  * folder where the bundle has all that is in that. */
 void manifest_list_additions(const struct manifest *manifest, const char *reason, struct pool *pool,

@@ -63,6 +63,14 @@ const char *exclusions_match(struct exclusions *exclusions, const struct source_
 	return first;
 }
 
+bool exclusions_cover(const struct exclusions *exclusions, const struct source_path *place)
+{
+	vector_each (exclusion, &exclusions->list)
+		if (matches(exclusion, place, placement_map(exclusions->placement, place)))
+			return true;
+	return false;
+}
+
 /* A name with a space in it is no mistake, unless one of its words would have matched. */
 static bool any_word_matches(const struct exclusions *exclusions, const struct request *request,
 			     const char *typed, const source_path_list *packed)

@@ -20,6 +20,8 @@ void exclusions_init(struct exclusions *exclusions, const struct request *reques
 		     const struct source *source, const struct placement *placement);
 /* What excludes this path or a folder above it, as the request has it; or null. */
 const char *exclusions_match(struct exclusions *exclusions, const struct source_path *place);
+/* Whether any does. This does not count as a pattern's match. */
+bool exclusions_cover(const struct exclusions *exclusions, const struct source_path *place);
 /* Warns of each pattern that has matched nothing. It fails instead if that is due to the way a
  * recipe's line is typed, since the files that the line means would then be shipped. */
 int exclusions_check(const struct exclusions *exclusions, const struct request *request,

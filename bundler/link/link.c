@@ -9,8 +9,10 @@
 #include "bundler/link/repairs.h"
 #include "bundler/link/shims.h"
 #include "bundler/link/unserved_code.h"
+#include "bundler/menu/menu.h"
 #include "common/base/path.h"
 #include "common/base/warnings.h"
+#include "common/format/layout.h"
 
 #include <string.h>
 
@@ -55,6 +57,21 @@ static int make_files(struct tree *tree, struct error *err)
 	return 0;
 }
 
+static int add_menu_files(struct tree *tree, struct error *err)
+{
+	static const struct file_reason reason = { .text = "for the desktop's menu" };
+	cleanup_vector menu_file_list files = { 0 };
+	if (menu_list_files(tree->gathering, &tree->pool, &files, err) < 0)
+		return -1;
+	vector_each (file, &files) {
+		cleanup_free char *path = path_join("/" TREE_DESKTOP, file->path);
+		if (!tree_at(tree, path) &&
+		    !tree_add_file(tree, path, file->data, file->size, &reason, err))
+			return -1;
+	}
+	return 0;
+}
+
 static int make_programs_loadable(struct tree *tree, struct search_changes *changes,
 				  struct error *err)
 {
@@ -84,7 +101,8 @@ int link_gathering(const struct gathering *gathering, struct linked *linked, str
 
 	cleanup(search_changes_free) struct search_changes changes = { 0 };
 	if (redirect_table_add(tree, &linked->launch.mounts, err) < 0 ||
-	    make_programs_loadable(tree, &changes, err) < 0 || provenance_add(tree, err) < 0)
+	    make_programs_loadable(tree, &changes, err) < 0 || provenance_add(tree, err) < 0 ||
+	    add_menu_files(tree, err) < 0)
 		return -1;
 	relocate_environments(tree);
 	unserved_code_warn(tree);

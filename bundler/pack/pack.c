@@ -69,7 +69,7 @@ static int write_bundle(const struct request *request, const struct locking *loc
 	/* Past a file size limit, a write should fail and say so. */
 	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
-	if (output_open(&output, packed->path, err) < 0)
+	if (output_open(&output, packed->path, ELSEWHERE_WITH_OPTION, err) < 0)
 		return request_blame(request, request->output, err);
 	if (writer_write(image, request->level, &output, &packed->id, err) < 0)
 		return -1;

@@ -1,8 +1,8 @@
 /* Only rpm reads its database, so this asks the host's rpm, if the source has one to ask about. */
 #include "bundler/packages/database.h"
 
-#include "bundler/base/child.h"
 #include "bundler/base/scratch.h"
+#include "common/base/child.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"

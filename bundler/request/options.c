@@ -33,6 +33,12 @@ static int set_lock(struct request *request, const char *value, struct error *er
 	return require_text(value, err);
 }
 
+static int set_desktop(struct request *request, const char *value, struct error *err)
+{
+	request->desktop = value;
+	return require_text(value, err);
+}
+
 static int add_addition(struct request *request, const char *value, struct error *err)
 {
 	return append(&request->additions, value, err);
@@ -326,6 +332,11 @@ const struct request_option request_options[] = {
 	  .value_name = "KEY=VALUE",
 	  .set = add_variable,
 	  .help = "set this variable" },
+	{ .name = "desktop",
+	  .value_name = "FILE",
+	  .kind = VALUE_PATH,
+	  .set = set_desktop,
+	  .help = "the menu entry for --holdall-install, if not the package's own" },
 	{ .name = "trace",
 	  .set = set_trace,
 	  .help = "run it with the arguments after --, and add what it uses" },

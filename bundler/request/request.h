@@ -24,6 +24,7 @@ struct request {
 	const char *folder; /* of the recipe, or null */
 	const char *output;
 	const char *lock;
+	const char *desktop; /* the menu entry; or null */
 	string_list sources; /* --from */
 	const char *tag, *platform; /* of an image; or null */
 	string_list mirrors, keyrings;

@@ -5,7 +5,6 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 static const char help[] =
 	"Usage: holdall export BUNDLE -o FILE\n\n"
@@ -19,13 +18,12 @@ static int export(const char *path, const char *image, struct error *err)
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
 	if (bundle_open(path, &bundle, err) < 0 || bundle_require_payload(&bundle, err) < 0)
 		return fail_in(err, "%s", path);
-	struct stat from, to;
-	if (fstat(bundle.fd, &from) == 0 && stat(image, &to) == 0 && is_same_file(&from, &to))
+	if (is_file_at(bundle.fd, image))
 		return fail(err, cure("choose another name with -o"),
 			    "%s: the output is the bundle itself", image);
 	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
-	if (output_open(&output, image, err) < 0)
+	if (output_open(&output, image, ELSEWHERE_WITH_OPTION, err) < 0)
 		return -1;
 	if (oci_write(&bundle, &output, err) < 0)
 		return fail_in(err, "%s", path);
@@ -34,25 +32,16 @@ static int export(const char *path, const char *image, struct error *err)
 
 static int run(int argc, char **argv, struct error *err)
 {
-	static const struct option options[] = { HELP_OPTION,
-						 { "output", required_argument, NULL, 'o' },
-						 { 0 } };
-	const char *image = NULL;
-	for (int found; (found = next_option(argc, argv, ":ho:", options, err)) != OPTIONS_END;) {
-		if (found == OPTIONS_WRONG)
-			return STATUS_WRONG_CALL;
-		if (found == 'h') {
-			fputs(help, stdout);
-			return STATUS_OK;
-		}
-		image = optarg;
-	}
-	if (expect_operands(argc, argv, 1, "BUNDLE", err) < 0)
-		return STATUS_WRONG_CALL;
-	if (!image) {
-		error_set(err, NO_CURE, "export needs -o FILE");
-		return STATUS_WRONG_CALL;
-	}
+	static const struct call_form form = { .help = help,
+					       .operand_count = 1,
+					       .operand_names = "BUNDLE",
+					       .option = "output",
+					       .letter = 'o',
+					       .required_as = "-o FILE" };
+	const char *image;
+	int status;
+	if (!read_call(argc, argv, &form, &image, &status, err))
+		return status;
 	return export(argv[optind], image, err) < 0 ? STATUS_FAILED : STATUS_OK;
 }
 

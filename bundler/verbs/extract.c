@@ -10,8 +10,12 @@ static const char help[] =
 
 static int run(int argc, char **argv, struct error *err)
 {
+	static const struct call_form form = { .help = help,
+					       .operand_count = 2,
+					       .operand_names = "BUNDLE and DIR" };
+	const char *none;
 	int status;
-	if (!read_plain_call(argc, argv, help, 2, "BUNDLE and DIR", &status, err))
+	if (!read_call(argc, argv, &form, &none, &status, err))
 		return status;
 	const char *path = argv[optind];
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;

@@ -14,10 +14,14 @@ static const char help[] =
 	"  --sbom   print its packages and files as CycloneDX\n\n"
 	"Example:\n  holdall inspect jq.holdall --json | jq -r '.files[].path'\n";
 
-static void print_for_people(const struct bundle *bundle)
+static void print_for_people(const struct bundle *bundle, const struct signer *signer)
 {
 	const struct manifest *manifest = &bundle->manifest;
 	bundle_print_summary(bundle);
+	if (signer)
+		summary_line("signer", "%s %s, it says; 'holdall verify --signers' checks that",
+			     signer->key_type.text,
+			     *signer->fingerprint.text ? signer->fingerprint.text : "certificate");
 	putchar('\n');
 	dependency_tree_print(manifest);
 	if (manifest->packages.count) {
@@ -63,16 +67,18 @@ static int run(int argc, char **argv, struct error *err)
 
 	const char *path = argv[optind];
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
-	if (bundle_open(path, &bundle, err) < 0 || bundle_load_manifest(&bundle, err) < 0) {
+	struct signer signer;
+	if (bundle_open(path, &bundle, err) < 0 || bundle_load_manifest(&bundle, err) < 0 ||
+	    (bundle.signature_size && signer_read(&bundle, &signer, err) < 0)) {
 		error_add_context(err, "%s", path);
 		return STATUS_FAILED;
 	}
 	if (form == FORM_JSON)
-		json_print_bundle(&bundle);
+		json_print_bundle(&bundle, bundle.signature_size ? &signer : NULL);
 	else if (form == FORM_SBOM)
 		sbom_print(&bundle);
 	else
-		print_for_people(&bundle);
+		print_for_people(&bundle, bundle.signature_size ? &signer : NULL);
 	return STATUS_OK;
 }
 

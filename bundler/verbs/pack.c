@@ -74,7 +74,7 @@ static bool may_name_image(const struct pack_call *call)
 }
 
 /* Returns 1 if it has printed the help. */
-static int read_call(int argc, char **argv, struct pack_call *call, struct error *err)
+static int read_pack_call(int argc, char **argv, struct pack_call *call, struct error *err)
 {
 	cleanup_vector VECTOR(struct option) options = { 0 };
 	for (const struct request_option *option = request_options; option->name; option++)
@@ -130,7 +130,7 @@ int pack_read_request(int argc, char **argv, struct request *request, struct err
 {
 	cleanup(pack_call_free) struct pack_call call = { 0 };
 	optind = 0;
-	if (read_call(argc, argv, &call, err) != 0 ||
+	if (read_pack_call(argc, argv, &call, err) != 0 ||
 	    (call.recipe && recipe_read(request, call.recipe, err) < 0))
 		return -1;
 	return apply_call(&call, request, err);
@@ -154,7 +154,7 @@ static int pack_and_report(const struct request *request, struct error *err)
 static int run(int argc, char **argv, struct error *err)
 {
 	cleanup(pack_call_free) struct pack_call call = { 0 };
-	int outcome = read_call(argc, argv, &call, err);
+	int outcome = read_pack_call(argc, argv, &call, err);
 	if (outcome != 0)
 		return outcome < 0 ? STATUS_WRONG_CALL : STATUS_OK;
 

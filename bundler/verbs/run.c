@@ -2,18 +2,21 @@
 
 #include "common/base/text.h"
 #include "runtime/sandbox/policy.h"
+#include "runtime/signature/signature.h"
 #include "runtime/start/start.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static const char help[] =
-	"Usage: holdall run [--sandbox] [--allow WHAT]... [--explain] BUNDLE [ARG...]\n\n"
+	"Usage: holdall run [--sandbox] [--allow WHAT]... [--explain] [--signers FILE]\n"
+	"                   BUNDLE [ARG...]\n\n"
 	"Starts a bundle, and exits as it does.\n\n"
 	"  --sandbox      for a bundle that you do not trust: check its hashes, run none of its\n"
 	"                 code outside the sandbox, and grant only what --allow grants\n"
 	"  --allow WHAT   " POLICY_WORDS "\n"
-	"  --explain      afterwards, list what the sandbox denied, and the --allow for each\n\n"
+	"  --explain      afterwards, list what the sandbox denied, and the --allow for each\n"
+	"  --signers FILE start it only if a key in this allowed-signers file has signed it\n\n"
 	"Example:\n  holdall run --sandbox --allow read=data.json jq.holdall . data.json\n";
 
 /* The other --holdall- options are answered by the bundle's stub, which is never run here. */
@@ -34,13 +37,24 @@ static int take_entry(struct call *call, struct error *err)
 	return call_choose_entry(call, name, err);
 }
 
+static int check_signer(const struct call *call, const char *signers, struct error *err)
+{
+	if (!signers)
+		return 0;
+	cleanup_free char *signer = signature_check_signer(&call->bundle, signers, err);
+	/* No signature covers the files beside a launcher. */
+	return signer ? bundle_refuse_launcher(&call->bundle, err) : -1;
+}
+
 static int run(int argc, char **argv, struct error *err)
 {
 	static const struct option options[] = { HELP_OPTION,
 						 { "sandbox", no_argument, NULL, 's' },
 						 { "allow", required_argument, NULL, 'a' },
 						 { "explain", no_argument, NULL, 'e' },
+						 { "signers", required_argument, NULL, 'S' },
 						 { 0 } };
+	const char *signers = NULL;
 	cleanup(call_free) struct call call = { .bundle = BUNDLE_CLOSED, .option_prefix = "--" };
 	for (int found; (found = next_option(argc, argv, "+:h", options, err)) != OPTIONS_END;) {
 		if (found == OPTIONS_WRONG || (found == 'a' && policy_check_word(optarg, err) < 0))
@@ -53,6 +67,8 @@ static int run(int argc, char **argv, struct error *err)
 			call.is_distrusted = true;
 		else if (found == 'e')
 			call.explains = true;
+		else if (found == 'S')
+			signers = optarg;
 		else
 			vector_push(&call.grants, optarg);
 	}
@@ -69,7 +85,7 @@ static int run(int argc, char **argv, struct error *err)
 	int status = EXIT_BUNDLE_FAILED;
 	if (bundle_open(path, &call.bundle, err) == 0) {
 		call_choose_command(&call, path);
-		if (take_entry(&call, err) == 0)
+		if (take_entry(&call, err) == 0 && check_signer(&call, signers, err) == 0)
 			status = call_start(&call, err);
 	} else if (!self) {
 		status = EXIT_NOT_FOUND;

@@ -1,4 +1,5 @@
 #include "bundler/base/scratch.h"
+#include "bundler/base/shell.h"
 #include "bundler/experiment/report.h"
 #include "bundler/trace/named_paths.h"
 #include "bundler/verbs/verb.h"
@@ -56,7 +57,7 @@ static void test_free(struct test *test)
 }
 
 /* Returns 1 if it has printed the help. */
-static int read_call(int argc, char **argv, struct test *test, struct error *err)
+static int read_test_call(int argc, char **argv, struct test *test, struct error *err)
 {
 	enum { VISIBLE = 256, ONCE };
 	static const struct option options[] = { { "visible", required_argument, NULL, VISIBLE },
@@ -257,7 +258,7 @@ static int run(int argc, char **argv, struct error *err)
 {
 	cleanup(test_free) struct test test = { .subject = SUBJECT_CLOSED };
 	request_init(&test.request);
-	int outcome = read_call(argc, argv, &test, err);
+	int outcome = read_test_call(argc, argv, &test, err);
 	if (outcome != 0)
 		return outcome < 0 ? STATUS_WRONG_CALL : STATUS_OK;
 	return test_bundle(&test, err) < 0 ? STATUS_FAILED : STATUS_OK;

@@ -40,13 +40,29 @@ int expect_operands(int argc, char **argv, int count, const char *names, struct 
 	return 0;
 }
 
-bool read_plain_call(int argc, char **argv, const char *help, int count, const char *names,
-		     int *status, struct error *err)
+bool read_call(int argc, char **argv, const struct call_form *form, const char **value, int *status,
+	       struct error *err)
 {
-	static const struct option options[] = { HELP_OPTION, { 0 } };
-	int found = next_option(argc, argv, ":h", options, err);
-	*status = found == 'h' ? STATUS_OK : STATUS_WRONG_CALL;
-	if (found == 'h')
-		fputs(help, stdout);
-	return found == OPTIONS_END && expect_operands(argc, argv, count, names, err) == 0;
+	const struct option options[] = { HELP_OPTION,
+					  { form->option, required_argument, NULL, form->letter },
+					  { 0 } };
+	const char letters[] = { ':', 'h', form->letter, ':', '\0' };
+	*value = NULL;
+	*status = STATUS_WRONG_CALL;
+	for (int found; (found = next_option(argc, argv, letters, options, err)) != OPTIONS_END;) {
+		if (found == OPTIONS_WRONG)
+			return false;
+		if (found == 'h') {
+			fputs(form->help, stdout);
+			*status = STATUS_OK;
+			return false;
+		}
+		*value = optarg;
+	}
+	if (expect_operands(argc, argv, form->operand_count, form->operand_names, err) < 0)
+		return false;
+	if (*value || !form->required_as)
+		return true;
+	error_set(err, NO_CURE, "%s needs %s", argv[0], form->required_as);
+	return false;
 }

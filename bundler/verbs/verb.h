@@ -15,7 +15,7 @@ struct verb {
 };
 
 extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, verb_test, verb_doctor,
-	verb_run, verb_export, verb_make_root, verb_cache;
+	verb_run, verb_diff, verb_patch, verb_sign, verb_export, verb_make_root, verb_cache;
 
 /* The id of --help in every verb's options. */
 #define HELP_OPTION                            \
@@ -34,10 +34,20 @@ int split_at_dashes(int argc, char **argv, string_list *rest);
 /* Fails unless exactly `count` operands are left; `names` says which, as in "BUNDLE DIR". */
 int expect_operands(int argc, char **argv, int count, const char *names, struct error *err);
 
-/* For a verb with no option but --help: returns true if it should go on with its operands at
- * argv[optind], and otherwise sets the exit status. */
-bool read_plain_call(int argc, char **argv, const char *help, int count, const char *names,
-		     int *status, struct error *err);
+/* The call of a verb that has at most one option besides --help. */
+struct call_form {
+	const char *help;
+	int operand_count;
+	const char *operand_names;
+	const char *option; /* its long name, or null; it takes a value */
+	char letter; /* or 0 */
+	const char *required_as; /* such as "-o FILE"; null if it may be left out */
+};
+
+/* Returns true if the verb should go on with its operands at argv[optind], and otherwise sets the
+ * exit status. `*value` is the option's, or null. */
+bool read_call(int argc, char **argv, const struct call_form *form, const char **value, int *status,
+	       struct error *err);
 
 /* Reads a whole call of `pack`, with its recipe. It may reorder `argv`. */
 struct request;

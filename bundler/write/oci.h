@@ -1,7 +1,7 @@
 /* Writes a bundle as an OCI image archive: one layer with the extracted tree, ready to run. */
 #pragma once
 
-#include "bundler/write/output.h"
+#include "common/base/output.h"
 #include "common/format/bundle.h"
 
 /* The manifest must be loaded. The same bundle gives the same bytes. */

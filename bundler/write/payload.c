@@ -67,8 +67,7 @@ static void worker_free(void *scratch)
 static uint8_t *append_content(const struct packing *packing, byte_buffer *stream, uint32_t index,
 			       size_t size, uint64_t offset, struct error *err)
 {
-	stream->items = vector_grow(stream->items, &stream->capacity, stream->count + size, 1);
-	uint8_t *to = stream->items + stream->count;
+	uint8_t *to = byte_buffer_reserve(stream, stream->count + size) + stream->count;
 	stream->count += size;
 	return image_read(packing->image, index, to, size, offset, err) < 0 ? NULL : to;
 }
@@ -104,8 +103,7 @@ static int fill(const struct packing *packing, const struct planned_frame *plann
 {
 	const struct frame *frame = &planned->frame;
 	/* Growing in steps would leave holes in the heap. */
-	content->items = vector_grow(content->items, &content->capacity,
-				     3 * packing->compression->sizes.slice, 1);
+	byte_buffer_reserve(content, 3 * packing->compression->sizes.slice);
 	content->count = 0;
 	if (frame->kind != FRAME_SLICE)
 		return fill_with_members(packing, planned, content, err);

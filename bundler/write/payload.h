@@ -3,7 +3,7 @@
 
 #include "bundler/image/image.h"
 #include "bundler/write/frames.h"
-#include "bundler/write/output.h"
+#include "common/base/output.h"
 #include "common/base/text.h"
 
 struct payload_order {

@@ -36,7 +36,7 @@ static void encode_written(byte_buffer *records, const struct image *image,
 static void append_frame(byte_buffer *tail, const uint8_t *content, size_t content_size)
 {
 	size_t room = ZSTD_compressBound(content_size);
-	tail->items = vector_grow(tail->items, &tail->capacity, tail->count + room, 1);
+	byte_buffer_reserve(tail, tail->count + room);
 	size_t size = ZSTD_compress(tail->items + tail->count, room, content, content_size,
 				    MANIFEST_ZSTD_LEVEL);
 	/* With enough room, only a lack of memory can fail it. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bundler/image/image.h"
-#include "bundler/write/output.h"
+#include "common/base/output.h"
 
 /* Gives the bundle's id. The caller commits the output. */
 int writer_write(const struct image *image, enum level level, struct output *output,

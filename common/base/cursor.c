@@ -77,3 +77,10 @@ void store_number(uint8_t *to, uint64_t value, size_t size)
 		value >>= 8;
 	}
 }
+
+void append_number(byte_buffer *buffer, uint64_t value, size_t size)
+{
+	store_number(byte_buffer_reserve(buffer, buffer->count + size) + buffer->count, value,
+		     size);
+	buffer->count += size;
+}

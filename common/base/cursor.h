@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/base/hash.h"
+#include "common/base/memory.h"
 
 #include <stdbool.h>
 
@@ -32,3 +33,4 @@ struct digest cursor_digest(struct cursor *cursor);
 
 /* The inverse of cursor_number. */
 void store_number(uint8_t *to, uint64_t value, size_t size);
+void append_number(byte_buffer *buffer, uint64_t value, size_t size);

@@ -123,6 +123,13 @@ bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+bool is_file_at(int fd, const char *path)
+{
+	struct stat open_file, named;
+	return fstat(fd, &open_file) == 0 && stat(path, &named) == 0 &&
+	       is_same_file(&open_file, &named);
+}
+
 bool is_on_file_system(int fd, uint32_t magic)
 {
 	struct statfs file_system;

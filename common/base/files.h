@@ -29,6 +29,8 @@ char *read_whole_file_at(int dir_fd, const char *path, size_t limit, size_t *siz
 char *read_link_at(int dir_fd, const char *path);
 
 bool is_same_file(const struct stat *a, const struct stat *b);
+/* Whether the path leads to the open file. */
+bool is_file_at(int fd, const char *path);
 /* These are false if the file system cannot be asked. */
 bool is_on_file_system(int fd, uint32_t magic);
 bool is_on_overlay(int fd);

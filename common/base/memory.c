@@ -120,9 +120,15 @@ char *string_list_join(const string_list *list, const char *separator)
 	return (char *)text.items;
 }
 
+uint8_t *byte_buffer_reserve(byte_buffer *buffer, size_t size)
+{
+	buffer->items = vector_grow(buffer->items, &buffer->capacity, size, 1);
+	return buffer->items;
+}
+
 void byte_buffer_append(byte_buffer *buffer, const void *data, size_t size)
 {
-	buffer->items = vector_grow(buffer->items, &buffer->capacity, buffer->count + size, 1);
+	byte_buffer_reserve(buffer, buffer->count + size);
 	if (size)
 		memcpy(buffer->items + buffer->count, data, size);
 	buffer->count += size;

@@ -63,6 +63,8 @@ NEVER_NULL char *string_list_join(const string_list *list, const char *separator
 
 typedef VECTOR(uint8_t) byte_buffer;
 void byte_buffer_append(byte_buffer *buffer, const void *data, size_t size);
+/* Makes room for that many bytes in all, and gives the start. */
+NEVER_NULL uint8_t *byte_buffer_reserve(byte_buffer *buffer, size_t size);
 
 /* Allocations that are freed together. All zeros is the empty pool. */
 struct pool {

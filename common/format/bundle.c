@@ -14,23 +14,16 @@
 /* The checksum covers the launch record and this much of the trailer. */
 enum { TRAILER_CHECKED = 64 };
 
-static void append_u64(byte_buffer *buffer, uint64_t value)
-{
-	uint8_t bytes[8];
-	store_number(bytes, value, sizeof bytes);
-	byte_buffer_append(buffer, bytes, sizeof bytes);
-}
-
 void trailer_append(byte_buffer *tail, const struct trailer *trailer)
 {
-	append_u64(tail, trailer->stub_size);
-	append_u64(tail, trailer->payload_size);
-	append_u64(tail, trailer->manifest_size);
-	append_u64(tail, trailer->launch_size);
+	append_number(tail, trailer->stub_size, 8);
+	append_number(tail, trailer->payload_size, 8);
+	append_number(tail, trailer->manifest_size, 8);
+	append_number(tail, trailer->launch_size, 8);
 	byte_buffer_append(tail, trailer->id.bytes, sizeof trailer->id.bytes);
 	size_t checked = trailer->launch_size + TRAILER_CHECKED;
-	append_u64(tail, checksum(tail->items + tail->count - checked, checked));
-	append_u64(tail, trailer->format);
+	append_number(tail, checksum(tail->items + tail->count - checked, checked), 8);
+	append_number(tail, trailer->format, 8);
 	byte_buffer_append(tail, BUNDLE_MAGIC, 8);
 }
 
@@ -94,8 +87,10 @@ static int read_trailer(struct bundle *bundle, uint64_t *expected_checksum, stru
 		return -1;
 	}
 	trailer->format = (uint32_t)format;
+	if (bundle->signature_size && format < FIRST_FORMAT_WITH_SIGNATURE)
+		return fail_damaged(err, "its format has no place for a signature");
 
-	struct cursor file = { .left = bundle->size - bundle->signature_size - sizeof bytes };
+	struct cursor file = { .left = bundle_unsigned_size(bundle) - sizeof bytes };
 	const uint64_t parts[] = { trailer->stub_size, trailer->payload_size,
 				   trailer->manifest_size, trailer->launch_size };
 	for (size_t i = 0; i < COUNT(parts); i++)
@@ -122,12 +117,17 @@ int bundle_open(const char *path, struct bundle *bundle, struct error *err)
 	size_t size = bundle->trailer.launch_size;
 	bundle->launch_bytes = xmalloc(size + TRAILER_CHECKED);
 	if (bundle_read(bundle, bundle->launch_bytes, size + TRAILER_CHECKED,
-			bundle->size - bundle->signature_size - TRAILER_SIZE - size, err) < 0)
+			bundle_unsigned_size(bundle) - TRAILER_SIZE - size, err) < 0)
 		return -1;
 	if (checksum(bundle->launch_bytes, size + TRAILER_CHECKED) != expected)
 		return fail_damaged(err, "the launch record fails its checksum");
 	return launch_parse((struct cursor){ .at = bundle->launch_bytes, .left = size },
 			    &bundle->launch, err);
+}
+
+uint64_t bundle_unsigned_size(const struct bundle *bundle)
+{
+	return bundle->size - bundle->signature_size;
 }
 
 bool bundle_is_launcher(const struct bundle *bundle)
@@ -216,7 +216,7 @@ int bundle_load_manifest(struct bundle *bundle, struct error *err)
 	return -1;
 }
 
-static int refuse_launcher(const struct bundle *bundle, struct error *err)
+int bundle_refuse_launcher(const struct bundle *bundle, struct error *err)
 {
 	if (bundle_is_launcher(bundle))
 		return fail(err, cure("use the bundle that it came from"),
@@ -226,14 +226,14 @@ static int refuse_launcher(const struct bundle *bundle, struct error *err)
 
 int bundle_require_payload(struct bundle *bundle, struct error *err)
 {
-	if (refuse_launcher(bundle, err) < 0)
+	if (bundle_refuse_launcher(bundle, err) < 0)
 		return -1;
 	return bundle_load_manifest(bundle, err);
 }
 
 int bundle_check_id(const struct bundle *bundle, struct error *err)
 {
-	if (refuse_launcher(bundle, err) < 0)
+	if (bundle_refuse_launcher(bundle, err) < 0)
 		return -1;
 	cleanup_free uint8_t *packed = read_packed_manifest(bundle, err);
 	return packed ? 0 : -1;

@@ -13,6 +13,7 @@
 #define BUNDLE_SUFFIX ".holdall"
 enum {
 	BUNDLE_FORMAT = 2, /* what is written; every earlier one is read */
+	FIRST_FORMAT_WITH_SIGNATURE = 2,
 	TRAILER_SIZE = 88,
 	SIGNATURE_BLOCK_SIZE = 8192,
 	SIGNATURE_MARK_SIZE = 16,
@@ -51,7 +52,9 @@ int bundle_require_payload(struct bundle *bundle, struct error *err);
 int bundle_check_id(const struct bundle *bundle, struct error *err);
 void bundle_close(struct bundle *bundle);
 
+uint64_t bundle_unsigned_size(const struct bundle *bundle);
 bool bundle_is_launcher(const struct bundle *bundle);
+int bundle_refuse_launcher(const struct bundle *bundle, struct error *err);
 /* Whether an ELF file is a bundle, even one that is damaged or has lost its end. */
 bool bundle_is_recognised(const char *path, bool is_static);
 /* Reads from the file, and sets one of the ERROR_BUNDLE_ kinds on failure. */

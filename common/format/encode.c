@@ -9,9 +9,7 @@ struct open_record {
 
 static void put_number(const struct open_record *record, uint64_t value, size_t size)
 {
-	uint8_t bytes[8];
-	store_number(bytes, value, size);
-	byte_buffer_append(record->out, bytes, size);
+	append_number(record->out, value, size);
 }
 
 static void put_string(const struct open_record *record, const char *text)

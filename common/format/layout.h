@@ -24,6 +24,8 @@
 #define HOST_PRELOADS "preloads-"
 /* The licence texts of the packages that files came from, a folder for each. */
 #define TREE_LICENCES TREE_PRIVATE "/licenses"
+/* See common/format/menu_entry.h. */
+#define TREE_DESKTOP TREE_PRIVATE "/desktop"
 /* Asks the CUDA driver what it can do. */
 #define TREE_PROBE TREE_PRIVATE "/cuda-probe"
 /* Answers `ldconfig -p` with the libraries that the bundle's loader finds. */

@@ -20,12 +20,6 @@ void frame_reader_free(void *reader)
 	*own = (struct frame_reader){ 0 };
 }
 
-static uint8_t *room_for(byte_buffer *buffer, size_t size)
-{
-	buffer->items = vector_grow(buffer->items, &buffer->capacity, size, 1);
-	return buffer->items;
-}
-
 static uint64_t offset_of(const struct bundle *bundle, const struct frame *frame)
 {
 	return bundle->trailer.stub_size + frame->offset;
@@ -34,7 +28,7 @@ static uint64_t offset_of(const struct bundle *bundle, const struct frame *frame
 int frame_load(const struct bundle *bundle, const struct frame *frame, struct frame_reader *reader,
 	       struct error *err)
 {
-	return bundle_read(bundle, room_for(&reader->packed, frame->packed_size),
+	return bundle_read(bundle, byte_buffer_reserve(&reader->packed, frame->packed_size),
 			   frame->packed_size, offset_of(bundle, frame), err);
 }
 
@@ -55,7 +49,8 @@ int frame_read(const struct bundle *bundle, const struct frame *frame, struct fr
 	const uint8_t *packed = reader->packed.items;
 	if (!reader->decoder)
 		reader->decoder = must_exist(ZSTD_createDCtx());
-	size_t size = ZSTD_decompressDCtx(reader->decoder, room_for(&reader->content, frame->size),
+	size_t size = ZSTD_decompressDCtx(reader->decoder,
+					  byte_buffer_reserve(&reader->content, frame->size),
 					  frame->size, packed, frame->packed_size);
 	if (size != frame->size || !(packed[FRAME_DESCRIPTOR_AT] & FRAME_HAS_CHECKSUM))
 		return fail_damaged(err, "the frame at byte %" PRIu64 " fails its checksum",
@@ -77,7 +72,7 @@ bool frame_matches_file(const struct bundle *bundle, const struct frame *frame, 
 			struct frame_reader *reader)
 {
 	uint32_t sum;
-	uint8_t *content = room_for(&reader->content, frame->size);
+	uint8_t *content = byte_buffer_reserve(&reader->content, frame->size);
 	return frame_read_checksum(bundle, frame, &sum) &&
 	       read_exactly(fd, content, frame->size, frame->file_offset) == 0 &&
 	       sum == (uint32_t)checksum(content, frame->size);

@@ -1,6 +1,7 @@
 #include "common/format/verify.h"
 
 #include "common/format/frame_job.h"
+#include "common/format/signature_block.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -37,6 +38,9 @@ static int check_regions(struct bundle *bundle, struct error *err)
 	if (bundle_require_payload(bundle, err) < 0 ||
 	    check_region(bundle, "stub", 0, trailer->stub_size, bundle->manifest.stub_digest, err) <
 		    0)
+		return -1;
+	struct signature_block block;
+	if (bundle->signature_size && signature_block_read(bundle, &block, err) < 0)
 		return -1;
 	if (trailer->format > 1)
 		return 0;

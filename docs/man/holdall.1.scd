@@ -10,11 +10,14 @@ holdall - pack a Linux program into one file that runs anywhere
 *holdall pack* --from _IMAGE_ [_OPTION_...]++
 *holdall pack* --recipe _FILE_ [_OPTION_...]++
 *holdall inspect* _BUNDLE_ [--json|--sbom]++
-*holdall verify* _BUNDLE_++
+*holdall verify* _BUNDLE_ [--signers _FILE_]++
 *holdall extract* _BUNDLE_ _DIR_++
 *holdall test* _BUNDLE_ [--visible _PATH_]... [--once] [-- _ARG_...]++
 *holdall doctor* _FILE_ [-L _DIR_] [--from _SOURCE_] [--json]++
-*holdall run* [--sandbox] [--allow _WHAT_]... [--explain] _BUNDLE_ [_ARG_...]++
+*holdall run* [--sandbox] [--allow _WHAT_]... [--explain] [--signers _FILE_] _BUNDLE_ [_ARG_...]++
+*holdall diff* _OLD_ _NEW_ [--json] [-o _PATCH_]++
+*holdall patch* _OLD_ _PATCH_ -o _NEW_++
+*holdall sign* _BUNDLE_ --key _FILE_++
 *holdall export* _BUNDLE_ -o _FILE_++
 *holdall make-root* _RELEASE_ _ARCH_ _DIR_ _PACKAGE_... [--mirror _URL_] [--keyring _FILE_]++
 *holdall cache* list | gc [--older-than _DAYS_] | clear
@@ -31,6 +34,11 @@ starts. *test* runs a bundle with the host hidden, and names what it lacks.
 confines a bundle that you do not trust, and with *--explain* lists afterwards
 what it denied. *export* writes an OCI image. *make-root* unpacks a
 distribution's packages into a folder to pack from.
+
+*diff* shows what changed between two bundles, and with *-o* writes a patch.
+*patch* applies it, and gives the new bundle byte for byte or nothing. *sign* signs
+a bundle in place with an OpenSSH key. With *--signers*, *verify* and *run* refuse
+a bundle unless a key in that allowed-signers file has signed it; see *ssh-keygen*(1).
 
 # OPTIONS OF PACK
 
@@ -76,6 +84,9 @@ distribution's packages into a folder to pack from.
 *--arg* _ARG_, *--env* _KEY_=_VALUE_
 	A fixed argument or variable. ${ROOT} is the unpacked tree and ${BUNDLE}
 	the bundle's path.
+
+*--desktop* _FILE_
+	The menu entry that *--holdall-install* installs, if it is not the package's own.
 
 *--trace*
 	Run the program once, and add what it used.

@@ -7,8 +7,10 @@
 #include "runtime/cache/place.h"
 #include "runtime/cache/tree.h"
 #include "runtime/checkup/checkup.h"
+#include "runtime/desktop/install.h"
 #include "runtime/extract/extract.h"
 #include "runtime/gpu/drivers.h"
+#include "runtime/patch/apply.h"
 #include "runtime/sandbox/policy.h"
 
 #include <stdio.h>
@@ -18,51 +20,73 @@
 /* The licences of the libraries in this stub, which must travel with it. */
 extern const char stub_notices[];
 
-typedef enum option_outcome option_handler(struct call *call, const char *value, struct error *err);
+enum { MOST_VALUES = 2 };
+typedef enum option_outcome option_handler(struct call *call, const char *const *values,
+					   struct error *err);
 static option_handler show_help, show_info, show_notices, verify, doctor, clean, extract,
-	choose_entry, allow, explain;
+	choose_entry, allow, explain, patch, install, uninstall;
 
 static const struct {
 	const char *name;
-	const char *value_name;
+	const char *value_names[MOST_VALUES];
 	option_handler *handle;
 	const char *help;
 } options[] = {
-	{ "help", NULL, show_help, "show this text" },
-	{ "info", NULL, show_info, "show what is inside and where it is unpacked" },
-	{ "verify", NULL, verify, "check every byte against its SHA-256" },
-	{ "doctor", NULL, doctor,
+	{ "help", { NULL }, show_help, "show this text" },
+	{ "info", { NULL }, show_info, "show what is inside and where it is unpacked" },
+	{ "verify", { NULL }, verify, "check every byte against its SHA-256" },
+	{ "doctor",
+	  { NULL },
+	  doctor,
 	  "say whether it can start on this host, and repair its unpacked files" },
-	{ "extract", "DIR", extract, "write a tree that DIR/run starts" },
-	{ "clean", NULL, clean, "remove the unpacked files from the cache" },
-	{ "entry", "NAME", choose_entry, "start that one of the bundle's programs" },
-	{ "allow", "WHAT", allow, "open its sandbox to " POLICY_WORDS },
-	{ "explain", NULL, explain, "run it, and then list what its sandbox denied" },
-	{ "notices", NULL, show_notices, "show the licences of the code that unpacks the bundle" },
+	{ "extract", { "DIR" }, extract, "write a tree that DIR/run starts" },
+	{ "clean", { NULL }, clean, "remove the unpacked files from the cache" },
+	{ "entry", { "NAME" }, choose_entry, "start that one of the bundle's programs" },
+	{ "allow", { "WHAT" }, allow, "open its sandbox to " POLICY_WORDS },
+	{ "explain", { NULL }, explain, "run it, and then list what its sandbox denied" },
+	{ "patch", { "PATCH", "NEW" }, patch, "write its next version, which may replace it" },
+	{ "install", { NULL }, install, "put it on your PATH and into the desktop's menu" },
+	{ "uninstall", { NULL }, uninstall, "take it out again" },
+	{ "notices",
+	  { NULL },
+	  show_notices,
+	  "show the licences of the code that unpacks the bundle" },
 };
 
-static enum option_outcome show_help(struct call *call, const char *value, struct error *err)
+/* Such as "extract DIR". */
+static char *usage_of(size_t option)
+{
+	cleanup_vector string_list words = { 0 };
+	vector_push(&words, options[option].name);
+	for (size_t i = 0; i < MOST_VALUES && options[option].value_names[i]; i++)
+		vector_push(&words, options[option].value_names[i]);
+	return string_list_join(&words, " ");
+}
+
+static enum option_outcome show_help(struct call *call, const char *const *values,
+				     struct error *err)
 {
 	print_line_safely("This is %s with its libraries, packed into one file by holdall.",
 			  call->bundle.launch.name);
 	puts("It passes every argument on to the program, except these at the start:\n");
 	for (size_t i = 0; i < COUNT(options); i++) {
-		cleanup_free char *usage =
-			xformat("%s %s", options[i].name, options[i].value_name ?: "");
-		printf("  " OPTION_PREFIX "%-12s %s\n", usage, options[i].help);
+		cleanup_free char *usage = usage_of(i);
+		printf("  " OPTION_PREFIX "%-16s %s\n", usage, options[i].help);
 	}
 	puts("\nHOLDALL_CACHE=DIR says where to unpack. HOLDALL_DEBUG=1 explains each step.\n");
 	print_line_safely("Example: %s " OPTION_PREFIX "extract ./unpacked", call->argv0);
 	return OPTIONS_DONE;
 }
 
-static enum option_outcome show_notices(struct call *call, const char *value, struct error *err)
+static enum option_outcome show_notices(struct call *call, const char *const *values,
+					struct error *err)
 {
 	fputs(stub_notices, stdout);
 	return OPTIONS_DONE;
 }
 
-static enum option_outcome show_info(struct call *call, const char *value, struct error *err)
+static enum option_outcome show_info(struct call *call, const char *const *values,
+				     struct error *err)
 {
 	if (bundle_load_manifest(&call->bundle, err) < 0)
 		return OPTIONS_FAILED;
@@ -85,7 +109,7 @@ static enum option_outcome show_info(struct call *call, const char *value, struc
 	return OPTIONS_DONE;
 }
 
-static enum option_outcome clean(struct call *call, const char *value, struct error *err)
+static enum option_outcome clean(struct call *call, const char *const *values, struct error *err)
 {
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector tree_list trees = { 0 };
@@ -106,7 +130,7 @@ static enum option_outcome clean(struct call *call, const char *value, struct er
 	return OPTIONS_DONE;
 }
 
-static enum option_outcome verify(struct call *call, const char *value, struct error *err)
+static enum option_outcome verify(struct call *call, const char *const *values, struct error *err)
 {
 	/* A forger would have replaced this code too, so it only looks for damage. */
 	if (bundle_verify_bytes(&call->bundle, err) < 0)
@@ -165,7 +189,7 @@ static int examine_gpu(struct call *call, struct findings *findings, struct erro
 	return 0;
 }
 
-static enum option_outcome doctor(struct call *call, const char *value, struct error *err)
+static enum option_outcome doctor(struct call *call, const char *const *values, struct error *err)
 {
 	cleanup(findings_free) struct findings findings = { 0 };
 	checkup_bundle(call->self, &findings);
@@ -180,43 +204,69 @@ static enum option_outcome doctor(struct call *call, const char *value, struct e
 	return OPTIONS_DONE;
 }
 
-static enum option_outcome extract(struct call *call, const char *value, struct error *err)
+static enum option_outcome extract(struct call *call, const char *const *values, struct error *err)
 {
-	return tree_extract(&call->bundle, value, err) < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
+	return tree_extract(&call->bundle, values[0], err) < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
 }
 
-static enum option_outcome choose_entry(struct call *call, const char *value, struct error *err)
+static enum option_outcome choose_entry(struct call *call, const char *const *values,
+					struct error *err)
 {
-	return call_choose_entry(call, value, err) < 0 ? OPTIONS_FAILED : OPTIONS_START;
+	return call_choose_entry(call, values[0], err) < 0 ? OPTIONS_FAILED : OPTIONS_START;
 }
 
-static enum option_outcome allow(struct call *call, const char *value, struct error *err)
+static enum option_outcome allow(struct call *call, const char *const *values, struct error *err)
 {
-	vector_push(&call->grants, value);
+	vector_push(&call->grants, values[0]);
 	return OPTIONS_START;
 }
 
-static enum option_outcome explain(struct call *call, const char *value, struct error *err)
+static enum option_outcome explain(struct call *call, const char *const *values, struct error *err)
 {
 	call->explains = true;
 	return OPTIONS_START;
+}
+
+static enum option_outcome patch(struct call *call, const char *const *values, struct error *err)
+{
+	return patch_apply(&call->bundle, values[0], values[1], err) < 0 ? OPTIONS_FAILED :
+									   OPTIONS_DONE;
+}
+
+static enum option_outcome install(struct call *call, const char *const *values, struct error *err)
+{
+	return desktop_install(call, err) < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
+}
+
+static enum option_outcome uninstall(struct call *call, const char *const *values,
+				     struct error *err)
+{
+	return desktop_uninstall(call, err) < 0 ? OPTIONS_FAILED : OPTIONS_DONE;
+}
+
+/* `first` is what stood after "=", or null. */
+static enum option_outcome handle_with_values(struct call *call, size_t option, const char *first,
+					      struct error *err)
+{
+	const char *values[MOST_VALUES] = { first };
+	for (size_t i = 0; i < MOST_VALUES && options[option].value_names[i]; i++) {
+		if (!values[i] && *call->arguments)
+			values[i] = *call->arguments++;
+		if (values[i] && *values[i])
+			continue;
+		cleanup_free char *usage = usage_of(option);
+		return fail(err, cure("write " OPTION_PREFIX "%s", usage),
+			    OPTION_PREFIX "%s lacks its value", options[option].name);
+	}
+	return options[option].handle(call, values, err);
 }
 
 static enum option_outcome handle_one(struct call *call, const char *name, struct error *err)
 {
 	for (size_t i = 0; i < COUNT(options); i++) {
 		const char *rest = text_after(name, options[i].name);
-		if (!rest || (*rest && (*rest != '=' || !options[i].value_name)))
-			continue;
-		const char *value = *rest ? rest + 1 : NULL;
-		if (options[i].value_name && !value && *call->arguments)
-			value = *call->arguments++;
-		if (options[i].value_name && (!value || !*value))
-			return fail(err,
-				    cure("write " OPTION_PREFIX "%s %s", options[i].name,
-					 options[i].value_name),
-				    OPTION_PREFIX "%s lacks its value", options[i].name);
-		return options[i].handle(call, value, err);
+		if (rest && (!*rest || (*rest == '=' && options[i].value_names[0])))
+			return handle_with_values(call, i, *rest ? rest + 1 : NULL, err);
 	}
 	return fail(err, cure("see " OPTION_PREFIX "help"), "unknown option " OPTION_PREFIX "%s",
 		    name);

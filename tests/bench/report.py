@@ -7,6 +7,7 @@ import environments
 import large
 import mounts
 import sandbox_calls
+import updates
 from peers import PEERS
 
 LABELS = {"SquashFS": "SquashFS by FUSE (AppImage's mechanism)", "small": "holdall --level small"}
@@ -174,6 +175,8 @@ def tables(results: dict) -> str:
         )
     if "PyTorch" in results:
         text += table(["PyTorch", "Ratio", "Measured"], large.rows(results["PyTorch"]))
+    if "updates" in results:
+        text += table(["Change", "Bundle", *updates.WAYS], updates.rows(results["updates"]))
     if "scale" in results:
         text += table(
             [

@@ -18,6 +18,7 @@ import large
 import mounts
 import report
 import sandbox_calls
+import updates
 from peers import PEERS, Workload, make_root
 from timing import Case, Failure, compare, disk_use, peak_memory, remove, run
 
@@ -214,6 +215,7 @@ PARTS = {
     "mount": lambda: mounts.measure(HOLDALL),
     "environment": lambda: environments.measure(HOLDALL),
     "PyTorch": lambda: large.measure(HOLDALL, Path(os.environ["BENCH_EARLIER"])),
+    "updates": lambda: updates.measure(HOLDALL),
     "scale": measure_scale,
     "growth": lambda: growth.measure_packing(HOLDALL),
     "dlopen": lambda: growth.measure_dlopen(HOLDALL),

@@ -1,4 +1,4 @@
-#include "bundler/write/output.h"
+#include "common/base/output.h"
 
 #include "common/base/files.h"
 #include "common/base/path.h"
@@ -16,10 +16,10 @@ enum { DRAFT_ATTEMPTS = 10, WRITE_BACK_STEP = 32 << 20 };
 
 static int fail_to_write(const struct output *output, struct error *err)
 {
-	const char *advice = "choose another place with -o";
-	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-		advice = "free some space, or choose another place with -o";
-	return fail_errno(err, cure("%s", advice), "cannot write %s", output->given);
+	bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+	return fail_errno(err,
+			  cure("%s%s", is_full ? "free some space, or " : "", output->elsewhere),
+			  "cannot write %s", output->given);
 }
 
 enum draft_lock { DRAFT_LOCKED, DRAFT_IN_USE, DRAFT_NOT_LOCKABLE };
@@ -132,11 +132,11 @@ static bool can_be_regular_file(const char *path)
 	return *path_name(path) != '\0';
 }
 
-int output_open(struct output *output, const char *path, struct error *err)
+int output_open(struct output *output, const char *path, const char *elsewhere, struct error *err)
 {
-	*output = (struct output){ .given = path, .fd = -1, .lock_fd = -1 };
+	*output = (struct output){ .given = path, .elsewhere = elsewhere, .fd = -1, .lock_fd = -1 };
 	if (!can_be_regular_file(path))
-		return fail(err, cure("give -o a file's name"),
+		return fail(err, cure("give a file's name"),
 			    "cannot write %s: it is not a regular file", path);
 	output->path = realpath(path, NULL);
 	if (!output->path)
@@ -151,16 +151,56 @@ int output_open(struct output *output, const char *path, struct error *err)
 	return 0;
 }
 
-int output_append(struct output *output, const void *data, size_t size, struct error *err)
+int output_write_at(const struct output *output, const void *data, size_t size, uint64_t offset,
+		    struct error *err)
 {
-	if (write_exactly(output->fd, data, size, output->size) < 0)
+	if (write_exactly(output->fd, data, size, offset) < 0)
 		return fail_to_write(output, err);
 	/* The commit will wait for the disk, so the disk starts now. */
-	if (output->replaces_file &&
-	    (output->size + size) / WRITE_BACK_STEP > output->size / WRITE_BACK_STEP)
-		sync_file_range(output->fd, 0, (off_t)output->size, SYNC_FILE_RANGE_WRITE);
+	if (output->replaces_file && (offset + size) / WRITE_BACK_STEP > offset / WRITE_BACK_STEP)
+		sync_file_range(output->fd, 0, (off_t)offset, SYNC_FILE_RANGE_WRITE);
+	return 0;
+}
+
+int output_append(struct output *output, const void *data, size_t size, struct error *err)
+{
+	if (output_write_at(output, data, size, output->size, err) < 0)
+		return -1;
 	output->size += size;
 	return 0;
+}
+
+static int copy_mode(const struct output *output, int from_fd, mode_t mask, struct error *err)
+{
+	struct stat status;
+	/* Some file systems have one mode for all files. */
+	if (fstat(from_fd, &status) < 0 ||
+	    (fchmod(output->fd, status.st_mode & mask) < 0 && errno != EPERM))
+		return fail_to_write(output, err);
+	return 0;
+}
+
+int output_take_mode(const struct output *output, int from_fd, struct error *err)
+{
+	return copy_mode(output, from_fd, 0777, err);
+}
+
+int output_forbid_execution(const struct output *output, struct error *err)
+{
+	return copy_mode(output, output->fd, 0666, err);
+}
+
+int output_start_with(struct output *output, int from_fd, uint64_t size, struct error *err)
+{
+	if (copy_bytes(from_fd, output->fd, size) < 0)
+		return fail_to_write(output, err);
+	output->size = size;
+	return 0;
+}
+
+char *output_draft_path(const struct output *output)
+{
+	return output->draft ? xstrdup(output->draft) : descriptor_path(output->fd);
 }
 
 int output_commit(struct output *output, struct error *err)

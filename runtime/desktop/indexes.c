@@ -1,0 +1,71 @@
+#include "runtime/desktop/indexes.h"
+
+#include "common/base/child.h"
+#include "common/base/files.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
+#include "common/base/warnings.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static bool has_file_under(const item_list *items, const char *folder)
+{
+	vector_each (item, items)
+		if (item->kind == ITEM_FILE && path_under(item->path, folder))
+			return true;
+	return false;
+}
+
+static bool holds_more_than(const char *folder, const char *name)
+{
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list names = { 0 };
+	list_folder(folder, &pool, &names);
+	return names.count > (string_list_has(&names, name) ? 1 : 0);
+}
+
+static void run_tool(const char *tool, const char *folder)
+{
+	cleanup_free char *complaints = NULL;
+	int status = child_run(
+		&(struct child){ .arguments = (const char *const[]){ tool, folder, NULL } },
+		&complaints);
+	if (status != 0)
+		warn("desktop-index", cure("once that works, run it on %s", folder),
+		     "%s %s, so the desktop may not know which files the program opens", tool,
+		     status < 0 ? "is not installed" : "failed");
+}
+
+static void renew_applications(const char *folder)
+{
+	cleanup_free char *index = path_join(folder, "mimeinfo.cache");
+	if (holds_more_than(folder, path_name(index)))
+		run_tool("update-desktop-database", folder);
+	else
+		unlink(index);
+}
+
+static void renew_mime_types(const char *folder, const item_list *items)
+{
+	cleanup_free char *lists = path_join(folder, "packages");
+	/* All else in that folder is made from the lists. */
+	if (items_find(items, folder) && !holds_more_than(lists, ""))
+		remove_tree(folder);
+	else
+		run_tool("update-mime-database", folder);
+}
+
+void indexes_renew(const char *data_folder, const item_list *items)
+{
+	cleanup_free char *applications = path_join(data_folder, "applications");
+	cleanup_free char *mime = path_join(data_folder, "mime");
+	cleanup_free char *icons = path_join(data_folder, "icons/hicolor");
+	if (has_file_under(items, mime))
+		renew_mime_types(mime, items);
+	if (has_file_under(items, applications))
+		renew_applications(applications);
+	/* A theme's cache counts only while it is newer than this folder. */
+	if (has_file_under(items, icons))
+		utimensat(AT_FDCWD, icons, NULL, 0);
+}
