@@ -79,7 +79,7 @@ launch() {
 	use_home
 	holdall pack xterm -o bundle
 	./bundle --holdall-install
-	expect "$(ls "$DATA/applications" | xargs)" 'debian-xterm.desktop mimeinfo.cache'
+	expect "$(ls "$DATA/applications")" $'debian-xterm.desktop\nmimeinfo.cache'
 	desktop-file-validate "$DATA"/applications/*.desktop
 	icon=$(sed -n 's/^Icon=//p' "$DATA/applications/debian-xterm.desktop")
 	expect_in "$(find "$DATA/icons" -type f)" "/$icon."
