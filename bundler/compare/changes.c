@@ -46,7 +46,8 @@ static void find_file_changes(const struct manifest *old, const struct manifest 
 			      struct changes *changes)
 {
 	for (size_t in_old = 0, in_new = 0;;) {
-		struct file_change change = { next_file(old, &in_old), next_file(new, &in_new) };
+		struct file_change change = { .old = next_file(old, &in_old),
+					      .new = next_file(new, &in_new) };
 		if (!change.old && !change.new)
 			return;
 		int order =
@@ -55,6 +56,7 @@ static void find_file_changes(const struct manifest *old, const struct manifest 
 			change.new = NULL;
 		if (order > 0)
 			change.old = NULL;
+		change.path = (change.new ?: change.old)->path;
 		in_old += change.old != NULL;
 		in_new += change.new != NULL;
 		if (!change.old || !change.new || !is_same_entry(change.old, change.new))

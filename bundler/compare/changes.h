@@ -6,6 +6,7 @@
 #include "bundler/describe/sizes.h"
 
 struct file_change {
+	const char *path;
 	const struct entry *old, *new;
 };
 

@@ -60,8 +60,8 @@ static void print_lists(const struct changes *changes)
 	if (changes->files.count)
 		puts("files");
 	vector_each (change, &changes->files)
-		print_change(pool_format(&pool, "/%s", (change->new ?: change->old)->path),
-			     file_text(change->old, &pool), file_text(change->new, &pool));
+		print_change(pool_format(&pool, "/%s", change->path), file_text(change->old, &pool),
+			     file_text(change->new, &pool));
 }
 
 static void print_totals(const struct diff_report *report)

@@ -70,8 +70,8 @@ static void put_lists(struct json_stream *out, const struct changes *changes)
 		json_stream_put(out, NULL,
 				json_pack("{so so so so}", "change",
 					  json_change(change->old, change->new), "path",
-					  json_path((change->new ?: change->old)->path), "old",
-					  json_file(change->old), "new", json_file(change->new)));
+					  json_path(change->path), "old", json_file(change->old),
+					  "new", json_file(change->new)));
 	json_stream_end_array(out);
 }
 

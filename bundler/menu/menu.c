@@ -102,10 +102,13 @@ static int add_given_entry(struct menu_search *search, struct error *err)
 	const struct request *request = search->gathering->request;
 	const struct source_path *origin =
 		source_given(search->gathering->source, request->desktop);
+	if (!origin)
+		return fail(err, cure("give an absolute path"),
+			    "--desktop %s: the working directory is gone", request->desktop);
 	search->is_entry_certain = true;
 	/* It may lie in a folder named applications, or have such folders beside it. */
-	add_share(search, origin ? origin->folder : NULL, ".");
-	if (origin && origin->folder && text_equal(origin->folder->name, "applications"))
+	add_share(search, origin->folder, ".");
+	if (origin->folder && text_equal(origin->folder->name, "applications"))
 		add_share(search, origin->folder, "..");
 	search_for(search, search->gathering->facts.commands.items);
 	if (add_entry(search, origin, err) == 0)
