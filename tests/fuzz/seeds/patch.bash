@@ -2,7 +2,7 @@
 
 "$HOLDALL" pack jq -o old
 "$HOLDALL" pack jq --env A=b -o new
-"$HOLDALL" diff old new -o seeds/real
+"$HOLDALL" diff old new -o seeds/real >/dev/null
 
 head -c 100 /dev/zero | tr '\0' a >part
 zstd -q part
