@@ -3,7 +3,6 @@
 #include "bundler/assemble/assemble.h"
 #include "common/base/text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define ANY_RELEASE " --from debian:auto"

@@ -5,7 +5,6 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <linux/limits.h>
 #include <stdlib.h>

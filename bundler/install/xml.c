@@ -71,7 +71,7 @@ const struct element *xml_read(const struct source_path *path, struct pool *pool
 	GMarkupParseContext *parser = g_markup_parse_context_new(
 		&callbacks, G_MARKUP_TREAT_CDATA_AS_TEXT, &builder, NULL);
 	cleanup(g_clear_error) GError *error = NULL;
-	const char *start = text ? (text_after(text, "\xef\xbb\xbf") ?: text) : "";
+	const char *start = text ? text_without_bom(text) : "";
 	bool is_read = g_markup_parse_context_parse(parser, start, -1, &error) &&
 		       g_markup_parse_context_end_parse(parser, &error);
 	g_markup_parse_context_free(parser);

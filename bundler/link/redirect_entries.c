@@ -61,11 +61,6 @@ static void add_ways_to(struct redirect_entries *entries, const struct redirect 
 	}
 }
 
-static void append_string(byte_buffer *table, const char *text)
-{
-	byte_buffer_append(table, text, strlen(text) + 1);
-}
-
 static uint32_t first_slot_of(const char *key, uint32_t slot_count)
 {
 	uint32_t hash = (uint8_t)key[0];

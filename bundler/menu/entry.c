@@ -142,7 +142,7 @@ int menu_entry_rewrite(const char *text, command_finder *find, void *context, st
 	cleanup(key_file_free) GKeyFile *from = g_key_file_new();
 	cleanup(key_file_free) GKeyFile *to = g_key_file_new();
 	cleanup(g_clear_error) GError *failure = NULL;
-	text = text_after(text, "\xef\xbb\xbf") ?: text;
+	text = text_without_bom(text);
 	if (!g_key_file_load_from_data(from, text, strlen(text), G_KEY_FILE_KEEP_TRANSLATIONS,
 				       &failure))
 		return fail(err, cure("check it with desktop-file-validate"),

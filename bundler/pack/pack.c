@@ -12,7 +12,6 @@
 #include "common/base/warnings.h"
 #include "common/format/bundle.h"
 
-#include <signal.h>
 #include <string.h>
 
 /* The lock file as it was found, and what a new one would say of the fetched packages. */
@@ -66,8 +65,6 @@ static int write_bundle(const struct request *request, const struct locking *loc
 	if (lock->exists && lock_compare(request->lock, lock, &inputs, err) < 0)
 		return -1;
 
-	/* Past a file size limit, a write should fail and say so. */
-	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, packed->path, ELSEWHERE_WITH_OPTION, err) < 0)
 		return request_blame(request, request->output, err);

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 /* The first format had no such line. Its readers take this one for a comment. */
 #define HEADING "# holdall lock 2"
 #define SEPARATOR "  "
@@ -95,7 +94,7 @@ static bool read_note(char *rest, struct lock_file *lock, struct locked_input *o
 int lock_file_parse(const char *path, char *text, struct lock_file *lock, struct error *err)
 {
 	*lock = (struct lock_file){ .exists = true, .is_first_format = true, .text = text };
-	char *rest = (char *)text_after(text, BYTE_ORDER_MARK) ?: text;
+	char *rest = (char *)text_without_bom(text);
 	struct locked_input input = { 0 };
 	for (int number = 1; rest; number++) {
 		char *line = next_line(&rest);

@@ -6,8 +6,6 @@
 #include "common/base/warnings.h"
 #include "common/format/verify.h"
 
-#include <signal.h>
-
 static const char help[] =
 	"Usage: holdall diff OLD NEW [--json] [-o PATCH]\n\n"
 	"Shows which settings, packages and files were added, removed or changed from one bundle\n"
@@ -40,8 +38,6 @@ static void warn_of_other_signer(const struct changes *changes)
 
 static int write_patch(struct diff_report *report, struct error *err)
 {
-	/* Past a file size limit, a write should fail and say so. */
-	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, report->patch_path, ELSEWHERE_WITH_OPTION, err) < 0 ||
 	    output_forbid_execution(&output, err) < 0 ||

@@ -3,7 +3,6 @@
 #include "bundler/write/oci.h"
 #include "common/base/files.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 static const char help[] =
@@ -21,7 +20,6 @@ static int export(const char *path, const char *image, struct error *err)
 	if (is_file_at(bundle.fd, image))
 		return fail(err, cure("choose another name with -o"),
 			    "%s: the output is the bundle itself", image);
-	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, image, ELSEWHERE_WITH_OPTION, err) < 0)
 		return -1;

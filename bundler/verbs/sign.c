@@ -26,7 +26,6 @@ static int sign(const char *path, const char *key, struct error *err)
 		return -1;
 
 	/* As a new file, since a bundle that is starting cannot be written to. */
-	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, path, "sign a copy somewhere else", err) < 0 ||
 	    output_take_mode(&output, bundle.fd, err) < 0 ||

@@ -84,3 +84,8 @@ void append_number(byte_buffer *buffer, uint64_t value, size_t size)
 		     size);
 	buffer->count += size;
 }
+
+void append_string(byte_buffer *buffer, const char *text)
+{
+	byte_buffer_append(buffer, text, strlen(text) + 1);
+}

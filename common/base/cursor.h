@@ -34,3 +34,5 @@ struct digest cursor_digest(struct cursor *cursor);
 /* The inverse of cursor_number. */
 void store_number(uint8_t *to, uint64_t value, size_t size);
 void append_number(byte_buffer *buffer, uint64_t value, size_t size);
+/* The inverse of cursor_string. */
+void append_string(byte_buffer *buffer, const char *text);

@@ -118,6 +118,12 @@ char *read_whole_file_at(int dir_fd, const char *path, size_t limit, size_t *siz
 	return fd < 0 ? NULL : read_whole_file(fd, limit, size);
 }
 
+bool name_exists(const char *path)
+{
+	struct stat status;
+	return lstat(path, &status) == 0;
+}
+
 bool is_same_file(const struct stat *a, const struct stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;

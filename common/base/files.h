@@ -28,6 +28,8 @@ char *read_whole_file_at(int dir_fd, const char *path, size_t limit, size_t *siz
 /* Null on failure. */
 char *read_link_at(int dir_fd, const char *path);
 
+/* Also true of a link that leads nowhere. */
+bool name_exists(const char *path);
 bool is_same_file(const struct stat *a, const struct stat *b);
 /* Whether the path leads to the open file. */
 bool is_file_at(int fd, const char *path);

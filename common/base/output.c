@@ -6,6 +6,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -135,6 +136,8 @@ static bool can_be_regular_file(const char *path)
 int output_open(struct output *output, const char *path, const char *elsewhere, struct error *err)
 {
 	*output = (struct output){ .given = path, .elsewhere = elsewhere, .fd = -1, .lock_fd = -1 };
+	/* Past a file size limit, a write should fail and say so. */
+	signal(SIGXFSZ, SIG_IGN);
 	if (!can_be_regular_file(path))
 		return fail(err, cure("give a file's name"),
 			    "cannot write %s: it is not a regular file", path);

@@ -21,7 +21,8 @@ struct output {
 };
 
 #define ELSEWHERE_WITH_OPTION "choose another place with -o"
-/* `elsewhere` is the cure if it cannot be written there. Close it even after a failure. */
+/* `elsewhere` is the cure if it cannot be written there. Close it even after a failure.
+ * From then on the process ignores SIGXFSZ. */
 int output_open(struct output *output, const char *path, const char *elsewhere, struct error *err);
 int output_append(struct output *output, const void *data, size_t size, struct error *err);
 /* Any thread may call it. It leaves `size` as it is. */

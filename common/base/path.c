@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -38,6 +39,12 @@ char *path_absolute(const char *path)
 		return xstrdup(path);
 	cleanup_free char *here = getcwd(NULL, 0);
 	return here ? path_join(here, path) : NULL;
+}
+
+const char *path_in_variable(const char *name)
+{
+	const char *value = getenv(name);
+	return value && value[0] == '/' ? value : NULL;
 }
 
 const char *path_under(const char *path, const char *folder)

@@ -1,5 +1,5 @@
-/* Paths as text. Only path_absolute looks at the system. A `char *` result is the caller's to free.
- */
+/* Paths as text. Only path_absolute and path_in_variable look at the system. A `char *` result is
+ * the caller's to free. */
 #pragma once
 
 #include "common/base/memory.h"
@@ -11,6 +11,8 @@ NEVER_NULL char *path_folder(const char *path);
 NEVER_NULL char *path_join(const char *folder, const char *name);
 /* Null, with errno set, if the working directory is gone. */
 char *path_absolute(const char *path);
+/* An environment variable if it is an absolute path, as the XDG rules ask; else null. */
+const char *path_in_variable(const char *name);
 /* If `path` is `folder` or lies under it, the rest ("" or "/..."); else null. */
 const char *path_under(const char *path, const char *folder);
 /* Drops ".", ".." and repeated slashes from an absolute path, as if no part were a link. */

@@ -9,6 +9,8 @@
 bool text_equal(const char *a, const char *b);
 /* What follows `prefix` in `text`, or null if it does not start so. */
 const char *text_after(const char *text, const char *prefix);
+/* Skips a UTF-8 byte order mark, if there is one. */
+const char *text_without_bom(const char *text);
 bool text_ends_with(const char *text, const char *suffix);
 
 /* A copy that is safe for a terminal or JSON: bytes that are not printable UTF-8 become \xNN. */

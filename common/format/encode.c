@@ -14,7 +14,7 @@ static void put_number(const struct open_record *record, uint64_t value, size_t 
 
 static void put_string(const struct open_record *record, const char *text)
 {
-	byte_buffer_append(record->out, text, strlen(text) + 1);
+	append_string(record->out, text);
 }
 
 static void put_digest(const struct open_record *record, struct digest digest)

@@ -18,8 +18,7 @@ enum lock_result lock_try(const char *path, int open_flags, int *fd)
 		return errno == EWOULDBLOCK ? LOCK_BUSY : LOCK_UNSUPPORTED;
 
 	/* The last holder may have removed the file between our open and our lock. */
-	struct stat held, named;
-	if (fstat(own, &held) < 0 || stat(path, &named) < 0 || !is_same_file(&held, &named))
+	if (!is_file_at(own, path))
 		return LOCK_BUSY;
 	*fd = steal_fd(&own);
 	return LOCK_TAKEN;

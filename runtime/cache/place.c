@@ -36,12 +36,6 @@ struct candidate {
 };
 typedef VECTOR(struct candidate) candidate_list;
 
-static const char *absolute_variable(const char *name)
-{
-	const char *value = getenv(name);
-	return value && value[0] == '/' ? value : NULL;
-}
-
 static void add_candidate(candidate_list *list, enum place_origin origin, const char *must_exist,
 			  const char *path)
 {
@@ -89,7 +83,7 @@ static void list_candidates(bool for_others, struct pool *pool, candidate_list *
 		add_candidate(list, CHOSEN, "/", chosen);
 		return;
 	}
-	const char *xdg = absolute_variable("XDG_CACHE_HOME"), *home = absolute_variable("HOME");
+	const char *xdg = path_in_variable("XDG_CACHE_HOME"), *home = path_in_variable("HOME");
 	cleanup_vector candidate_list personal = { 0 }, last_resorts = { 0 };
 	if (xdg)
 		add_candidate(&personal, PERSONAL, "/", pool_format(pool, "%s/holdall", xdg));
@@ -105,7 +99,7 @@ static void list_candidates(bool for_others, struct pool *pool, candidate_list *
 	if (last_resorts.count)
 		add_candidate(list, SYSTEM, SYSTEM_CACHES, SYSTEM_CACHES "/holdall");
 
-	const char *const folders[] = { absolute_variable("TMPDIR"), "/tmp", "/var/tmp",
+	const char *const folders[] = { path_in_variable("TMPDIR"), "/tmp", "/var/tmp",
 					"/dev/shm" };
 	unsigned user = geteuid();
 	for (size_t i = 0; i < COUNT(folders); i++)

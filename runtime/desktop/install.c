@@ -11,12 +11,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static bool exists(const char *path)
-{
-	struct stat status;
-	return lstat(path, &status) == 0;
-}
-
 /* Whether the receipt is this file's, or that of a bundle that has been moved or removed since. */
 static bool may_take_over(const struct receipt *receipt, const struct call *call)
 {
@@ -37,7 +31,7 @@ static int remove_files(const struct receipt *receipt, const item_list *kept, st
 {
 	vector_each (item, &receipt->items) {
 		if (item->kind == ITEM_FOLDER || items_find(kept, item->path) ||
-		    !exists(item->path))
+		    !name_exists(item->path))
 			continue;
 		if (!receipt_owns(receipt, item->path))
 			warn("changed-since", cure("remove it yourself if it should go"),
@@ -87,7 +81,7 @@ static int check_places(const plan *items, const struct receipt *earlier, struct
 {
 	vector_each (planned, items) {
 		const char *path = planned->item.path;
-		if (exists(path) && !receipt_owns(earlier, path))
+		if (name_exists(path) && !receipt_owns(earlier, path))
 			return fail(err, cure("move it away if this bundle should take its place"),
 				    "%s exists and is not this bundle's, so nothing was installed",
 				    path);
@@ -99,7 +93,7 @@ static int check_places(const plan *items, const struct receipt *earlier, struct
 static int make_folders_for(const char *path, struct pool *pool, item_list *made, struct error *err)
 {
 	const char *folder = pool_keep(pool, path_folder(path));
-	if (exists(folder))
+	if (name_exists(folder))
 		return 0;
 	if (make_folders_for(folder, pool, made, err) < 0)
 		return -1;

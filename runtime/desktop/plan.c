@@ -10,23 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The XDG rules say to ignore a relative one. */
-static const char *folder_in(const char *variable)
-{
-	const char *value = getenv(variable);
-	return value && value[0] == '/' ? value : NULL;
-}
-
 static const char *choose_folder(const char *variable, const char *in_home, struct pool *pool)
 {
-	const char *home = folder_in("HOME"), *given = folder_in(variable);
+	const char *home = path_in_variable("HOME"), *given = path_in_variable(variable);
 	return pool_keep(pool, given ? xstrdup(given) : path_join(home, in_home));
 }
 
 int user_folders_find(const char *name, struct pool *pool, struct user_folders *folders,
 		      struct error *err)
 {
-	if (!folder_in("HOME"))
+	if (!path_in_variable("HOME"))
 		return fail(err, cure("set HOME to an absolute path"),
 			    "you have no home folder to install into");
 	folders->commands = choose_folder("XDG_BIN_HOME", ".local/bin", pool);
@@ -56,8 +49,7 @@ static const char *command_for(const char *path, struct pool *pool)
 {
 	const char *word = pool_keep(pool, menu_entry_word(path));
 	/* A program's path may not hold "=", and GLib looks for it before it has turned "%%" back
-	 * into
-	 * "%". As another program's argument it may hold both, which rules out env. */
+	 * into "%". As another program's argument it may hold both, which rules out env. */
 	return strpbrk(path, "%=") ? pool_format(pool, "nice -n 0 %s", word) : word;
 }
 

@@ -35,11 +35,6 @@ int receipt_read(const char *path, struct receipt *receipt, struct error *err)
 	return 0;
 }
 
-static void append_string(byte_buffer *bytes, const char *text)
-{
-	byte_buffer_append(bytes, text, strlen(text) + 1);
-}
-
 int receipt_write(const char *path, const struct receipt *receipt, struct error *err)
 {
 	cleanup_vector byte_buffer bytes = { 0 };

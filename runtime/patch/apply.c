@@ -9,7 +9,6 @@
 #include "runtime/signature/signature.h"
 #include "runtime/tree/unpack.h"
 
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <zstd.h>
@@ -150,8 +149,6 @@ int patch_apply(struct bundle *old, const char *patch_path, const char *new_path
 	if (old->signature_size && signature_check_key(old, &old_key, err) < 0)
 		return -1;
 
-	/* Past a file size limit, a write should fail and say so. */
-	signal(SIGXFSZ, SIG_IGN);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, new_path, "write it somewhere else", err) < 0 ||
 	    output_take_mode(&output, old->fd, err) < 0)

@@ -1,5 +1,6 @@
 #include "runtime/sandbox/broker_paths.h"
 
+#include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/system/driver_names.h"
@@ -10,16 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool exists(const char *path)
-{
-	struct stat status;
-	return lstat(path, &status) == 0;
-}
-
 static bool has_folder(const char *path)
 {
 	cleanup_free char *folder = path_folder(path);
-	return exists(folder);
+	return name_exists(folder);
 }
 
 static enum note_kind note_kind_of(enum path_intent intent)
@@ -39,7 +34,7 @@ static bool is_denied(const struct confinement *confinement, const struct lookup
 	switch (lookup->place) {
 	case PLACE_HIDDEN:
 		/* With namespaces the bundle's own paths are mounted there. */
-		return !only_reads || !confinement->has_namespaces || !exists(lookup->path);
+		return !only_reads || !confinement->has_namespaces || !name_exists(lookup->path);
 	case PLACE_ON_THE_WAY:
 		return intent != INTENT_READ;
 	case PLACE_READABLE:
@@ -48,7 +43,7 @@ static bool is_denied(const struct confinement *confinement, const struct lookup
 		/* The program may mean a file or a folder of the host's by that name. */
 		if (intent == INTENT_CREATE || intent == INTENT_MAKE)
 			return !has_folder(lookup->host_path);
-		return intent != INTENT_REMOVE && !exists(lookup->host_path);
+		return intent != INTENT_REMOVE && !name_exists(lookup->host_path);
 	default:
 		return false;
 	}
@@ -58,7 +53,7 @@ static void take_note(const struct broker_call *call, const struct call_path *pa
 		      const struct lookup *lookup, enum path_intent intent)
 {
 	const struct confinement *confinement = call->broker->confinement;
-	if (driver_kind_of(lookup->path) && !exists(lookup->host_path))
+	if (driver_kind_of(lookup->path) && !name_exists(lookup->host_path))
 		broker_note(call->broker, NOTE_DRIVER, path_name(lookup->path));
 	if (!is_denied(confinement, lookup, intent))
 		return;
@@ -171,7 +166,7 @@ static int64_t stand_in_for_kernel(struct broker_call *call, const struct lookup
 		return terminals_open(call, lookup->path);
 	bool is_read_only = lookup->place == PLACE_READABLE || lookup->place == PLACE_ON_THE_WAY;
 	if (operation == OPERATION_ACCESS && (call->values[0] & W_OK) && is_read_only &&
-	    exists(lookup->host_path))
+	    name_exists(lookup->host_path))
 		return -EACCES;
 	return BROKER_CONTINUE;
 }

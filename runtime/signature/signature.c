@@ -159,7 +159,7 @@ static int pass_signers(struct passed_file *file, const char *signers, struct er
 	    text_after(lines, "-----BEGIN"))
 		return fail(err, cure("write a line of a name, a space and the public key"),
 			    "%s is a key, not an allowed-signers file", signers);
-	return pass_text(file, text_after(lines, "\xef\xbb\xbf") ?: lines, err);
+	return pass_text(file, text_without_bom(lines), err);
 }
 
 int signature_check_key(const struct bundle *bundle, struct short_text *fingerprint,

@@ -118,11 +118,9 @@ static int prepare_drivers(const struct call *call, const char *root, const stru
 /* Some programs look for the file that argv[0] names, and crash without it. */
 static void show_bundle(const struct call *call, const struct policy *policy, struct stamp *files)
 {
-	struct stat named, bundle;
 	cleanup_free char *word = xformat("read=%s", call->argv0);
 	if (call->argv0[0] == '/' && !policy_covers(policy, word) &&
-	    stat(call->argv0, &named) == 0 && fstat(call->bundle.fd, &bundle) == 0 &&
-	    is_same_file(&named, &bundle))
+	    is_file_at(call->bundle.fd, call->argv0))
 		stamp_use(files, call->argv0);
 }
 
