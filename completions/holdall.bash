@@ -3,14 +3,14 @@
 _holdall() {
 	local words=
 	case ${COMP_WORDS[1]} in
-	pack) words='--recipe --output --add --map --exclude --library-dir --from --mirror --keyring --tag --platform --host-lib --entry --arg --env
+	pack) words='--recipe -o --output --add --map --exclude -L --library-dir --from --mirror --keyring --tag --platform --host-lib --entry --arg --env
 		--writable --trace --require-gpu --sandbox --allow --lock --level --package --minimal --slim --rules --paths --argv0 --desktop --json' ;;
 	inspect) words='--json --sbom' ;;
-	doctor) words='--library-dir --from --mirror --keyring --json' ;;
+	doctor) words='-L --library-dir --from --mirror --keyring --json' ;;
 	make-root) words='--mirror --keyring' ;;
 	run) words='--sandbox --allow --explain --signers' ;;
-	diff) words='--output --json' ;;
-	export | patch) words=--output ;;
+	diff) words='-o --output --json' ;;
+	export | patch) words='-o --output' ;;
 	sign) words=--key ;;
 	verify) words=--signers ;;
 	cache) words=--older-than ;;
@@ -22,7 +22,7 @@ _holdall() {
 	--paths) words='library mount' ;;
 	--argv0) words='caller program' ;;
 	--allow) words='read= write= env= net gpu display audio terminal home' ;;
-	cache) [ "$COMP_CWORD" != 2 ] || words='list gc clear' ;;
+	cache) [[ $COMP_CWORD != 2 || $2 == -* ]] || words='list gc clear' ;;
 	esac
 	[ "$COMP_CWORD" != 1 ] || words='pack inspect verify extract test doctor run diff patch sign export make-root cache --help --version'
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")

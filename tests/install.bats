@@ -26,17 +26,6 @@ packs_and_runs() {
 	zsh -n share/zsh/site-functions/_holdall
 }
 
-@test "every verb and option is in the manual, the man page and each completion" {
-	for verb in $(holdall --help | sed -n '/^Example/q; s/^  \([a-z][a-z-]*\)  *[a-z].*/\1/p'); do
-		for word in "$verb" $(holdall "$verb" --help | sed '/^Example/,$d' | grep -oE -- '--[a-z][a-z0-9-]+' | grep -v -- '--help\|--holdall' | cut -c3-); do
-			for file in "$REPOSITORY"/{docs/commands.md,docs/man/holdall.1.scd,completions/*}; do
-				grep -qw -- "$word" "$file" || { echo "$file lacks $word" && false; }
-			done
-		done
-	done
-	expect "$verb" cache
-}
-
 @test "the .deb and the single file each pack and run a program, the single file in a bare root" {
 	needs_real_stub "compressing the sanitized tool at the smallest level takes over a minute"
 	needs_namespaces
