@@ -16,15 +16,19 @@ static const struct verb *const verbs[] = { &verb_pack,	   &verb_inspect, &verb_
 
 static void print_help(FILE *to)
 {
-	fputs("Usage: holdall VERB [ARGUMENT...]\n\n"
-	      "Packs a Linux program, its libraries and its loader into one file that runs "
-	      "anywhere.\n\n",
+	fputs("Usage: holdall SUBCOMMAND [ARGUMENT...]\n\n"
+	      "holdall packs a Linux program, its libraries, its loader and its data into one\n"
+	      "executable file, called a bundle. Copy the bundle to another Linux machine and run "
+	      "it\n"
+	      "there as you would run the program, with nothing to install.\n\n",
 	      to);
 	for (size_t i = 0; i < COUNT(verbs); i++)
 		fprintf(to, "  %-10s %s\n", verbs[i]->name, verbs[i]->summary);
-	fputs("\n'holdall VERB --help' explains a verb, and 'holdall --version' prints the "
+	fputs("\n"
+	      "'holdall SUBCOMMAND --help' explains a subcommand. 'holdall --version' prints the "
 	      "version.\n\n"
-	      "Example:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version\n",
+	      "Example:\n"
+	      "  holdall pack jq && ./jq.holdall -n '6 * 7'\n",
 	      to);
 }
 
@@ -59,7 +63,7 @@ static int dispatch(int argc, char **argv)
 	for (size_t i = 0; i < COUNT(verbs); i++)
 		if (text_equal(word, verbs[i]->name))
 			return run_verb(verbs[i], argc - 1, argv + 1);
-	report("unknown verb '%s'; see 'holdall --help'", word);
+	report("unknown subcommand '%s'; see 'holdall --help'", word);
 	return STATUS_WRONG_CALL;
 }
 
@@ -70,6 +74,6 @@ int main(int argc, char **argv)
 	int status = dispatch(argc, argv);
 	if (fflush(stdout) == 0 && !ferror(stdout))
 		return status;
-	report("cannot write the output: %m; send it somewhere else");
+	report("cannot write the output: %m; redirect it somewhere else");
 	return STATUS_FAILED;
 }

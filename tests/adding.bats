@@ -36,7 +36,7 @@ load support/common
 	ln -s ../key tree/key
 	ln -s /usr/share/common-licenses/GPL-2 tree/licence
 	run -0 holdall pack jq --add tree -o bundle
-	expect_in "$output" "leads to $PWD/key, which is not packed"
+	expect_in "$output" "points to $PWD/key, which is not packed"
 	holdall extract bundle out
 	cmp "out$PWD/tree/licence" /usr/share/common-licenses/GPL-2
 	expect "$(realpath "out$PWD/tree/licence")" "$PWD/out/usr/share/common-licenses/GPL-2"
@@ -55,13 +55,13 @@ load support/common
 @test "two files mapped to one place are an error" {
 	mkdir a b
 	touch a/x b/x
-	refuses 1 'would both lie at /data/x' holdall pack jq --add a --add b --map a=/data --map b=/data
+	refuses 1 'would both be at /data/x' holdall pack jq --add a --add b --map a=/data --map b=/data
 }
 
 @test "an added file with an unmet need fails the pack, and names the way out" {
 	library absent/libabsent.so absent x
 	library tree/libplugin.so plugin x absent/libabsent.so
-	refuses 1 "libabsent.so (needed by $PWD/tree/libplugin.so)" holdall pack jq --add tree
+	refuses 1 "libabsent.so (required by $PWD/tree/libplugin.so)" holdall pack jq --add tree
 	expect_in "$stderr" --exclude
 	holdall pack jq --add tree --exclude libplugin.so
 }

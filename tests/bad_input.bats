@@ -18,7 +18,7 @@ refuses_to_pack() {
 	refuses_to_pack './absent: No such file' ./absent
 	refuses_to_pack 'text: not an ELF program' ./text
 	refuses_to_pack 'empty: not an ELF program' ./empty
-	refuses_to_pack 'a folder of the system' /usr
+	refuses_to_pack 'a system directory' /usr
 	refuses_to_pack 'not a regular file' ./fifo
 	refuses_to_pack 'a library, not a program' ./libgreet.so
 	refuses_to_pack 'an object or core file' ./object.o
@@ -56,9 +56,9 @@ refuses_to_pack() {
 	cp /usr/bin/jq .
 	echo data >data
 	ln -s jq link
-	refuses 1 'the output is the input' holdall pack ./jq -o jq
-	refuses 1 'the output is the input' holdall pack ./jq -o link
-	refuses 1 'the output is the input' holdall pack ./jq --add . -o data
+	refuses 1 'the output would overwrite the input' holdall pack ./jq -o jq
+	refuses 1 'the output would overwrite the input' holdall pack ./jq -o link
+	refuses 1 'the output would overwrite the input' holdall pack ./jq --add . -o data
 	cmp jq /usr/bin/jq
 	expect "$(cat data)" data
 }
@@ -91,9 +91,9 @@ refuses_to_pack() {
 	refuses 2 'expected KEY=VALUE' holdall pack jq --env KEY
 	refuses 2 'expected SRC=DEST' holdall pack jq --map a=b
 	refuses 2 'is reserved' holdall pack jq --map .=/run
-	refuses 2 'must go on with a name' holdall pack jq --arg '${ROOT'
+	refuses 2 'must be followed by a name' holdall pack jq --arg '${ROOT'
 	refuses 2 'not a path' holdall pack jq --host-lib /lib/libz.so
-	refuses 2 '-o needs a value' holdall pack jq -o
+	refuses 2 '-o requires a value' holdall pack jq -o
 	refuses 2 "unexpected argument 'extra'" holdall pack jq extra
 	refuses 2 'whole number of days' holdall cache gc --older-than soon
 	refuses_to_pack '-L absent: No such file' jq -L absent

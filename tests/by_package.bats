@@ -267,7 +267,7 @@ LIB=/usr/lib/x86_64-linux-gnu
 	cp app.lock before
 
 	run -0 holdall pack app --from root --lock app.lock -o bundle
-	expect_in "$output" 'remove it and pack again'
+	expect_in "$output" 'remove the lock file and pack again'
 	expect "$(packed_names ^/usr/share/)" listed
 	cmp before app.lock
 	put /usr/share/app/listed other

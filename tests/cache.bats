@@ -113,9 +113,9 @@ injecting() {
 	for name in 'a b' a:b 'a;b' 'a$LIB' $'a\nb'; do
 		refuses 125 'the loader would misread' env "HOLDALL_CACHE=$PWD/$name" ./bundle
 	done
-	refuses 125 'not a folder' env HOLDALL_CACHE=probe ./bundle
+	refuses 125 'not a directory' env HOLDALL_CACHE=probe ./bundle
 	mkdir -m 777 open
-	refuses 125 'any user may change it' env HOLDALL_CACHE=open ./bundle
+	refuses 125 'it is writable by every user' env HOLDALL_CACHE=open ./bundle
 	refuses 125 'belongs to another user' as_user env HOLDALL_CACHE=/usr ./bundle
 }
 
@@ -194,7 +194,7 @@ injecting() {
 	mkdir cache/v2/work/dead.otherhost.1 cache/v2/work/busy.otherhost.1
 	touch -d '2 days ago' cache/v2/work/dead.*
 	expect "$(holdall cache list | awk 'NR > 1 { print $1 }' | xargs)" "jq probe"
-	expect_in "$(holdall cache gc)" 'trees removed: 1 '
+	expect_in "$(holdall cache gc)" 'unpacked bundles removed: 1 '
 	expect "$(holdall cache list | awk 'NR > 1 { print $1 }')" probe
 	expect "$(ls cache/v2/work)" busy.otherhost.1
 	holdall cache clear
@@ -206,7 +206,7 @@ injecting() {
 	./bundle
 	touch -d '40 days ago' "$(tree_of ./bundle)/.holdall/lock"
 	./bundle
-	expect_in "$(holdall cache gc)" 'trees removed: 0 '
+	expect_in "$(holdall cache gc)" 'unpacked bundles removed: 0 '
 }
 
 @test "a tree in use survives gc, clear and --holdall-clean, also a static program's" {

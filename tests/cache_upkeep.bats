@@ -47,7 +47,7 @@ load support/cache
 		kill $!
 		wait
 		rm ready
-		expect_in "$(unshare -pf --mount-proc "$HOLDALL" cache clear)" 'trees removed: 1 '
+		expect_in "$(unshare -pf --mount-proc "$HOLDALL" cache clear)" 'unpacked bundles removed: 1 '
 	}
 	mkdir disk
 	for compiler in cc "musl-gcc -static"; do
@@ -70,7 +70,7 @@ load support/cache
 		lose "$(tree_of ./bundle)$PWD/probe"
 		expect "$(./bundle)" probe
 		mount_overlay two
-		expect_in "$(holdall cache clear)" 'trees removed: 1 '
+		expect_in "$(holdall cache clear)" 'unpacked bundles removed: 1 '
 		expect_silent find merged ! -type d
 		expect "$(./bundle)" probe
 	}
@@ -163,7 +163,7 @@ load support/cache
 		expect "$(holdall run ./old)" "$expected"
 	done
 	expect "$(holdall cache list | grep -o '/v[12]/trees/' | sort | xargs)" '/v1/trees/ /v2/trees/ /v2/trees/'
-	expect_in "$(holdall cache clear)" 'trees removed: 3 '
+	expect_in "$(holdall cache clear)" 'unpacked bundles removed: 3 '
 	expect_silent find cache ! -type d
 	./old
 	touch -d '40 days ago' cache/v1/trees/*/.holdall/lock
@@ -179,7 +179,7 @@ load support/cache
 		trap 'kill $!' EXIT
 		wait_for test -e ready
 		expect "$(find /proc/$!/fd -lname "$PWD/tmp/*" | wc -l)" "$INHERITED"
-		expect "$(env -i "TMPDIR=$PWD/tmp" ./bundle --holdall-info | grep -c 'inherits a descriptor')" "$INHERITED"
+		expect "$(env -i "TMPDIR=$PWD/tmp" ./bundle --holdall-info | grep -c 'inherits a file descriptor')" "$INHERITED"
 		find tmp/holdall-0/v2/{trees,hosts} -mindepth 1 >before
 		sleep 1.5
 		systemd-tmpfiles --clean "$PWD/clean.conf"

@@ -22,7 +22,7 @@ pack_writer() {
 	tree=$(as_user ./bundle -c true && as_user ./bundle --holdall-info | sed -n 's/^tree  *//p')
 	expect "$(as_user find "$tree" ! -type l -writable -printf '%P\n' | sort | xargs)" '.holdall/lock .holdall/state'
 	as_user touch "$tree/.holdall/hosts/file"
-	expect_in "$(as_user ./tool cache clear)" 'trees removed: 1 '
+	expect_in "$(as_user ./tool cache clear)" 'unpacked bundles removed: 1 '
 	expect_silent find home/cache/v2/{trees,hosts,work} -mindepth 1
 }
 
@@ -37,7 +37,7 @@ pack_writer() {
 	for bundle in second first; do
 		run -0 --separate-stderr "./$bundle" "$(data_of $bundle)/large"
 		expect "$output" oooooooo
-		expect_in "$stderr" 'restoring the cached tree'
+		expect_in "$stderr" 'restoring the cached copy'
 	done
 	diff -r data "$(data_of first)"
 	expect_silent ./first /dev/null
@@ -98,9 +98,9 @@ pack_writer() {
 		expect_in "$(./bundle --holdall-doctor)" '[tree-intact]'
 	}
 	lose "$folder/one"
-	repairs '/data/one was lost'
+	repairs '/data/one is missing'
 	lose "$folder/folder"
-	repairs '/data/folder was lost, and 1 more'
+	repairs '/data/folder is missing, and 1 more'
 	for file in twin large; do
 		touch -r "$folder/$file" time
 		chmod u+w "$folder/$file"
@@ -131,7 +131,7 @@ pack_writer() {
 	expect_in "$("${read_only[@]}" ./bundle --holdall-doctor)" '[tree-intact]'
 	lose "$(data_of bundle)/one"
 	run -125 "${read_only[@]}" ./bundle --holdall-doctor
-	expect_in "$output" '/data/one was lost'
+	expect_in "$output" '/data/one is missing'
 	expect_in "$output" '[tree-damaged]'
 }
 

@@ -124,6 +124,6 @@ load support/common
 }
 
 @test "--host-lib refuses a part of glibc, and --exclude a library that is needed" {
-	refuses 2 'glibc works only as a whole' holdall pack jq --host-lib libm.so.6
+	refuses 2 'work only together' holdall pack jq --host-lib libm.so.6
 	refuses 1 "is left out by --exclude 'libonig*'" holdall pack jq --exclude 'libonig*'
 }

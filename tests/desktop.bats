@@ -72,7 +72,7 @@ launch() {
 	done
 	[ ! -e made ]
 	mv bundle $'new\nline'
-	refuses 125 'cannot hold its path' ./$'new\nline' --holdall-install
+	refuses 125 'cannot contain the bundle' ./$'new\nline' --holdall-install
 }
 
 @test "a package's own entry and icon are found, and no other package's" {
@@ -165,10 +165,10 @@ launch() {
 	./first --holdall-install
 	./second --holdall-install
 	expect "$(ls home/.local/bin) $(readlink home/.local/bin/viewer)" "viewer $PWD/second"
-	refuses 125 "the installed viewer is $PWD/second" ./first --holdall-uninstall
+	refuses 125 "viewer is already installed from another bundle, $PWD/second" ./first --holdall-uninstall
 	compile other/viewer probe.c
 	holdall pack other/viewer -o stranger
-	refuses 125 "the installed viewer is $PWD/second" ./stranger --holdall-install
+	refuses 125 "viewer is already installed from another bundle, $PWD/second" ./stranger --holdall-install
 	./second --holdall-uninstall
 	expect_silent ls -A home
 }

@@ -26,7 +26,7 @@ changes() {
 	expect_in "$output" '+ /app/data/came  11 B'
 	expect_in "$output" '- /app/data/gone  5 B'
 	expect_in "$output" '~ /app/data/changed  5 B -> 11 B'
-	expect_in "$output" '~ /app/data/link  link to same -> link to came'
+	expect_in "$output" '~ /app/data/link  symlink to same -> symlink to came'
 	expect_not_in "$output" /app/data/same
 }
 

@@ -189,7 +189,7 @@ make_demo() {
 
 @test "a recipe that asks for more than its lock has, and a damaged lock, get the cause" {
 	make_demo
-	fails_to_fetch 'those of ./two/inputs.lock, remove it' --recipe two/recipe.ini --package other
+	fails_to_fetch 'those in ./two/inputs.lock, remove that file' --recipe two/recipe.ini --package other
 	sed -i s/auto/bullseye/ two/recipe.ini
 	fails_to_fetch 'locked to debian:bookworm/amd64' --recipe two/recipe.ini
 	sed -i 's| pool/| ../|' one/inputs.lock

@@ -125,7 +125,7 @@ packed_variables() {
 	holdall pack env -o bundle 2>warnings
 	expect "$(packed_variables)" KEPT=1
 	expect "$(grep -o 'variable [A-Z_]*' warnings | cut -d' ' -f2 | sort | xargs)" 'CORES GUESSED HF_TOKEN INDEX LOOPED'
-	expect_in "$(cat warnings)" 'a.sh sets variables in a way that only running it would show'
+	expect_in "$(cat warnings)" 'a.sh sets environment variables that cannot be determined without running it'
 	holdall extract bundle tree
 	expect "$(grep -rl hunter2 tree || true)" ""
 }

@@ -42,7 +42,7 @@ load support/gpu
 			SEEK=$way TARGET=$PWD/data/file HOLDALL_CACHE=$PWD/home/cache run -1 as_user \
 				bwrap --dev-bind / / --unshare-user --disable-userns ./holdall test bundle
 			expect "${lines[0]}" absent
-			expect_in "$output" 'exits with 0, but standard output is different'
+			expect_in "$output" 'exited with 0, but standard output is different'
 			expect_in "$output" "--add $PWD/data"
 		done
 	done
@@ -108,7 +108,7 @@ load support/gpu
 		CC=$compiler pack_seeker
 		SEEK=list TARGET=many run -0 holdall test bundle -- many/file1 many/file2999
 		expect "${lines[0]}" 2
-		expect_in "$output" 'found it empty'
+		expect_in "$output" 'saw it as empty'
 	done
 }
 
@@ -119,7 +119,7 @@ load support/gpu
 	for compiler in "cc -m32" cc; do
 		CC=$compiler pack_seeker
 		run -1 holdall test bundle
-		expect_in "$output" "$PWD/server (a bundle cannot bring it)"
+		expect_in "$output" "$PWD/server (a bundle cannot contain it)"
 		holdall test bundle -- server
 	done
 }
@@ -155,7 +155,7 @@ load support/gpu
 	holdall pack tool/bin/window --minimal -o bundle
 	export ICON=$PWD/tool/share/icon XAUTHORITY=$PWD/authority
 	DISPLAY=:54321 run -1 holdall test bundle
-	expect_in "$output" 'what it shows on the display cannot be compared'
+	expect_in "$output" 'its output on the display cannot be compared'
 	expect_in "$output" "--add $PWD/tool/share"
 	unset DISPLAY
 	XAUTHORITY=/dev/null holdall test bundle
@@ -164,8 +164,8 @@ load support/gpu
 @test "a program that fails with the host too gets no command" {
 	pack_shell
 	run -1 holdall test bundle -- -c '[ -e /etc/passwd ]; exit 3'
-	expect_in "$output" 'the program exited with 3; with it visible, with 3'
-	expect_in "${lines[-1]}" 'give it arguments that succeed'
+	expect_in "$output" 'the program exited with 3; with the host visible, with 3'
+	expect_in "${lines[-1]}" 'pass arguments with which the program succeeds'
 }
 
 @test "the libraries of --host-lib are visible" {
@@ -307,7 +307,7 @@ load support/gpu
 	install "$REPOSITORY/tests/formats/1.holdall" bundle
 	run -0 holdall test bundle
 	expect_in "${lines[0]}" 'format fixture'
-	expect_in "${lines[-1]}" 'it looked for nothing that this host has'
+	expect_in "${lines[-1]}" 'it looked for no file of this host'
 }
 
 @test "--paths mount hides no less, and a plug-in beside the program is still found missing" {

@@ -58,7 +58,7 @@ unpack_image() {
 	holdall export bundle -o one.tar
 	(umask 077 && holdall export bundle -o two.tar)
 	cmp one.tar two.tar
-	refuses 2 'needs -o' holdall export bundle
+	refuses 2 'requires -o' holdall export bundle
 	refuses 1 'the bundle itself' holdall export bundle -o ./bundle
 	flip_bit bundle $(($(stat -c %s bundle) - 100000))
 	refuses 1 damaged holdall export bundle -o three.tar

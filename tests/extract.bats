@@ -54,7 +54,7 @@ start_paused_extract() {
 	start_paused_extract
 	echo mine | tee folder/notes >folder/run
 	expect_exit 1 $!
-	expect_in "$(cat log)" 'something else has created'
+	expect_in "$(cat log)" 'another process has created'
 	expect "$(ls -A folder) $(cat folder/run)" $'notes\nrun mine'
 }
 

@@ -19,8 +19,8 @@ with_version() {
 	cp "$HOLDALL" "$BATS_FILE_TMPDIR/keys.gpg" .
 	run -0 as_user env "HOLDALL_CACHE=$PWD/out/cache" ./holdall pack ./tool --from debian:auto \
 		--mirror "file://$PWD/mirror" --keyring keys.gpg -o out/bundle
-	expect_in "$output" 'Debian 13 (trixie) lacks libgreet.so.1'
-	expect_in "$output" 'Debian 12 (bookworm) lacks libgreet.so.1 with OLD'
+	expect_in "$output" 'Debian 13 (trixie) does not have libgreet.so.1'
+	expect_in "$output" 'Debian 12 (bookworm) does not have libgreet.so.1 with OLD'
 	expect "$(out/bundle)" bullseye
 	expect_in "$(holdall inspect out/bundle --sbom)" '/odd-name@2:1.0%2Bb1?arch=amd64'
 	expect_in "$(files_of out/bundle)" /.holdall/licenses/odd-name/copyright
@@ -33,9 +33,9 @@ with_version() {
 	publish bullseye
 	vendor_tool libvendor.so.7
 	fails_to_fetch 'no release of Debian for amd64 has libvendor.so.7 (tried: Debian 12 (bookworm), Debian 11' ./tool --from debian:auto
-	fails_to_fetch 'Debian 12 (bookworm) lacks libvendor.so.7' ./tool --from debian:12
+	fails_to_fetch 'Debian 12 (bookworm) does not have libvendor.so.7' ./tool --from debian:12
 	vendor_tool libgreet.so.1
-	fails_to_fetch '(bookworm) lacks libgreet.so.1; Debian 11 (bullseye) lacks libgreet.so.2' ./tool --add libgreet.so.2 --from debian:auto
+	fails_to_fetch '(bookworm) does not have libgreet.so.1; Debian 11 (bullseye) does not have libgreet.so.2' ./tool --add libgreet.so.2 --from debian:auto
 }
 
 @test "a vendor's own libraries are not sought, but what they and its plug-ins need is" {
@@ -75,7 +75,7 @@ with_version() {
 			echo 'usr/lib/libgreet.so.1 libs/libgreet1-wrong' | gzip >mirror/dists/bookworm/main/Contents-amd64.gz
 		fi
 		run -0 fetching pack ./tool --add libouter.so.1 --add libhidden.so.4 --from debian:auto -o bundle
-		expect_in "$output" 'libraries are sought by name'
+		expect_in "$output" 'libraries are looked up by package name'
 		expect "$(./bundle)" bookworm
 		expect_not_in "$(holdall inspect bundle)" libgreet1-wrong
 	done
@@ -105,8 +105,8 @@ with_version() {
 	expect_in "$output" 'left out huge'
 	expect "$(files_of bundle | grep share/banner | xargs)" '/usr/share/banner/font /usr/share/banner/more'
 	[ ! -e ran ]
-	fails_to_fetch 'lacks a package or program named jq' jq --from debian:bookworm
-	fails_to_fetch 'lacks the package absent' banner --package absent --from debian:bookworm
+	fails_to_fetch 'does not have a package or program named jq' jq --from debian:bookworm
+	fails_to_fetch 'does not have the package absent' banner --package absent --from debian:bookworm
 	fails_to_fetch "'a,b' is not the name of a package" banner --package a,b --from debian:bookworm
 	fails_to_fetch 'the package has no program' libgreet1 --from debian:bookworm
 }
@@ -137,12 +137,12 @@ with_version() {
 	deb=$(build_deb ./files tool 3 'Depends: libgreet1,' ' absent | tool-data (<< 2)')
 	rm tool
 	run -0 fetching pack "$deb"
-	expect_in "$output" 'Debian 12 (bookworm) lacks absent or tool-data (< 2)'
+	expect_in "$output" 'Debian 12 (bookworm) does not have absent or tool-data (< 2)'
 	expect "$(./tool.holdall)" bullseye
 	expect_in "$(files_of tool.holdall)" /usr/share/tool/bullseye
 	expect_in "$(holdall inspect tool.holdall --sbom)" /tool@3
 	run -1 fetching pack "$deb" -o "$deb"
-	expect_in "$output" 'the output is the input'
+	expect_in "$output" 'the output would overwrite the input'
 	tar -cf not.deb mirror/dists
 	refuses 1 'not.deb: an archive, but not a .deb' holdall pack not.deb
 }
@@ -189,7 +189,7 @@ with_version() {
 	fails_to_fetch 'there is no Debian 12 (bookworm) for arm64' jq --from debian:bookworm/arm64
 	fails_to_fetch 'expected debian:RELEASE' ./tool --from 'debian:a b'
 	fails_to_fetch 'two releases' ./tool --from debian:12 --from ubuntu:auto
-	fails_to_fetch 'nothing is fetched' ./tool
+	fails_to_fetch 'apply only when packages are fetched' ./tool
 	fails_to_fetch './absent: No such file' ./absent --from debian:auto
 	MIRROR=absent fails_to_fetch '--mirror absent: No such file' ./tool --from debian:auto
 	CC=musl-gcc compile debian:auto/usr/bin/app probe.c -static
@@ -238,8 +238,8 @@ with_version() {
 	holdall pack ./tool --from out/root -o bundle
 	fetching pack ./tool --from debian:bookworm -o direct
 	cmp bundle direct
-	refuses 1 'exists already' make_root bookworm amd64 out/root libgreet1
-	refuses 1 'lacks the package absent' make_root bookworm amd64 out/other absent
-	refuses 2 'needs RELEASE ARCH DIR' make_root bookworm amd64 out/other
+	refuses 1 'already exists' make_root bookworm amd64 out/root libgreet1
+	refuses 1 'does not have the package absent' make_root bookworm amd64 out/other absent
+	refuses 2 'requires RELEASE ARCH DIR' make_root bookworm amd64 out/other
 	expect "$(ls -A out)" root
 }

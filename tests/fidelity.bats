@@ -120,7 +120,7 @@ same_state_as_native() {
 	compile probe probe.c
 	chmod 4755 probe
 	run -0 holdall pack ./probe -o bundle
-	expect_in "$output" 'will run without its set-id bit'
+	expect_in "$output" 'will run without its setuid/setgid bit'
 	expect "$(stat -c %a "$(./bundle exe)")" 555
 }
 
@@ -130,7 +130,7 @@ same_state_as_native() {
 	[[ $(findmnt -no OPTIONS -T .) != *nosuid* ]] || skip "this folder is mounted nosuid"
 	pack_probe
 	chmod 4755 bundle
-	refuses 125 'cannot be set-id' as_user ./bundle
+	refuses 125 'cannot be setuid/setgid' as_user ./bundle
 	[ ! -e cache ]
 }
 

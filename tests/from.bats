@@ -55,9 +55,9 @@ expect_image() {
 	expect "$(findings 0 app --from root)" ""
 	caller root/usr/bin/app greet root/opt/real/libgreet.so.1 /usr/lib/x86_64-linux-gnu/libz.so.1
 	ln -s /usr/lib/x86_64-linux-gnu/libz.so.1 root/usr/lib/libz.so.1
-	LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu refuses 1 'libz.so.1 (needed by /usr/bin/app): not found' holdall pack app --from root
+	LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu refuses 1 'libz.so.1 (required by /usr/bin/app): not found' holdall pack app --from root
 	expect "$(findings 1 app --from root)" "error missing-library"
-	refuses 1 'jq: not found in the root' holdall pack jq --from root
+	refuses 1 'jq: not found in the program directories of the --from root' holdall pack jq --from root
 	refuses 1 '/usr/bin/jq: No such file' holdall pack /usr/bin/jq --from root
 }
 
@@ -117,7 +117,7 @@ expect_image() {
 	tar -cf image.tar -C image .
 	expect_image image.tar
 	echo "[{\"Layers\": [\"../../../../../../../etc/passwd\"]}]" >image/manifest.json
-	refuses 1 'the image lacks its part' holdall pack app --from image
+	refuses 1 'the image is missing its part' holdall pack app --from image
 }
 
 @test "./PROGRAM is a host file with its own folder, packed against the root" {
@@ -128,7 +128,7 @@ expect_image() {
 	expect "$(./bundle)" "vendor base"
 	expect_in "$(files_of bundle)" "$PWD/vendor/lib/libown.so"
 	rm vendor/lib/libown.so
-	refuses 1 "(needed by $PWD/vendor/bin/tool)" holdall pack ./vendor/bin/tool --from root
+	refuses 1 "(required by $PWD/vendor/bin/tool)" holdall pack ./vendor/bin/tool --from root
 }
 
 @test "a root that no installer has finished: ld.so.conf, a merged /usr and alternatives" {
@@ -165,7 +165,7 @@ expect_image() {
 	for source in short.tar.gz text short.deb absent /dev/null; do
 		refuses 1 "--from $source: " holdall pack app --from $source
 	done
-	refuses 1 'the output is the input' holdall pack app --from whole.tar.gz -o whole.tar.gz
+	refuses 1 'the output would overwrite the input' holdall pack app --from whole.tar.gz -o whole.tar.gz
 }
 
 @test "hostile archives write nothing outside the scratch folder" {

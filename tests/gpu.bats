@@ -186,7 +186,7 @@ diagnosis() {
 
 	mock_driver driver -DINIT_RESULT=100
 	install -m 0 /dev/null node
-	refuses 125 'no permission to use /dev/nvmap' \
+	refuses 125 'do not have permission to use /dev/nvmap' \
 		in_empty_root --as-nobody --ro-bind driver $tegra --ro-bind node /dev/nvmap -- bundle
 	mock_driver driver -DVERSION=11040
 	refuses 125 'a JetPack with CUDA 12.0' on_host driver=$tegra node=/etc/nv_tegra_release -- bundle
@@ -211,7 +211,7 @@ diagnosis() {
 	cuda_program app
 	holdall pack ./app --require-gpu -o bundle
 	install -m 0 /dev/null node
-	refuses 125 'no permission to use /dev/nvidiactl' \
+	refuses 125 'do not have permission to use /dev/nvidiactl' \
 		in_empty_root --as-nobody --ro-bind driver /usr/lib64 --ro-bind node /dev/nvidiactl -- bundle
 }
 
@@ -235,10 +235,10 @@ diagnosis() {
 	expect "$(ask)" 'driver 12020, compiler of driver'
 	# One of an older release cannot help, so no driver is asked.
 	holdall cache clear
-	expect_in "$(HOLDALL_DEBUG=1 ask 2>&1)" 'holdall: asked '
+	expect_in "$(HOLDALL_DEBUG=1 ask 2>&1)" 'holdall: queried '
 	mv compat/libcuda.so.{580.1,575.9}
 	ln -sf libcuda.so.575.9 compat/libcuda.so.1
 	holdall cache clear
 	HOLDALL_DEBUG=1 run -0 ask
-	[[ $output != *'holdall: asked '* ]]
+	[[ $output != *'holdall: queried '* ]]
 }

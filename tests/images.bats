@@ -82,7 +82,7 @@ make_shell_root() {
 	index "$(manifest '{"Cmd": ["/bin/sh", "-c", "cat greeting $SETTINGS && ./tool"], "WorkingDir": "/srv/app", "User": "app",
 		"Volumes": {"/data": {}}, "Env": ["SETTINGS=/etc/app.conf", "LD_LIBRARY_PATH=/opt/lib", "HOME=/root"]}' root)"
 	run -0 holdall pack --from image -o bundle
-	for setting in 'working folder (/srv/app)' 'user (app)' 'volume (/data)' 'HOME (/root)'; do
+	for setting in 'working directory (/srv/app)' 'user (app)' 'volume (/data)' 'HOME (/root)'; do
 		expect_in "$output" "$setting is not kept"
 	done
 	expect "$(in_empty_root bundle | xargs)" 'hello settings library'

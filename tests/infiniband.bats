@@ -75,7 +75,7 @@ make_devices() {
 	provider host
 	expect "$(ask host=/usr/lib64)" 'linked lib'
 	run -0 ask host=/usr/lib64 "$DEVICES"
-	expect_in "$output" 'an rdma-core that does not serve libtorch.so'
+	expect_in "$output" 'an rdma-core that is incompatible with libtorch.so'
 	expect_in "$output" 'linked lib'
 }
 
@@ -122,5 +122,5 @@ make_devices() {
 
 	pack_nccl_user --sandbox --allow net
 	run on_host host=/usr/lib64 "$DEVICES" -- bundle exit 0
-	expect_in "$output" 'the sandbox shows no InfiniBand device'
+	expect_in "$output" 'the sandbox hides all InfiniBand devices'
 }

@@ -52,7 +52,7 @@ install_files() {
 	cp -r files/usr/share/mime/packages real/mime
 	XDG_DATA_DIRS=$PWD/real update-mime-database real/mime 2>/dev/null
 	run -0 install_files
-	expect_in "$output" 'passing over /usr/share/mime/packages/broken.xml'
+	expect_in "$output" 'skipping /usr/share/mime/packages/broken.xml'
 
 	# A name for each pattern that only one type has, and contents under names that tell nothing.
 	grep -v '^#' real/mime/globs2 | cut -d: -f3 | sort -f | uniq -iu | grep -v '[][?]' | tr '*' x >names

@@ -28,7 +28,7 @@ load support/common
 		expect_in "$output" UnsatisfiedLinkError
 	done
 	expect "$(findings 1 app/libnative.so | sed -E 's/(, )?warning no-d(river|evice)//')" "error undefined-symbol, warning jni-library-path"
-	expect_in "$(holdall doctor app/libnative.so)" "built for another build of $PWD/host/libcudart.so.4"
+	expect_in "$(holdall doctor app/libnative.so)" "built against another build of $PWD/host/libcudart.so.4"
 	expect "$(findings 0 app/libnative.so -L built-for | sed -E 's/(, )?warning no-d(river|evice)//')" "warning jni-library-path, warning shadowed-library"
 	holdall pack /usr/bin/java -L built-for --add app --arg -cp --arg "\${ROOT}$PWD/app" --arg Native -o bundle --level fast
 	expect "$(./bundle)" 7
@@ -100,7 +100,7 @@ make_case_c() {
 	library lib/libouter.so outer outer -DNEXT=inner
 	caller app outer -Llib -linner -louter '-Wl,-rpath,$ORIGIN/lib'
 	expect_silent holdall pack ./app -o bundle
-	expect_in "$(holdall doctor ./app)" 'does no harm'
+	expect_in "$(holdall doctor ./app)" 'is harmless here'
 }
 
 @test "executable stacks, in a program and in a plug-in" {
@@ -137,14 +137,14 @@ make_case_c() {
 
 @test "a kernel that is too old is named at start" {
 	pack_probe
-	refuses 125 'its libc needs Linux 3.2.0' setarch --uname-2.6 ./bundle
+	refuses 125 'its libc requires Linux 3.2.0' setarch --uname-2.6 ./bundle
 }
 
 @test "a missing instruction set is named at start" {
 	needs_real_stub "ASan does not run under qemu-user"
 	compile app probe.c -Wl,-z,x86-64-v3
 	holdall pack ./app -o bundle
-	refuses 125 'needs an x86-64-v3 processor, and this one is x86-64-v2' qemu-x86_64 -cpu Nehalem ./bundle
+	refuses 125 'requires an x86-64-v3 CPU, and this one is x86-64-v2' qemu-x86_64 -cpu Nehalem ./bundle
 }
 
 @test "a kernel without 32-bit support is named at start" {

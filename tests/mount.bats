@@ -102,7 +102,7 @@ shell() {
 
 @test "where namespaces are forbidden, it says so" {
 	pack_static
-	refuses 125 '--paths mount, and this host forbids that' \
+	refuses 125 '--paths mount, which this host forbids' \
 		in_empty_root --as-nobody --unshare-user --disable-userns -- bundle
 	refuses 1 '--paths mount' holdall pack ./probe --paths mount --sandbox
 }

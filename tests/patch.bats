@@ -82,7 +82,7 @@ nothing_comes_of() {
 	[ -L link ]
 	cmp old new
 	expect "$(./link cat /app/data/version)" two
-	refuses 125 'applied to this bundle already' ./link --holdall-patch patch link
+	refuses 125 'already been applied to this bundle' ./link --holdall-patch patch link
 }
 
 @test "it leads from format 1 to format 2, and back" {
@@ -99,13 +99,13 @@ nothing_comes_of() {
 	make_versions
 	holdall pack ./probe -o other
 	holdall diff other new -o foreign
-	nothing_comes_of foreign 'it is for the bundle with the id'
+	nothing_comes_of foreign 'the patch is for the bundle with the id'
 	nothing_comes_of new 'not a patch'
 	nothing_comes_of absent 'No such file'
 	sed '1s/PATCH 1/PATCH 2/' patch >later
 	nothing_comes_of later 'newer holdall'
 	refuses 1 'the patch itself' holdall patch old patch -o patch
-	refuses 1 'the output is the input' holdall diff old new -o old
+	refuses 1 'the output would overwrite the input' holdall diff old new -o old
 
 	flip_bit old $(($(stat -c %s old) - 100000))
 	refuses 1 'old: damaged' holdall patch old patch -o result

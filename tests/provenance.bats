@@ -90,7 +90,7 @@ owner() {
 	echo other >two/data
 	refuses 1 '/app/data has changed' pack two third
 	rm two/data
-	refuses 1 '/app/data has left the bundle' pack two third
+	refuses 1 '/app/data has been removed from the bundle' pack two third
 	touch one/extra
 	refuses 1 '/app/extra is new' pack one third
 	sed -i 's/$/ /' one/inputs.lock
@@ -118,16 +118,16 @@ owner() {
 	run -1 holdall pack app --from root --add own --lock lock -o bundle
 	expect "${output//holdall: /}" "$(
 		cat <<-END
-			files of no package:
+			files that belong to no package:
 			  $PWD/own has changed
 			app:
 			  /usr/share/app/changed has changed
-			  /usr/share/app/gone has left the bundle
-			libc6 has gone from version 1 to 1.1:
+			  /usr/share/app/gone has been removed from the bundle
+			libc6 has changed from version 1 to 1.1:
 			new 1 is new:
 			  /usr/share/new/data is new
-			old 1 has left the bundle:
-			  /usr/share/old/data has left the bundle
+			old 1 has been removed from the bundle:
+			  /usr/share/old/data has been removed from the bundle
 			the inputs differ from lock in these 8 ways; restore the inputs, or remove lock to accept them
 		END
 	)"

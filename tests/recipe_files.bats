@@ -76,9 +76,9 @@ make_checkout() {
 	wrong 'library-dir = absent' '-L ./absent: No such file'
 	wrong 'map = absent=/x' '--map'
 	wrong 'entry = x=./absent' '././absent: No such file'
-	wrong 'level = max' 'level = max: no such level'
+	wrong 'level = max' 'level = max: unknown compression level'
 	wrong 'trace = maybe' 'trace = maybe: expected yes or no'
-	wrong 'program = cat' 'a second program'
+	wrong 'program = cat' 'only one main program'
 	wrong 'just words' "expected 'key = value'"
 	printf '[bundle]\nprogram = absent\n' >recipe.ini
 	refuses 1 'recipe.ini:2: absent: not found' holdall pack --recipe recipe.ini
@@ -87,9 +87,9 @@ make_checkout() {
 	printf '[bundle]\nprogram = jq\n' | iconv -t UTF-16 >recipe.ini
 	refuses 1 'save the file as UTF-8' holdall pack --recipe recipe.ini
 	printf '[bundle]\rprogram = jq\r' >recipe.ini
-	refuses 1 'carriage return alone' holdall pack --recipe recipe.ini
+	refuses 1 'carriage return with no line feed' holdall pack --recipe recipe.ini
 	: >recipe.ini
-	refuses 1 'names no program' holdall pack --recipe recipe.ini
+	refuses 1 'specifies no program' holdall pack --recipe recipe.ini
 	refuses 1 'cannot read the recipe' holdall pack --recipe absent.ini
 	[ ! -e jq.holdall ]
 }
@@ -153,5 +153,5 @@ with_line() {
 	run -0 with_line 'exclude = other notes'
 	expect_in "$output" 'warning: recipe.ini:4: exclude = other notes matches nothing'
 	run -0 holdall pack true --add data --exclude '*.key' --exclude 'a.k*' --exclude '*.kye' -o bundle
-	expect "$output" "holdall: warning: --exclude '*.kye' matches nothing; correct the pattern, or drop it"
+	expect "$output" "holdall: warning: --exclude '*.kye' matches nothing; correct the pattern, or remove it"
 }

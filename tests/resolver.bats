@@ -32,7 +32,7 @@ two_builds() {
 @test "a RUNPATH is not, and the error says who needs what and where it was sought" {
 	chain_with --enable-new-dtags
 	run -127 src/app
-	refuses 1 "libinner.so (needed by $PWD/src/lib/libouter.so): not found in /etc/ld.so.cache, /lib/" \
+	refuses 1 "libinner.so (required by $PWD/src/lib/libouter.so): not found in /etc/ld.so.cache, /lib/" \
 		holdall pack src/app -o bundle
 	expect_in "$stderr" '-L'
 	[ ! -e bundle ]
@@ -158,12 +158,12 @@ two_builds() {
 	library lib/libgreet.so greet new -Wl,--version-script=new
 	caller app greet lib/libgreet.so '-Wl,-rpath,$ORIGIN/lib'
 	library lib/libgreet.so greet old -Wl,--version-script=old
-	refuses 1 "libgreet.so (needed by $PWD/app): $PWD/lib/libgreet.so lacks the symbol version V2" holdall pack ./app
+	refuses 1 "libgreet.so (required by $PWD/app): $PWD/lib/libgreet.so lacks the symbol version V2" holdall pack ./app
 }
 
 @test "a missing loader fails the pack" {
 	compile app probe.c -Wl,--dynamic-linker=/lib/absent.so
-	refuses 1 "/lib/absent.so (needed by $PWD/app): this loader is not installed" holdall pack ./app
+	refuses 1 "/lib/absent.so (required by $PWD/app): this loader is not installed" holdall pack ./app
 }
 
 @test "a library keeps its neighbours, for dladdr and \$ORIGIN" {

@@ -82,56 +82,56 @@ refuses_line() {
 	expect "$(cat warnings)" "holdall: warning: there is no index"
 }
 
-@test "a file that holds no rules is refused" {
+@test "a file that contains no rules is refused" {
 	refuses 1 "cannot read the rules missing.ini: No such file" holdall pack /usr/bin/true --rules missing.ini
 	refuses 1 "cannot read .: Is a directory" holdall pack /usr/bin/true --rules .
 	printf '[mine]\n# file = true\n' >empty.ini
-	refuses 1 "empty.ini holds no rule" holdall pack /usr/bin/true --rules empty.ini
+	refuses 1 "empty.ini contains no rule" holdall pack /usr/bin/true --rules empty.ini
 	printf '[mine]\nfile = true\n' | iconv -t UTF-16 >wide.ini
 	refuses 1 "wide.ini:1: the line is not text" holdall pack /usr/bin/true --rules wide.ini
 }
 
 @test "a rule of the wrong shape is refused with its line" {
-	refuses_rule "1: 'file' is in no rule; start a rule with its name" 'file = true'
+	refuses_rule "1: 'file' is outside any rule; start a rule with its name" 'file = true'
 	refuses_rule "2: expected 'key = value'" '[mine]' 'add /usr/share/misc'
-	refuses_rule "3: the rule [mine] has no condition; give it one of file, only," '' '[mine]' 'add = /usr/share/misc'
-	refuses_rule "2: the rule [mine] has no action; give it one of library, add," '[mine]' 'file = true' 'skip = *.a'
+	refuses_rule "3: the rule [mine] has no condition; add one of file, only," '' '[mine]' 'add = /usr/share/misc'
+	refuses_rule "2: the rule [mine] has no action; add one of library, add," '[mine]' 'file = true' 'skip = *.a'
 	refuses_rule "6: the rule at line 2 is named [a] too" '[a]' 'file = a' '[b]' 'file = b' '[a]' 'file = c'
 	refuses_rule "2: the name of the rule [00000" "[$(printf %060d 0)]" 'file = true'
 	refuses_line "unknown key 'ad'; the keys are file, only," 'ad = /usr/share/misc'
 	refuses_line "'add = /opt' is indented, so it continues 'library'" '  add = /opt'
-	refuses_line "file: the rule has an expression already" 'file = false'
-	refuses_line "add: it has no value" 'add ='
+	refuses_line "file: the rule already has a 'file' expression" 'file = false'
+	refuses_line "add: the key has no value" 'add ='
 }
 
-@test "a value that cannot be meant is refused with its line" {
+@test "a value that would never match is refused with its line" {
 	refuses_rule '2: file: *.so: Invalid preceding regular expression; write an extended' '[mine]' 'file = *.so'
-	refuses_line 'only: static: no such choice; choose static-programs' 'only = static'
+	refuses_line 'only: static: invalid value; choose static-programs' 'only = static'
 	refuses_line 'only: dynamic-programs: no program is both' 'only = static-programs dynamic-programs'
-	refuses_line 'driver: metal: no such kind of driver; the kinds are cuda, opengl' 'driver = cuda metal'
-	refuses_line 'setting: fonts: no such setting' 'setting = fonts /usr/share/fonts'
-	refuses_line 'setting: locales needs a folder' 'setting = locales'
-	refuses_line 'setting: name-services takes no folder' 'setting = name-services /etc'
-	refuses_line 'certificates: yes: expected redirect, or a variable' 'certificates = yes'
-	refuses_line 'prefer-host: expected a packed file, and then' 'prefer-host = \1/store'
-	refuses_line 'prefer-host: \1/other: a path of the host must be plain' 'prefer-host = \1/store \1/other'
+	refuses_line 'driver: metal: unknown kind of driver; the kinds are cuda, opengl' 'driver = cuda metal'
+	refuses_line 'setting: fonts: unknown setting' 'setting = fonts /usr/share/fonts'
+	refuses_line 'setting: locales requires a directory' 'setting = locales'
+	refuses_line 'setting: name-services takes no directory' 'setting = name-services /etc'
+	refuses_line 'certificates: yes: expected redirect, or an environment variable' 'certificates = yes'
+	refuses_line 'prefer-host: expected a packed file, followed by' 'prefer-host = \1/store'
+	refuses_line 'prefer-host: \1/other: a path on the host must be absolute' 'prefer-host = \1/store \1/other'
 	refuses_line "expect: expected 'PATTERN... : WARNING'" 'expect = \1/index'
 	refuses_line 'imports: /lib/libz.so: expected a symbol' 'imports = /lib/libz.so'
 	refuses_line 'library: libz.so.*: a soname cannot be a pattern' '	libz.so.*'
-	refuses_line 'skip: demos: the pattern can match no path' 'skip = demos'
+	refuses_line 'skip: demos: the pattern cannot match any path' 'skip = demos'
 	refuses_line 'add: share/misc: the path is not absolute' 'add = /opt share/misc'
 	refuses_line 'add: ~/.fonts: the path is not absolute' 'add = ~/.fonts'
 	refuses_line 'add: /opt,: it ends in a comma' 'add = /opt, /srv'
-	refuses_line 'add: "/opt" cannot be meant (its quotes' 'add = "/opt"'
-	refuses_line 'contains: /opt # data cannot be meant (the comment' 'contains = /opt # data'
+	refuses_line 'add: "/opt" would never match (its quotes' 'add = "/opt"'
+	refuses_line 'contains: /opt # data would never match (the comment' 'contains = /opt # data'
 }
 
 @test "a reference to nothing is refused with its line" {
-	refuses_line 'add: /usr/${lib}/x: unknown ${KEY}; a rule knows only ${LIB}' 'add = /usr/${lib}/x'
-	refuses_line 'add: /usr/${LIB: "${" must go on with a name' 'add = /usr/${LIB'
-	refuses_line 'arg: ${}: "${" must go on with a name' 'arg = ${}'
+	refuses_line 'add: /usr/${lib}/x: unknown ${KEY}; a rule can use only ${LIB}' 'add = /usr/${lib}/x'
+	refuses_line 'add: /usr/${LIB: "${" must be followed by a name' 'add = /usr/${LIB'
+	refuses_line 'arg: ${}: "${" must be followed by a name' 'arg = ${}'
 	refuses_line "hide: \\2/x: the expression of 'file' has no group 2" 'hide = \2/x'
-	refuses_line 'add: \f/x: \f stands for nothing here' 'add = \f/x'
-	refuses_line 'folder: \f/x: \f stands for nothing here' 'folder = /opt \f/x'
-	refuses_rule "3: add: \\1/x: \\1 is a group of 'file', which the rule lacks" '[mine]' 'imports = fopen' 'add = \1/x'
+	refuses_line 'add: \f/x: \f is not defined here' 'add = \f/x'
+	refuses_line 'folder: \f/x: \f is not defined here' 'folder = /opt \f/x'
+	refuses_rule "3: add: \\1/x: \\1 refers to a group of 'file', but the rule has no 'file'" '[mine]' 'imports = fopen' 'add = \1/x'
 }

@@ -62,19 +62,19 @@ read_on_fedora() {
 	expect_added "$SYSTEM_LIB/libgcc_s.so.1"
 }
 
-@test "rule: glibc unwinds threads with it" {
+@test "rule: used by glibc to unwind threads" {
 	setup_root
 	put_libraries "$SYSTEM_LIB/libgcc_s.so.1"
 	expect_added_if_imported pthread_cancel "$SYSTEM_LIB/libc.so.6" "$SYSTEM_LIB/libgcc_s.so.1"
 }
 
-@test "rule: glibc looks up names with it" {
+@test "rule: used by glibc to look up names" {
 	needs_namespaces
 	holdall pack --minimal /usr/bin/id -o bundle
 	expect "$(in_empty_root bundle -u root)" 0
 }
 
-@test "rule: glibc before 2.34 looks up names with it" {
+@test "rule: used by glibc before 2.34 to look up names" {
 	setup_root
 	put_libraries "$SYSTEM_LIB/libnss_files.so.2" "$L"/old/lib{c.so.6,nss_files.so.2}
 	IMPORTS=getpwnam pack_user_of
@@ -83,7 +83,7 @@ read_on_fedora() {
 	expect_added "$L/old/libnss_files.so.2"
 }
 
-@test "rule: glibc converts character sets with it" {
+@test "rule: used by glibc to convert character sets" {
 	setup_root
 	put "$SYSTEM_LIB/gconv/gconv-modules"
 	expect_added_if_imported iconv_open "$SYSTEM_LIB/libc.so.6" "$SYSTEM_LIB/gconv/gconv-modules"
@@ -153,7 +153,7 @@ read_on_fedora() {
 	put_program "$P/bin/app" "$L/libpython3.9.so.1.0"
 	pack_root "$P/bin/app"
 	expect_added "$P/lib/python3.9/os.py"
-	expect_in "$(cat warnings)" "Python's library has no bytecode"
+	expect_in "$(cat warnings)" "Python's standard library has no bytecode"
 	HOME=$PWD/home expect_hidden "$P/lib/python3/dist-packages" "$PWD/home/.local/lib/python3.9"
 }
 
@@ -188,7 +188,7 @@ read_on_fedora() {
 	expect_not_in "$(files_of bundle)" .holdall/ldconfig
 }
 
-@test "rule: R runs it when it starts" {
+@test "rule: run by R at start-up" {
 	setup_root
 	put /usr/bin/{which,uname,other}
 	pack_user_of "$P/lib/R/lib/libR.so"
@@ -230,7 +230,7 @@ read_on_fedora() {
 	expect_added "$P"/jvm/{release,lib/modules,conf/net.properties}
 }
 
-@test "rule: Java finds fonts with it" {
+@test "rule: used by Java to find fonts" {
 	setup_root
 	put_libraries "$SYSTEM_LIB/libfontconfig.so.1"
 	pack_user_of "$P/jvm/lib/libfontmanager.so"
@@ -246,7 +246,7 @@ read_on_fedora() {
 
 # Programs with a folder of their own
 
-@test "rule: the folder that the program names after itself" {
+@test "rule: the data directory named after the program" {
 	setup_root
 	put "$P/share/app/words"
 	pack_user_of
@@ -280,7 +280,7 @@ read_on_fedora() {
 	expect_added "$L/pmix2/lib/pmix/mca_gds_hash.so"
 }
 
-@test "rule: hwloc's plug-ins" {
+@test "rule: hwloc's plugins" {
 	setup_root
 	pack_user_of "$L/libhwloc.so.15"
 	expect_hidden "$L/hwloc"
@@ -302,7 +302,7 @@ read_on_fedora() {
 	expect_added_if_imported XOpenIM "$L/libX11.so.6" /usr/share/X11/locale/locale.dir
 }
 
-@test "rule: X11 themes the pointer with it" {
+@test "rule: used by X11 for cursor themes" {
 	setup_root
 	put_libraries "$SYSTEM_LIB/libXcursor.so.1"
 	expect_added_if_imported XCreateFontCursor "$L/libX11.so.6" "$SYSTEM_LIB/libXcursor.so.1"
@@ -314,7 +314,7 @@ read_on_fedora() {
 	expect_added_if_imported xkb_context_new "$L/libxkbcommon.so.0" /usr/share/X11/xkb/rules/evdev
 }
 
-@test "rule: Qt's plug-ins for windows" {
+@test "rule: Qt's GUI plugins" {
 	setup_root
 	put_libraries "$L"/qt6/plugins/{platforms/libqxcb,imageformats/libqsvg,designer/libwidgets}.so
 	pack_user_of "$L/libQt6Gui.so.6"
@@ -322,14 +322,14 @@ read_on_fedora() {
 	expect_hidden "$L/qt6/plugins"
 }
 
-@test "rule: Qt's plug-ins for TLS" {
+@test "rule: Qt's plugins for TLS" {
 	setup_root
 	put_libraries "$L/qt6/plugins/tls/libqopensslbackend.so" "$SYSTEM_LIB/libssl.so.3"
 	pack_user_of "$L/libQt6Network.so.6"
 	expect_added "$L/qt6/plugins/tls/libqopensslbackend.so" "$SYSTEM_LIB/libssl.so.3"
 }
 
-@test "rule: Qt's plug-ins for databases and printing" {
+@test "rule: Qt's plugins for databases and printing" {
 	setup_root
 	put_libraries "$P"/Qt/plugins/sqldrivers/libq{sqlite,sqlodbc}.so
 	pack_user_of "$P/Qt/lib/libQt5Sql.so.5"
@@ -365,13 +365,13 @@ read_on_fedora() {
 	expect_added_if_imported g_tls_client_connection_new "$L/libgio-2.0.so.0" "$L/gio/modules/libgiognutls.so"
 }
 
-@test "rule: GIO tells the types of files with it" {
+@test "rule: used by GIO to detect file types" {
 	setup_root
 	put /usr/share/mime/{mime.cache,text/plain.xml}
 	expect_added_if_imported g_content_type_guess "$L/libgio-2.0.so.0" /usr/share/mime/mime.cache
 }
 
-@test "rule: GIO's names for the types of files" {
+@test "rule: GIO's descriptions of file types" {
 	setup_root
 	put /usr/share/mime/{packages/freedesktop.org.xml,text/plain.xml}
 	expect_added_if_imported g_content_type_get_description "$L/libgio-2.0.so.0" /usr/share/mime/text/plain.xml
@@ -384,7 +384,7 @@ read_on_fedora() {
 	expect_added /usr/share/fonts/opentype/urw-base35/NimbusRoman-Regular.otf
 }
 
-@test "rule: Qt's types of files" {
+@test "rule: Qt's MIME database" {
 	setup_root
 	put /usr/share/mime/{packages/freedesktop.org.xml,mime.cache}
 	expect_added_if_imported _ZNK13QMimeDatabase15mimeTypeForNameERK7QString "$L/libQt5Core.so.5" /usr/share/mime/mime.cache
@@ -432,13 +432,13 @@ read_on_fedora() {
 	expect_hidden "$L/gtk-4.0/4.0.0/media"
 }
 
-@test "rule: GTK 4 plays media with it" {
+@test "rule: used by GTK 4 to play media" {
 	setup_root
 	put "$L/gtk-4.0/4.0.0/media/libmedia-gstreamer.so"
 	expect_added_if_imported gtk_video_new "$L/libgtk-4.so.1" "$L/gtk-4.0/4.0.0/media/libmedia-gstreamer.so"
 }
 
-@test "rule: GTK prints with it" {
+@test "rule: used by GTK to print" {
 	setup_root
 	put "$L"/gtk-{2.0/2.10.0,3.0/3.0.0,4.0/4.0.0}/printbackends/file.so
 	expect_added_if_imported gtk_print_operation_run "$L/libgtk-x11-2.0.so.0" "$L/gtk-2.0/2.10.0/printbackends/file.so"
@@ -467,14 +467,14 @@ read_on_fedora() {
 	expect_drivers libva.so.2 '["video"]'
 }
 
-@test "rule: it opens OpenGL when it is asked to" {
+@test "rule: OpenGL, loaded on demand" {
 	setup_root
 	put_libraries "$SYSTEM_LIB"/lib{GL,EGL}.so.1
 	pack_user_of "$L/libepoxy.so.0"
 	expect_added "$SYSTEM_LIB"/lib{GL,EGL}.so.1
 }
 
-@test "rule: it opens Vulkan when it is asked to" {
+@test "rule: Vulkan, loaded on demand" {
 	setup_root
 	put_libraries "$SYSTEM_LIB/libvulkan.so.1"
 	pack_user_of
@@ -485,14 +485,14 @@ read_on_fedora() {
 
 # The CUDA toolkit
 
-@test "rule: cuBLASLt and cuFFT compile kernels with it" {
+@test "rule: used by cuBLASLt and cuFFT to compile kernels" {
 	setup_root
 	put_libraries "$P/nvidia/cuda_nvrtc/lib/libnvrtc.so.12"
 	pack_user_of "$P/nvidia/cublas/lib/libcublasLt.so.12"
 	expect_added "$P/nvidia/cuda_nvrtc/lib/libnvrtc.so.12"
 }
 
-@test "rule: cuFFT links kernels with it" {
+@test "rule: used by cuFFT to link kernels" {
 	setup_root
 	put_libraries "$L/libnvJitLink.so.12"
 	pack_user_of "$L/libcufft.so.11"
@@ -513,7 +513,7 @@ read_on_fedora() {
 	expect_added "$L/libcudnn_ops.so.9"
 }
 
-@test "rule: cuDNN opens it" {
+@test "rule: loaded by cuDNN" {
 	setup_root
 	put_libraries "$L/libcublasLt.so.12" /usr/local/cuda/lib64/libcublasLt.so.11
 	pack_user_of "$L/libcudnn.so.9"
@@ -521,10 +521,10 @@ read_on_fedora() {
 	put_libraries "$P"/nvidia/cu13/lib/lib{cublasLt,nvrtc}.so.13
 	pack_user_of "$P/nvidia/cudnn/lib/libcudnn.so.9"
 	expect_added "$P/nvidia/cu13/lib/libcublasLt.so.13"
-	expect_files_of 'cuBLASLt and cuFFT compile kernels with it' "$P/nvidia/cu13/lib/libnvrtc.so.13"
+	expect_files_of 'used by cuBLASLt and cuFFT to compile kernels' "$P/nvidia/cu13/lib/libnvrtc.so.13"
 }
 
-@test "rule: CUPTI reads counters with it" {
+@test "rule: used by CUPTI to read counters" {
 	setup_root
 	put_libraries "$L"/libnvperf_{host,target}.so
 	pack_user_of "$L/libcupti.so.12"
@@ -538,7 +538,7 @@ read_on_fedora() {
 	expect_added "$L"/libnvinfer_builder_resource{,_sm90,_ptx}.so.10.15.1
 }
 
-@test "rule: TensorRT's plug-ins and small runtimes" {
+@test "rule: TensorRT's plugins and small runtimes" {
 	setup_root
 	put_libraries "$L"/libnvinfer_{lean,plugin}.so.{8,10}
 	pack_user_of "$L/libnvinfer.so.10"
@@ -552,7 +552,7 @@ read_on_fedora() {
 	expect_added "$P"/nvshmem/lib/nvshmem_{transport_ibrc.so.7,bootstrap_uid.so.3}
 }
 
-@test "rule: NVSHMEM opens it" {
+@test "rule: loaded by NVSHMEM" {
 	setup_root
 	put_libraries "$P/nccl/lib/libnccl.so.2"
 	pack_user_of "$P/nvshmem/lib/libnvshmem_host.so.3"
@@ -598,7 +598,7 @@ read_on_fedora() {
 
 # Code for each processor
 
-@test "rule: MKL's kernels for each processor" {
+@test "rule: MKL's kernels for each CPU" {
 	setup_root
 	put_libraries "$L"/libmkl_{def,mc3,avx2,avx512,vml_avx2,vml_cmpt,sycl_blas}.so.2 "$L/libmkl_avx2.so.1"
 	pack_user_of "$L/libmkl_core.so.2"
@@ -613,7 +613,7 @@ read_on_fedora() {
 	ln -sf libmkl_rt.so.2 "root$L/libblas.so.3"
 	pack_root "$P/bin/app"
 	expect_added "$L"/libmkl_{core,intel_lp64,gf_lp64,sequential,gnu_thread}.so.2
-	expect_files_of "MKL's kernels for each processor" "$L/libmkl_avx2.so.2"
+	expect_files_of "MKL's kernels for each CPU" "$L/libmkl_avx2.so.2"
 }
 
 @test "rule: MKL's threads" {
@@ -623,7 +623,7 @@ read_on_fedora() {
 	expect_added "$P/mkl/libiomp5.so" "$SYSTEM_LIB/libgomp.so.1"
 }
 
-@test "rule: IPP's kernels for each processor" {
+@test "rule: IPP's kernels for each CPU" {
 	setup_root
 	put_libraries "$L"/libipp{sl9,sk0,il9}.so.11
 	pack_user_of "$L/libipps.so.11"

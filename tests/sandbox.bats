@@ -11,8 +11,8 @@ load support/sandbox
 	pack_probe
 	refuses 125 'nothing to allow' ./bundle --holdall-allow net
 	refuses 125 'create it first' holdall run --sandbox --allow write=absent bundle
-	refuses 125 'names no back end' env HOLDALL_SANDBOX=none "$HOLDALL" run --sandbox bundle
-	refuses 125 'is a folder' holdall run --sandbox bundle <.
+	refuses 125 'is not a sandbox back end' env HOLDALL_SANDBOX=none "$HOLDALL" run --sandbox bundle
+	refuses 125 'is a directory' holdall run --sandbox bundle <.
 	run -127 holdall run absent
 	run -42 holdall run bundle exit 42
 }
@@ -46,7 +46,7 @@ load support/sandbox
 	# Only the supervisor is traced: under glibc, init's first fork is a clone too.
 	takes_landlock -e inject=clone:error=EPERM:when=1
 	takes_landlock -f -e inject=mount:error=EACCES
-	refuses 125 'cannot make the sandbox' \
+	refuses 125 'cannot create the sandbox' \
 		strace -fo /dev/null -e inject=mount:error=EACCES -e inject=landlock_create_ruleset:error=ENOSYS ./bundle exit 0
 }
 
@@ -65,7 +65,7 @@ check_grants() {
 	mkdir asked other
 	touch asked/file other/file
 	pack_attempt --sandbox --allow 'read=${PLACE}/asked' --allow NET
-	expect_in "$(holdall inspect bundle)" 'confines itself'
+	expect_in "$(holdall inspect bundle)" 'runs in a sandbox'
 	expect "$(holdall inspect bundle --json | jq '.sandbox.allow | length')" 2
 	export PLACE=$PWD
 	./bundle read asked/file

@@ -60,7 +60,7 @@ check_hint() {
 # discards NAME GRANT COMMAND
 discards() {
 	run -0 --separate-stderr holdall run --sandbox shell -c "$3"
-	expect "$stderr" "holdall: warning: the sandbox discarded $1; to keep that, pass --allow $2"
+	expect "$stderr" "holdall: warning: the sandbox discarded $1; to keep such files, pass --allow $2"
 }
 
 check_discarded() {
@@ -87,7 +87,7 @@ check_discarded() {
 	mkdir -p data/inner
 	pack_shell --level fast --allow net --allow "read=$PWD/data/inner" --allow "write=$PWD/data" --allow read=/absent
 	run -0 --separate-stderr holdall run --sandbox --allow read=data shell -c true
-	expect_in "$stderr" "dash asks for net, write=$PWD/data, and was not given that"
+	expect_in "$stderr" "dash asks for net, write=$PWD/data, which was not granted"
 	expect_silent holdall run --sandbox --allow net --allow write=. shell -c true
 	expect_silent ./shell -c true
 }

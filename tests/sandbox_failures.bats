@@ -24,16 +24,16 @@ check_failures_before_start() {
 	prepare
 	local program=(./shell -c 'echo started')
 	fails_with 'cannot receive signals' -f -e inject=signalfd4:error=EMFILE "${program[@]}"
-	fails_with 'cannot make a socket pair' -f -e inject=socketpair:error=EMFILE "${program[@]}"
+	fails_with 'cannot create a socket pair' -f -e inject=socketpair:error=EMFILE "${program[@]}"
 	fails_with 'cannot drop privileges' -f -e inject=capset:error=EPERM "${program[@]}"
-	fails_with 'cannot make the sandbox' -f -e inject=prctl:error=EINVAL "${program[@]}"
-	fails_with 'cannot make a process group' -f -e inject=setpgid:error=EPERM "${program[@]}"
+	fails_with 'cannot create the sandbox' -f -e inject=prctl:error=EINVAL "${program[@]}"
+	fails_with 'cannot create a process group' -f -e inject=setpgid:error=EPERM "${program[@]}"
 	if [ "$HOLDALL_SANDBOX" = namespaces ]; then
 		for call in mount pivot_root umount2 mount_setattr; do
-			fails_with 'cannot make the sandbox' -f -e inject=$call:error=EPERM "${program[@]}"
+			fails_with 'cannot create the sandbox' -f -e inject=$call:error=EPERM "${program[@]}"
 		done
 	else
-		fails_with 'cannot open' -f -e inject=landlock_add_rule:error=ENOMEM "${program[@]}"
+		fails_with 'cannot give the sandbox access' -f -e inject=landlock_add_rule:error=ENOMEM "${program[@]}"
 	fi
 	if has_back_end landlock; then
 		fails_with 'cannot start Landlock' -f -e inject=landlock_restrict_self:error=E2BIG "${program[@]}"

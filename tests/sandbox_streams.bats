@@ -66,7 +66,7 @@ os.execv('bundle', sys.argv)" "${@:2}"
 	refuses 125 'could reach other addresses' with_input 'socket.socket()' see /
 	refuses 125 'could reach other addresses' with_input 'socket.socket(socket.AF_UNIX)' see /
 	refuses 125 'could reach other addresses' with_input 'socket.socketpair(type=socket.SOCK_DGRAM)[0]' see /
-	refuses 125 'only names a file' with_input 'os.open("attempt", os.O_PATH)' see /
+	refuses 125 'is an O_PATH file descriptor' with_input 'os.open("attempt", os.O_PATH)' see /
 	with_input 'socket.socket()' --holdall-allow net see /
 	with_input 'socket.socketpair()[0]' see /
 }

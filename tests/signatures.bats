@@ -136,7 +136,7 @@ both_refuse() {
 	make_key other
 	holdall pack ./probe --env VERSION=2 -o new
 	cp bundle before
-	for step in ':gives an unsigned bundle' "other:the key $(fingerprint_of other) has signed"; do
+	for step in ':would be unsigned' "other:would be signed by the key $(fingerprint_of other)"; do
 		[ -z "${step%%:*}" ] || holdall sign new --key "${step%%:*}"
 		expect_in "$(holdall diff bundle new -o patch 2>&1)" 'it will refuse this patch'
 		refuses 1 "${step#*:}" holdall patch bundle patch -o bundle
@@ -150,7 +150,7 @@ both_refuse() {
 
 	holdall sign new --key author
 	holdall diff bundle new -o patch
-	refuses 125 'need ssh-keygen' env PATH=/nowhere ./bundle --holdall-patch patch bundle
+	refuses 125 'require ssh-keygen' env PATH=/nowhere ./bundle --holdall-patch patch bundle
 	cmp before bundle
 	./bundle --holdall-patch patch bundle
 	cmp new bundle

@@ -75,7 +75,7 @@ of_the_host() {
 	module amd libamdhip64.so.6
 	module plain libplain.so.1
 	run -0 holdall pack env/bin/app -o bundle
-	expect_in "$output" "libcufft.so.12 (needed by $PWD/env/lib/extensions/fft.so): only the host's"
+	expect_in "$output" "libcufft.so.12 (required by $PWD/env/lib/extensions/fft.so): only the host's"
 	expect_in "$output" "--add $PWD/toolkit/libcufft.so.12"
 	expect "$(of_the_host)" libplain.so.1
 

@@ -32,12 +32,12 @@ load support/common
 	chmod 755 tool/main
 	LC_ALL=C HOME=$PWD/home run -0 holdall pack tool/main --trace -o bundle -- "$PWD/tool/input"
 	expect "$(files_of bundle | grep -E "^($PWD|/etc|/dev|/proc)" | xargs)" "$PWD/tool/data $PWD/tool/main"
-	expect_in "${lines[0]}" "warning: the traced run read your own files, which stay out: $PWD/home/notes;"
+	expect_in "${lines[0]}" "warning: the traced run read your own files, which pack left out: $PWD/home/notes;"
 	expect_in "${lines[1]}" 'warning: the traced run read secrets'
 	for secret in token server.pem .ssh/id; do
 		expect_in "${lines[1]}" "$secret"
 	done
-	expect_in "${lines[2]}" "left out the host's settings: /etc/passwd"
+	expect_in "${lines[2]}" "left out the host's configuration: /etc/passwd"
 	expect_in "${lines[3]}" "trace: added: $PWD/tool/data"
 	expect "${#lines[@]}" 4
 }

@@ -10,7 +10,7 @@ load support/common
 		refuses 2 "holdall $verb --help" holdall "$verb"
 		refuses 2 'unknown option --nonsense' holdall "$verb" --nonsense
 	done
-	refuses 2 'unknown verb' holdall nonsense
+	refuses 2 'unknown subcommand' holdall nonsense
 	run -2 holdall
 }
 
@@ -55,7 +55,7 @@ load support/common
 	mv b 'my apps: $5'
 	expect "$('my apps: $5/run')" "$PWD/my apps: \$5$PWD/probe"
 	cp copy/run stray
-	refuses 125 'keep the launcher in its extracted tree' ./stray
+	refuses 125 'keep the launcher in the extracted directory' ./stray
 }
 
 @test "a launcher exits 127 if its program is gone, and 126 if it cannot be run" {
@@ -92,7 +92,7 @@ load support/common
 	expect "$(./bundle --holdall-entry probe)" probe
 	refuses 125 'choose from probe' ./bundle --holdall-entry other
 	refuses 125 'unknown option --holdall-nonsense' ./bundle --holdall-nonsense
-	refuses 125 'lacks its value' ./bundle --holdall-extract
+	refuses 125 'requires a value' ./bundle --holdall-extract
 	expect "$(./bundle --help --holdall-help)" probe
 	expect_in "$(HOLDALL_DEBUG=1 ./bundle 2>&1)" 'holdall: found the tree'
 }

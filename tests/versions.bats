@@ -19,7 +19,7 @@ make_data() {
 
 # new_frames BUNDLE: packs over it, and prints how many frames it could not take from there.
 new_frames() {
-	HOLDALL_DEBUG=1 pack_version "$@" 2>&1 | awk '$2 == "took" { print $5 - $3 }'
+	HOLDALL_DEBUG=1 pack_version "$@" 2>&1 | awk '$2 == "reused" { print $5 - $3 }'
 }
 
 # Starts `one` and `two`, which differ in one small file.
@@ -110,7 +110,7 @@ is_shared() {
 		"./$writing" "$(data_of "$writing")/$file" CHANGED
 		run -0 --separate-stderr "./$other" "$(data_of "$other")/$file"
 		expect "$output" "$(head -c 8 "data/$file")"
-		expect_in "$stderr" 'restoring the cached tree'
+		expect_in "$stderr" 'restoring the cached copy'
 		"./$writing" --holdall-doctor
 	done
 }

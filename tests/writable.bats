@@ -83,8 +83,8 @@ pack_game() {
 
 @test "it names a packed path, by its place here or in the bundle, and is a key of recipes" {
 	mkdir saves
-	refuses 1 '--add it' holdall pack sh --writable saves
-	refuses 1 '--add it' holdall pack sh --writable missing
+	refuses 1 'pass it to --add' holdall pack sh --writable saves
+	refuses 1 'pass it to --add' holdall pack sh --writable missing
 	printf '[bundle]\nprogram = /bin/sh\nadd = saves\nwritable = saves\n' >recipe.ini
 	holdall pack --recipe recipe.ini -o bundle
 	expect "$(holdall inspect bundle --json | jq -r '.writable[]')" /app/saves

@@ -51,7 +51,7 @@ int apt_lock_downloads(const char *folder)
 	cleanup_free char *path = path_join(folder, "lock");
 	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
 	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
-		report("waiting for another holdall, which is fetching packages");
+		report("waiting for another holdall process that is fetching packages");
 		flock(fd, LOCK_EX);
 	}
 	return fd;
@@ -75,7 +75,8 @@ static int write_configuration(struct apt *apt, struct error *err)
 	if (tool_run(&dump, err) < 0)
 		return -1;
 	if (dump.status != 0)
-		return fail(err, cure("mend apt's settings"), "cannot read apt's settings (%s)",
+		return fail(err, cure("fix apt's configuration"),
+			    "cannot read apt's configuration (%s)",
 			    (char *)pool_keep(&apt->pool, tool_run_cause(&dump)));
 
 	apt->configuration = pool_keep(&apt->pool, path_join(apt->folder, "apt.conf"));

@@ -151,15 +151,14 @@ static int fail_on_missing(struct apt *apt, const struct target *target,
 			    pool_format(&apt->pool, "%s %s", package->name, package->version));
 	cleanup_free char *list = string_list_join(&names, ", ");
 	if (trouble->is_wrong_hash)
-		return fail(err, cure("do not trust that mirror; name another with --mirror"),
+		return fail(err, cure("do not trust that mirror; choose another with --mirror"),
 			    "a download has the wrong hash, so %.3000s is refused (%s)", list,
 			    trouble->cause);
 	if (trouble->is_unreachable)
-		return fail(err,
-			    cure("try again, which goes on from here, or use another --mirror"),
+		return fail(err, cure("try again to resume the download, or use another --mirror"),
 			    "cannot download %.3000s (%s)", list, trouble->cause);
 	if (missing->items[0].address)
-		return fail(err, cure("try again later, or name another with --mirror"),
+		return fail(err, cure("try again later, or choose another mirror with --mirror"),
 			    "the mirror lists %.3000s, but does not have the file", list);
 	return fail(err, cure("%s", target->distribution->where_old_files_are),
 		    "the mirror no longer has %.5000s", list);
@@ -171,7 +170,7 @@ int downloads_fetch(struct apt *apt, const struct target *target,
 	const char *folder = pool_format(&apt->pool, "%s/" DOWNLOADED_PACKAGES, apt->folder);
 	if (make_folders(folder, 0700) < 0)
 		return fail_errno(err, cure("free some space, or set HOLDALL_CACHE"),
-				  "cannot make %s", folder);
+				  "cannot create %s", folder);
 	cleanup_vector fetched_package_list missing = { 0 };
 	vector_each (package, packages)
 		vector_push(&missing, *package);

@@ -70,11 +70,11 @@ int apt_gather_keys(const struct apt *apt, const struct distribution *distributi
 {
 	if (remove_tree(folder) < 0 || make_folders(folder, 0700) < 0)
 		return fail_errno(err, cure("free some space, or set HOLDALL_CACHE"),
-				  "cannot make %s", folder);
+				  "cannot create %s", folder);
 	size_t count = 0;
 	vector_each (given, apt->keyrings)
 		if (copy_keyring(*given, folder, count++) < 0)
-			return fail_errno(err, cure("name a file of OpenPGP keys"), "--keyring %s",
+			return fail_errno(err, cure("pass a file of OpenPGP keys"), "--keyring %s",
 					  *given);
 
 	struct key_files files = { 0 };

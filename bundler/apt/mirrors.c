@@ -42,7 +42,7 @@ static int add_given_mirror(struct apt *apt, string_list *mirrors, const char *g
 	}
 	cleanup_free char *folder = realpath(given, NULL);
 	if (!folder)
-		return fail_errno(err, cure("give a folder, or a URL that starts with http://"),
+		return fail_errno(err, cure("pass a directory, or a URL that starts with http://"),
 				  "--mirror %s", given);
 	add_mirror(apt, mirrors,
 		   pool_format(&apt->pool, "file:%s", escape(&apt->pool, folder, "\"#%[]")));
@@ -104,9 +104,9 @@ int apt_list_mirrors(struct apt *apt, const struct target *target, string_list *
 		add_mirror(apt, mirrors, UBUNTU_RETIRED_MIRROR);
 	}
 	if (mirrors->count == 0)
-		return fail(err, cure("name one with --mirror"),
-			    "this holdall was built without default mirrors, and the system has "
-			    "none of %s",
+		return fail(err, cure("specify one with --mirror"),
+			    "this holdall was built without default mirrors, and the system has no "
+			    "mirror for %s",
 			    target->distribution->title);
 	return 0;
 }

@@ -71,8 +71,8 @@ const struct distribution debian = {
 	.title = "Debian",
 	.components = "main contrib non-free",
 	.keyring_package = "debian-archive-keyring",
-	.where_old_files_are = "Debian keeps every past package at snapshot.debian.org: give "
-			       "--mirror its archive of a day when the lock was new",
+	.where_old_files_are = "Debian keeps every past package at snapshot.debian.org: pass "
+			       "--mirror a snapshot from the day when the lock file was written",
 	.releases = debian_releases,
 };
 
@@ -82,8 +82,8 @@ const struct distribution ubuntu = {
 	.components = "main universe restricted multiverse",
 	.keyring_package = "ubuntu-keyring",
 	.where_old_files_are =
-		"Ubuntu keeps past packages at snapshot.ubuntu.com and on Launchpad: "
-		"give --mirror its snapshot of a day when the lock was new",
+		"Ubuntu keeps past packages at snapshot.ubuntu.com and on Launchpad: pass --mirror "
+		"a snapshot from the day when the lock file was written",
 	.releases = ubuntu_releases,
 };
 

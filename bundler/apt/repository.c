@@ -152,7 +152,7 @@ static enum repository_state judge_update(const struct repository *repository,
 	const char *title = repository->title, *mirror = repository->mirror;
 	if (says_any(run, bad_signature) && !strstr(run->complaints, " 401 ")) {
 		error_set(err,
-			  cure("if a key is missing, install %s or name the key with --keyring; "
+			  cure("if a key is missing, install %s or pass the key with --keyring; "
 			       "otherwise do not trust that mirror",
 			       repository->target.distribution->keyring_package),
 			  "the signature of %s at %s is refused (%s)", title, mirror, cause);
@@ -160,7 +160,7 @@ static enum repository_state judge_update(const struct repository *repository,
 	}
 	if (run->status == 0 && !strstr(run->complaints, "Failed to fetch"))
 		return REPOSITORY_READY;
-	error_set(err, cure("try again later, or name another with --mirror"),
+	error_set(err, cure("try again later, or choose another mirror with --mirror"),
 		  "cannot fetch the index of %s from %s (%s)", title, mirror, cause);
 	return run->status == 0 ? REPOSITORY_UNREACHABLE : REPOSITORY_FAILED;
 }
@@ -185,7 +185,7 @@ static enum repository_state update(const struct repository *repository,
 {
 	const char *lists = lists_folder(repository, set);
 	if (make_folders(format(repository, "%s/partial", lists), 0700) < 0) {
-		error_set_errno(err, errno, NO_SPACE_CURE, "cannot make %s", lists);
+		error_set_errno(err, errno, NO_SPACE_CURE, "cannot create %s", lists);
 		return REPOSITORY_FAILED;
 	}
 	if (write_sources(repository, ONE_SOURCE, source_line(repository, set), err) < 0)
@@ -257,7 +257,7 @@ static void say_absent(const struct repository *repository, const string_list *m
 		       struct error *err)
 {
 	cleanup_free char *tried = string_list_join(mirrors, " or ");
-	error_set(err, cure("check the release's name, or give its archive with --mirror"),
+	error_set(err, cure("check the release's name, or pass its archive with --mirror"),
 		  "there is no %s for %s at %s", repository->title, repository->target.architecture,
 		  tried);
 }
@@ -275,11 +275,11 @@ enum repository_state repository_open(struct apt *apt, const struct target *targ
 		if (!cached && is_cached(*repository))
 			cached = *repository;
 		if (!cached && mirror == mirrors.items)
-			report("asking for the index of %s for %s", (*repository)->title,
+			report("fetching the package index of %s for %s", (*repository)->title,
 			       target->architecture);
 		enum repository_state state = REPOSITORY_UNREACHABLE;
 		if (string_list_has(&apt->unreachable, *mirror))
-			error_set(err, cure("try again later"), "%s does not answer", *mirror);
+			error_set(err, cure("try again later"), "%s does not respond", *mirror);
 		else
 			state = refresh(*repository, err);
 		if (state == REPOSITORY_READY || state == REPOSITORY_FAILED)
@@ -294,7 +294,7 @@ enum repository_state repository_open(struct apt *apt, const struct target *targ
 			break;
 	}
 	if (cached) {
-		report("no mirror answers for %s, so its cached index is used", cached->title);
+		report("no mirror responds for %s, so its cached index is used", cached->title);
 		*repository = cached;
 		return REPOSITORY_READY;
 	}

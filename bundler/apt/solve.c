@@ -126,7 +126,7 @@ static int ask(const struct repository *repository, const char *verb, const stri
 		return -1;
 	if (answer.malformed)
 		return fail(err, cure("use another release or mirror"),
-			    "%s lists a package without a SHA-256 or a plain name: %s",
+			    "%s lists a package with no SHA-256 or with an invalid name: %s",
 			    repository->title, answer.malformed);
 	if (run.status == 0)
 		return 0;
@@ -135,8 +135,8 @@ static int ask(const struct repository *repository, const char *verb, const stri
 		return 1;
 	}
 	cleanup_free char *cause = tool_run_cause(&run);
-	return fail(err, NO_CURE, "cannot choose the packages of %s (%s)", repository->title,
-		    cause);
+	return fail(err, NO_CURE, "cannot resolve the package dependencies in %s (%s)",
+		    repository->title, cause);
 }
 
 int repository_solve(const struct repository *repository, const string_list *dependencies,

@@ -63,10 +63,10 @@ int tool_run(struct tool_run *run, struct error *err)
 				     .context = run->context };
 	run->status = child_run(&child, &run->complaints);
 	if (run->status < 0)
-		return fail_errno(
-			err,
-			cure("install apt, or use holdall's single-file release, which has it"),
-			"fetching packages takes %s", arguments.items[0]);
+		return fail_errno(err,
+				  cure("install apt, or use holdall's single-file release, which "
+				       "includes apt"),
+				  "fetching packages requires %s", arguments.items[0]);
 	if (*run->complaints)
 		debug("%s", run->complaints);
 	return 0;

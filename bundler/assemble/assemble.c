@@ -48,8 +48,9 @@ static int sort_out(struct request *request, struct layers *layers, struct error
 			continue;
 		}
 		if (layers->release) {
-			error_set(err, cure("keep one"), "--from names two releases, %s and %s",
-				  layers->release, *given);
+			error_set(err, cure("pass only one"),
+				  "--from specifies two releases, %s and %s", layers->release,
+				  *given);
 			return request_blame(request, *given, err);
 		}
 		layers->release = *given;
@@ -63,7 +64,7 @@ static int sort_out(struct request *request, struct layers *layers, struct error
 
 	if (!layers->release && request->mirrors.count + request->keyrings.count)
 		return fail(err, cure("add --from debian:auto, or another release"),
-			    "--mirror and --keyring are for fetching, and nothing is fetched");
+			    "--mirror and --keyring apply only when packages are fetched");
 	if (layers->release &&
 	    target_parse(layers->release, &request->pool, &layers->target, err) < 0) {
 		error_add_context(err, "--from %s", layers->release);
@@ -96,7 +97,7 @@ static int find_given_package(const struct request *request, const struct source
 	cleanup_free char *real = realpath(request->program, NULL);
 	if (*package && real && text_equal((*package)->path, real))
 		return 0;
-	error_set(err, cure("give it to --from, and name a program in it"),
+	error_set(err, cure("pass the archive to --from, and specify a program in it"),
 		  "%s: an archive, but not a .deb or an .rpm", request->program);
 	return request_blame(request, request->program, err);
 }
@@ -192,8 +193,9 @@ int assemble(const struct request *request, const struct lock_file *lock, struct
 		return -1;
 
 	if ((request->tag || request->platform) && !source_image(assembly->source))
-		return fail(err, cure("drop the option"),
-			    "--tag and --platform choose an image, and --from names none");
+		return fail(
+			err, cure("remove the option"),
+			"--tag and --platform choose an image, but no image was given with --from");
 	if (layers.has_package)
 		return find_given_package(request, assembly->source, &assembly->package, err);
 	assembly->package = find_named_package(assembly->source, assembly->request.program);

@@ -24,8 +24,8 @@ static char *read_line(char *text, int size, void *context)
 		return text;
 	const char *carriage_return = strchr(text, '\r');
 	if (carriage_return && carriage_return[1])
-		error_set(reading->err, cure("save the file with Unix or Windows line ends"),
-			  "its lines end in a carriage return alone");
+		error_set(reading->err, cure("save the file with Unix or Windows line endings"),
+			  "its lines end in a carriage return with no line feed");
 	else if (!feof(reading->file))
 		error_set(reading->err, cure("save the file as UTF-8"),
 			  "the line is not text, or longer than %d bytes", MAX_LINE);
@@ -55,7 +55,7 @@ int ini_read(FILE *file, const char *name, bool continues, ini_visitor *visit, v
 	struct ini_reading reading = { file, 0, visit, context, err, false };
 	bool is_malformed = ini_parse_stream(read_line, &reading, take_pair, &reading) != 0;
 	if (ferror(file))
-		return fail_errno(err, cure("name a file"), "cannot read %s", name);
+		return fail_errno(err, cure("specify a file"), "cannot read %s", name);
 	if (is_malformed && !reading.failed)
 		error_set(err, cure("start a comment with #"),
 			  "expected 'key = value' or '[section]'");

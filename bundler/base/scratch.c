@@ -45,8 +45,8 @@ int scratch_open(struct scratch *scratch, struct error *err)
 	if (!scratch->path)
 		return fail_errno(err,
 				  chosen_folder ? cure("check that path") :
-						  cure("set TMPDIR to another"),
-				  "cannot make a scratch folder in %s", folder);
+						  cure("set TMPDIR to another directory"),
+				  "cannot create a temporary directory in %s", folder);
 	start_cleaner(scratch);
 	return 0;
 }

@@ -150,8 +150,8 @@ int patch_make(const struct bundle *old, const struct bundle *new, struct output
 	if (result < 0)
 		return -1;
 	if (making.patch.steps.count > PATCH_MAX_STEPS)
-		return fail(err, cure("hand out the new bundle whole"),
-			    "they differ in too many places for a patch");
+		return fail(err, cure("distribute the whole new bundle instead"),
+			    "the bundles differ in too many places for a patch");
 	cleanup_vector byte_buffer end = { 0 };
 	patch_encode_end(&end, &making.patch);
 	return output_append(output, end.items, end.count, err);

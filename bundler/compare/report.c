@@ -35,7 +35,7 @@ static const char *file_text(const struct entry *entry, struct pool *pool)
 	if (!entry)
 		return NULL;
 	if (entry->type == ENTRY_LINK)
-		return pool_format(pool, "link to %s", entry->target);
+		return pool_format(pool, "symlink to %s", entry->target);
 	return pool_format(pool, "%s%s", text_size(entry->size).text,
 			   (entry->flags & ENTRY_EXECUTABLE) ? ", executable" : "");
 }

@@ -32,7 +32,7 @@ int signer_read(const struct bundle *bundle, struct signer *signer, struct error
 	const struct cursor type = take_field(&key_fields);
 	*signer = (struct signer){ 0 };
 	if (type.left == 0 || type.left >= sizeof signer->key_type.text)
-		return fail_damaged(err, "its signature names no key");
+		return fail_damaged(err, "its signature contains no key");
 	memcpy(signer->key_type.text, type.at, type.left);
 	if (strstr(signer->key_type.text, "-cert-"))
 		return 0;

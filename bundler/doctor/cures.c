@@ -34,14 +34,14 @@ const char *cure_with_release(const struct examination *examination, const struc
 {
 	struct pool *pool = &examination->findings->pool;
 	if (examination->has_release)
-		return "name the folder that has it with -L, or try another release";
+		return "add the directory that has it with -L, or try another release";
 	if (cure_names_release(examination))
-		return "the command above cures this too";
+		return "the command above fixes this too";
 	/* Beside a release, a name or a path in /usr would mean the release's own program. */
 	const char *file = examination->given;
 	if (source_is_host(examination->resolver->source) &&
 	    (!strchr(file, '/') || host_path_is_distributions(file)))
 		file = host_path_relative(examination->path->text, pool);
-	return pool_format(pool, "pack it with the libraries of a release that has them: %s",
+	return pool_format(pool, "pack it with libraries from a release that has them: %s",
 			   pack_line(examination, elf, file, ANY_RELEASE));
 }

@@ -40,8 +40,8 @@ static bool check_file(const struct examination *examination, const char *path,
 		const char *advice = "get its x86-64 build, or run it under qemu-user";
 		if (elf_is_supported(elf))
 			advice = format(examination,
-					"pack it --from an %s root for such a machine, or run it "
-					"under qemu-user",
+					"pack it --from an %s root and run it on such a machine, "
+					"or run it under qemu-user",
 					machine_find(elf->machine)->debian_name);
 		add_error(examination, "wrong-architecture",
 			  format(examination, "%s is built for %s, and this machine is x86-64",
@@ -52,7 +52,7 @@ static bool check_file(const struct examination *examination, const char *path,
 	if (elf->defect && !elf->is_truncated) {
 		add_error(examination, "not-a-program",
 			  format(examination, "%s: %s", path, elf->defect),
-			  "name a linked program or library, or " FRESH_COPY);
+			  "specify a linked program or library, or " FRESH_COPY);
 		return false;
 	}
 	if (elf->is_truncated || elf->lacks_its_end) {
@@ -118,7 +118,7 @@ static void examine_other(const struct examination *examination, const struct so
 	if (start && (text_after(start, "#!") || text_after(start, "\xef\xbb\xbf#!"))) {
 		add_error(examination, "bad-shebang",
 			  format(examination,
-				 "%s: its #! line does not start the file, or gives no path",
+				 "%s: its #! line is not at the start of the file, or has no path",
 				 real->text),
 			  "begin it with a line such as #!/bin/sh, and save it without a byte "
 			  "order mark");

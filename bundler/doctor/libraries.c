@@ -68,14 +68,16 @@ static void explain_missing(const struct examination *examination, const struct 
 	if (problem->is_for_other_machine)
 		findings_add(examination->findings, "wrong-architecture", SEVERITY_ERROR,
 			     format(examination,
-				    "the only %s here is for another processor than this %s file",
+				    "the only %s here is for a different CPU architecture than "
+				    "this %s file",
 				    problem->name, elf_machine_text(elf)),
 			     format(examination, "get its %s build", elf_machine_text(elf)));
 
 	const struct source_path *other = find_other_build(process, problem->name, NULL);
 	const char *advice;
 	if (other)
-		advice = format(examination, "it lies at %s, where the loader does not look: %s",
+		advice = format(examination,
+				"the library is at %s, where the loader does not search: %s",
 				other->text, cure_with_folder(examination, process, other));
 	else
 		advice = cure_with_release(examination, elf);
@@ -114,11 +116,11 @@ static void find_shadowed(const struct examination *examination, const struct pr
 			findings_add(
 				examination->findings, "shadowed-library", SEVERITY_WARNING,
 				format(examination,
-				       "there are two builds of %s: the loader takes %s, and not "
-				       "%s",
+				       "there are two builds of %s: the loader uses %s, not %s",
 				       lookup->name, lookup->path->text, other->text),
 				format(examination,
-				       "if it was built for the second, pack it with that one: %s",
+				       "if the program was built for the second, pack it with that "
+				       "one: %s",
 				       cure_with_folder(examination, process, other)));
 	}
 }
@@ -174,15 +176,17 @@ static void explain_undefined(const struct examination *examination, const struc
 	bool is_fatal = wrong || stops_program || is_jni_library(first->user->real);
 	cleanup_free char *list = string_list_join(names, ", ");
 	const char *message =
-		format(examination, "%s needs %s%s, which no library here defines",
+		format(examination, "%s requires %s%s, which no library here defines",
 		       first->user->real->text, list, count > names->count ? " and more" : "");
 	if (wrong)
-		message = format(examination, "%s: it was built for another build of %s", message,
-				 wrong->path->text);
+		message = format(examination, "%s: it was built against another build of %s",
+				 message, wrong->path->text);
 	const char *cure =
-		format(examination, "%spack it with the library that it was built for: %s",
-		       is_fatal ? "" : "nothing, if the program that loads it has them; else ",
-		       cure_pack_line(examination, process->program->elf, " -L FOLDER"));
+		format(examination, "%spack it with the library that it was built against: %s",
+		       is_fatal ? "" :
+				  "none is needed if the program that loads it defines these "
+				  "symbols; otherwise ",
+		       cure_pack_line(examination, process->program->elf, " -L DIR"));
 	/* A library that is too old lacks both a symbol version and its symbols. */
 	if (cure_names_release(examination))
 		cure = cure_with_release(examination, process->program->elf);
@@ -195,23 +199,24 @@ static void explain_underlinking(const struct examination *examination,
 				 const struct unlisted_symbol *symbol)
 {
 	if (!symbol->order_matters) {
-		findings_add(examination->findings, "underlinked", SEVERITY_INFO,
-			     format(examination,
-				    "%s uses %s of %s without listing that library; no constructor "
-				    "depends on it, so it does no harm here",
-				    symbol->user->path->text, symbol->name,
-				    symbol->provider->path->text),
-			     "");
+		findings_add(
+			examination->findings, "underlinked", SEVERITY_INFO,
+			format(examination,
+			       "%s uses %s from %s without listing that library as a dependency; "
+			       "no constructor depends on it, so this is harmless here",
+			       symbol->user->path->text, symbol->name,
+			       symbol->provider->path->text),
+			"");
 		return;
 	}
-	const char *advice = "link it again with that library";
+	const char *advice = "relink it against that library";
 	if (!symbol->would_rebind)
 		advice = format(examination, "%s, or let holdall repair the order: %s", advice,
 				cure_pack_line(examination, process->program->elf, ""));
 	findings_add(examination->findings, "underlinked", SEVERITY_WARNING,
 		     format(examination,
-			    "%s uses %s of %s without listing that library, so it may be "
-			    "initialised first and crash before main",
+			    "%s uses %s from %s without listing that library as a dependency, so "
+			    "it may be initialised first and crash before main",
 			    symbol->user->path->text, symbol->name, symbol->provider->path->text),
 		     advice);
 }

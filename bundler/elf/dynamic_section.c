@@ -74,7 +74,7 @@ static void repair_need(const struct repair_job *job, Elf64_Dyn *entry)
 {
 	uint64_t index = repaired_name_index(job, entry->d_un.d_val);
 	if (index != entry->d_un.d_val)
-		edits_describe(job->edits, "needs %s by name, not by its path on the host",
+		edits_describe(job->edits, "depends on %s by name, not by its path on the host",
 			       string_at(job, entry->d_un.d_val));
 	entry->d_un.d_val = index;
 }
@@ -142,8 +142,8 @@ static bool repair_search_path(const struct repair_job *job, Elf64_Dyn *entry)
 		return false;
 	if (job->new_tag) {
 		edits_describe(job->edits,
-			       "searches its own folders %s, because the bundle holds two "
-			       "libraries of one name",
+			       "searches its own directories %s, because the bundle has two "
+			       "libraries with the same name",
 			       job->new_tag == DT_RPATH ? "first" : "last");
 		entry->d_tag = job->new_tag;
 	}

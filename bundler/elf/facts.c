@@ -188,7 +188,7 @@ static const char *unsupported_machine_text(uint16_t number)
 	case EM_S390:
 		return "IBM Z";
 	default:
-		return "another processor";
+		return "another CPU";
 	}
 }
 

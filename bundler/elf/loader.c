@@ -16,7 +16,8 @@ const struct loader_facts *loader_facts_read(struct cursor file, struct pool *po
 	if (!strings->is_musl)
 		facts->lib_token = strstr(facts->default_folders.items[0], "/lib") + 1;
 	facts->closing = edits_new(pool);
-	edits_describe(facts->closing, "no longer searches the host's cache and default folders");
+	edits_describe(facts->closing,
+		       "no longer searches the host's cache and default directories");
 	vector_each (offset, &strings->garble_offsets)
 		edits_patch_number(facts->closing, *offset, LOADER_GARBLE_BYTE, 1);
 	return facts;

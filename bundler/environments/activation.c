@@ -61,8 +61,10 @@ static void activate_conda(struct activation *activation)
 	vector_each (script, &scripts) {
 		cleanup_free char *text = source_read_start(*script, LONGEST_SCRIPT);
 		if (!text || !shell_follow(text, activation->top, &activation->values))
-			warn("not-activated", cure("set those that the program needs with --env"),
-			     "%s sets variables in a way that only running it would show",
+			warn("not-activated",
+			     cure("set the variables that the program needs with --env"),
+			     "%s sets environment variables that cannot be determined without "
+			     "running it",
 			     (*script)->text);
 	}
 
@@ -102,8 +104,8 @@ static void add_variable(struct activation *activation, const struct shell_varia
 	if (!value) {
 		warn("not-activated",
 		     cure("if the program needs it, set it with --env %s=VALUE", name),
-		     "left out the variable %s, whose value only running an activation script "
-		     "would show",
+		     "left out the environment variable %s, whose value cannot be determined "
+		     "without running an activation script",
 		     name);
 		return;
 	}
@@ -111,8 +113,8 @@ static void add_variable(struct activation *activation, const struct shell_varia
 		return;
 	if (may_be_secret(activation, name, value)) {
 		warn("left-out-private",
-		     cure("if others may have it, set it with --env %s=VALUE", name),
-		     "left out the environment's variable %s, which may be a secret", name);
+		     cure("if it is safe to share, set it with --env %s=VALUE", name),
+		     "left out the environment variable %s, which may be a secret", name);
 		return;
 	}
 	cleanup_free char *moved = path_replace_in(value, activation->prefix, activation->in_tree);

@@ -95,7 +95,8 @@ static int pack_again(const struct repair_search *search, struct error *err)
 {
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) < 0)
-		return fail_errno(err, cure("raise the limits"), "cannot make a pipe");
+		return fail_errno(err, cure("raise the resource limits (ulimit)"),
+				  "cannot create a pipe");
 	cleanup_fd int errors_in = ends[0], errors_out = ends[1];
 	fflush(NULL);
 	pid_t child = fork();
@@ -111,7 +112,8 @@ static int pack_again(const struct repair_search *search, struct error *err)
 	close_indirect(&errors_out);
 	int status;
 	if (child < 0 || waitpid(child, &status, 0) < 0)
-		return fail_errno(err, cure("raise the limits"), "cannot start a process");
+		return fail_errno(err, cure("raise the resource limits (ulimit)"),
+				  "cannot start a process");
 	if (status != 0 && read(errors_in, err, sizeof *err) != sizeof *err)
 		return fail(err, NO_CURE, "it was killed");
 	return status == 0 ? 0 : -1;

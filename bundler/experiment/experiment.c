@@ -220,9 +220,9 @@ static int judge_by_comparing(struct session *session, struct error *err)
 	}
 
 	if (session->hidden->used_display)
-		experiment->culprit = "what it shows on the display";
+		experiment->culprit = "its output on the display";
 	else if (likeness == LIKENESS_SAME && session->visible->was_kept_from_host)
-		experiment->culprit = "what it would do without its sandbox or mounts";
+		experiment->culprit = "its behaviour without its sandbox or mounts";
 	else if (likeness == LIKENESS_SAME)
 		return 0;
 	list_parts(session);

@@ -255,7 +255,7 @@ static void rescue_copies(struct journal *journal, struct error *err)
 			rename(change->copy, path);
 	}
 	if (rmdir(rescued) < 0)
-		error_add_cure(err, "take the earlier files from %s", rescued);
+		error_add_cure(err, "recover the original files from %s", rescued);
 }
 
 int journal_undo(struct journal *journal, struct error *err)
@@ -263,7 +263,7 @@ int journal_undo(struct journal *journal, struct error *err)
 	while (journal->changes.count) {
 		const struct change *change = *vector_last(&journal->changes);
 		if (undo(change) < 0) {
-			error_set_errno(err, errno, NO_CURE, "cannot undo what the run did to %s",
+			error_set_errno(err, errno, NO_CURE, "cannot undo the run's changes to %s",
 					change->path);
 			rescue_copies(journal, err);
 			journal->changes.count = 0;

@@ -11,16 +11,17 @@ void report_pass(const struct subject *subject, const struct experiment *experim
 		 enum experiment_kind kind)
 {
 	if (experiment->sought_nothing) {
-		report("%s passes: it looked for nothing that this host has and the bundle lacks",
+		report("%s passes: it looked for no file of this host that is missing from the "
+		       "bundle",
 		       subject->path);
 	} else if (kind == EXPERIMENT_ONCE) {
-		report_needs("it looked in vain for", &experiment->needs);
+		report_needs("looked for but did not find", &experiment->needs);
 		report("%s exits with 0 when the host is hidden; its result was not checked",
 		       subject->path);
 	} else {
 		if (experiment->has_empty_listing)
-			report("note: it listed a folder that no argument names, and found it "
-			       "empty");
+			report("note: the program listed a directory that is not in its arguments, "
+			       "and saw it as empty");
 		report("%s passes: its result does not depend on this host (%u runs)",
 		       subject->path, experiment->run_count);
 	}
@@ -32,16 +33,16 @@ void report_conclusion(const struct subject *subject, const struct experiment *e
 	const char *path = subject->path;
 	int hidden = experiment->hidden_status, visible = experiment->visible_status;
 	if (experiment->conclusion == CONCLUSION_UNPROVEN)
-		report("%s: it uses parts of this host, and %s cannot be compared", path,
+		report("%s: the program uses files of this host, and %s cannot be compared", path,
 		       experiment->culprit);
 	else if (hidden == 0 && visible == 0)
-		report("%s: with the host hidden it exits with 0, but %s is different", path,
-		       experiment->culprit);
+		report("%s: with the host hidden, the program exited with 0, but %s is different",
+		       path, experiment->culprit);
 	else if (kind == EXPERIMENT_ONCE || experiment->sought_nothing)
 		report("%s: with the host hidden, the program exited with %d", path, hidden);
 	else
-		report("%s: with the host hidden, the program exited with %d; with it visible, "
-		       "with %d",
+		report("%s: with the host hidden, the program exited with %d; with the host "
+		       "visible, with %d",
 		       path, hidden, visible);
 }
 
@@ -53,16 +54,16 @@ static const char *remark_on(const struct missing_need *need)
 	case OBSTACLE_DRIVER:
 		return "it belongs to a driver, which is never packed";
 	case OBSTACLE_NOT_A_FILE:
-		return "a bundle cannot bring it";
+		return "a bundle cannot contain it";
 	case OBSTACLE_WRITTEN:
 		return "the program writes there; see --writable";
 	case OBSTACLE_ADDED:
-		return "the bundle has it, but the program does not get that copy; pass it under "
-		       "${ROOT} with --arg or --env";
+		return "it is in the bundle, but the program does not use that copy; pass its path "
+		       "under ${ROOT} with --arg or --env";
 	case OBSTACLE_NONE:
 		break;
 	}
-	return need->is_users ? "your own: add it only if others may have it" : NULL;
+	return need->is_users ? "your own file: add it only if it is safe to share" : NULL;
 }
 
 static bool share_a_line(const struct missing_need *a, const struct missing_need *b)

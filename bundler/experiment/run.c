@@ -153,7 +153,7 @@ int run_bundle(struct run *run, struct subject *subject, struct sight sight, boo
 	if (result < 0)
 		return -1;
 	if (interruption)
-		return fail(err, cure("give it arguments with which it ends by itself"),
+		return fail(err, cure("pass arguments that make the program exit by itself"),
 			    "interrupted");
 	if (run->has_failed) {
 		*err = run->failure;

@@ -58,7 +58,8 @@ int streams_open(struct streams *streams, const string_list *paths, const char *
 		is_open &= streams->outputs[i].kept_fd >= 0;
 	}
 	if (!is_open)
-		return fail_errno(err, cure("set TMPDIR to another"), "cannot write in %s", folder);
+		return fail_errno(err, cure("set TMPDIR to another directory"),
+				  "cannot write in %s", folder);
 	return 0;
 }
 
@@ -170,7 +171,8 @@ int streams_start(struct streams *streams, bool echoes, struct error *err)
 	int failure = is_ready ? pthread_create(&streams->thread, NULL, pump, streams) : errno;
 	if (!failure)
 		return 0;
-	error_set_errno(err, failure, cure("raise the limits"), "cannot connect to the program");
+	error_set_errno(err, failure, cure("raise the resource limits (ulimit)"),
+			"cannot connect to the program");
 	return -1;
 }
 

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LACKING_CURE                                                                              \
-	cure("check the name. If the vendor supplies a library, name its folder with -L; if the " \
-	     "host does, use --host-lib; or try %s:auto",                                         \
+#define LACKING_CURE                                                                            \
+	cure("check the name. If the vendor supplies a library, add its directory with -L; if " \
+	     "the host does, use --host-lib; or try %s:auto",                                   \
 	     target->distribution == &debian ? ubuntu.id : debian.id)
 
 /* What the releases that were tried have lacked. */
@@ -42,7 +42,8 @@ static void note_miss(struct misses *misses, const char *title, const struct gap
 			vector_push(&misses->by_all, *text);
 	vector_push(&misses->titles, title);
 	cleanup_free char *list = string_list_join(&gaps->texts, ", ");
-	vector_push(&misses->by_release, pool_format(pool, "%s lacks %.1000s", title, list));
+	vector_push(&misses->by_release,
+		    pool_format(pool, "%s does not have %.1000s", title, list));
 }
 
 /* Returns 1 if the release lacks something, or is not there. */
@@ -73,10 +74,10 @@ static int fail_on_misses(const struct target *target, const struct misses *miss
 {
 	const char *distribution = target->distribution->title;
 	if (misses->titles.count == 0 && misses->first_unreachable)
-		return fail(err, cure("check the network, or name another mirror with --mirror"),
+		return fail(err, cure("check the network, or choose another mirror with --mirror"),
 			    "%s", misses->first_unreachable);
 	if (misses->titles.count == 0)
-		return fail(err, cure("check the address, or name another with --mirror"),
+		return fail(err, cure("check the address, or choose another mirror with --mirror"),
 			    "the mirror has no release of %s for %s that holdall knows",
 			    distribution, target->architecture);
 	cleanup_free char *titles = string_list_join(&misses->titles, ", ");
@@ -86,10 +87,12 @@ static int fail_on_misses(const struct target *target, const struct misses *miss
 		error_set(err, LACKING_CURE, "no release of %s for %s has %.3000s (tried: %s)",
 			  distribution, target->architecture, by_all, titles);
 	else
-		error_set(err, LACKING_CURE, "no release of %s for %s has all that it needs (%s)",
+		error_set(err, LACKING_CURE,
+			  "no release of %s for %s has everything that is required (%s)",
 			  distribution, target->architecture, by_release);
 	if (misses->first_unreachable)
-		error_add_cure(err, "others were not tried: %.1000s", misses->first_unreachable);
+		error_add_cure(err, "other releases were not tried: %.1000s",
+			       misses->first_unreachable);
 	return -1;
 }
 
@@ -116,7 +119,7 @@ static int choose_newest(struct apt *apt, const struct needs *needs, struct fetc
 		if (misses.first_unreachable)
 			warn("release-not-tried", NO_CURE, "a newer release was not tried: %s",
 			     misses.first_unreachable);
-		report("taking %s for %s", target_title(target, &apt->pool), target->architecture);
+		report("using %s for %s", target_title(target, &apt->pool), target->architecture);
 		return 0;
 	}
 	return fail_on_misses(target, &misses, err);
@@ -129,8 +132,8 @@ static int use_named(struct apt *apt, const struct needs *needs, struct fetched 
 	int result = try_release(apt, needs, fetched, &misses, &(bool){ false }, err);
 	if (result > 0 && misses.by_release.count)
 		return fail(err,
-			    cure("check the name, or let --from %s:auto find a release; name the "
-				 "folder of a vendor's library with -L",
+			    cure("check the name, or let --from %s:auto find a release; for a "
+				 "vendor's library, add its directory with -L",
 				 fetched->target.distribution->id),
 			    "%s for %s", misses.by_release.items[0], fetched->target.architecture);
 	return result == 0 ? 0 : -1;

@@ -248,8 +248,8 @@ int libraries_find(const struct repository *repository, struct package_index *in
 	if (has_contents)
 		list_gaps(&search, true, gaps);
 	else
-		report("%s has no usable list of its packages' files, so libraries are sought by "
-		       "name",
+		report("%s has no usable list of its packages' files, so libraries are looked up "
+		       "by package name",
 		       repository->title);
 	/* Nothing is downloaded from a release that the indexes rule out. */
 	if (gaps->texts.count)

@@ -337,7 +337,7 @@ int needs_find(const struct request *request, const struct source *own,
 	follow_packages(&finder, package);
 	vector_each (name, &request->packages) {
 		if (!control_is_package_name(*name)) {
-			error_set(err, cure("give one name, such as fonts-dejavu-core"),
+			error_set(err, cure("specify one package, such as fonts-dejavu-core"),
 				  "'%s' is not the name of a package", *name);
 			return request_blame(request, *name, err);
 		}

@@ -35,10 +35,11 @@ static void list_commands(const struct form *form, struct resolver *resolver,
 	cleanup_free char *names = string_list_join(&strays, ", ");
 	if (strays.count)
 		warn("other-interpreter",
-		     cure("to pack one with that interpreter, name it, as in --entry %s=%s/bin/%s",
+		     cure("to pack one with that interpreter, add it explicitly, as in --entry "
+			  "%s=%s/bin/%s",
 			  strays.items[0], form->given, strays.items[0]),
-		     "these scripts name an interpreter outside the environment, and are no "
-		     "entries: %.400s",
+		     "these scripts use an interpreter outside the environment, so the bundle "
+		     "cannot launch them: %.400s",
 		     names);
 }
 
@@ -94,7 +95,8 @@ int environment_make_plain(const struct form *form, struct request *plain, struc
 	list_commands(form, &resolver, &commands);
 	if (commands.count == 0)
 		return fail(err,
-			    cure("install a program in it, or make it anew if its Python is gone"),
+			    cure("install a program in the environment, or recreate it if its "
+				 "Python is gone"),
 			    "%s: the environment has no command in bin", form->given);
 
 	plain->whole_folder = form->given;

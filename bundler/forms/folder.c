@@ -45,8 +45,9 @@ int folder_make_plain(const struct form *form, struct request *plain, struct err
 	    (!form->real->folder ||
 	     host_path_is(form->real->text,
 			  HOST_SOFTWARE | HOST_USER_FOLDER | HOST_STATE | HOST_DEVICE)))
-		return fail(err, cure("name a program in it"),
-			    "%s: a folder of the system, not of one application", form->given);
+		return fail(err, cure("specify a program in it"),
+			    "%s: a system directory, not the directory of one application",
+			    form->given);
 	plain->whole_folder = form->given;
 	if (source_is_file(source_join(form->real, APP_RUN))) {
 		make_app_dir(form, plain);
@@ -61,9 +62,9 @@ int folder_make_plain(const struct form *form, struct request *plain, struct err
 	cleanup_vector source_path_list programs = { 0 };
 	list_programs(&resolver, form->real, &programs);
 	if (programs.count == 0 && plain->entries.count == 0)
-		return fail(err, cure("name a program, and give the folder to --add"),
-			    "%s: the folder has no " APP_RUN
-			    ", and no program at its top or in bin",
+		return fail(err, cure("specify a program, and pass the directory to --add"),
+			    "%s: the directory has no " APP_RUN
+			    ", and no program at its top level or in bin",
 			    form->given);
 	return form_choose_programs(form, form->real->name, &resolver, &programs, plain, err);
 }

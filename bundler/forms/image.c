@@ -58,7 +58,7 @@ static void add_path(struct image_form *form, const struct source_path *path, ui
 	if (source_is_folder(real) && size_of(real, limit) > limit)
 		warn("left-out-path",
 		     cure("if the program needs it, pack it with --add %s", path->text),
-		     "left out %s, which the image names but is large", path->text);
+		     "left out %s, which the image refers to but which is large", path->text);
 	else
 		string_list_add_once(&form->plain->additions, path->text);
 }
@@ -140,7 +140,8 @@ static void take_variable(struct image_form *form, const char *name, const char 
 	struct request *plain = form->plain;
 	if (text_equal(name, "HOME") || text_equal(name, "HOSTNAME") ||
 	    text_equal(name, "LD_PRELOAD")) {
-		warn_of_setting(name, value, "the caller's counts, unless you set it with --env");
+		warn_of_setting(name, value,
+				"the caller's value is used, unless you set one with --env");
 		return;
 	}
 	cleanup_vector string_list parts = { 0 };
@@ -173,8 +174,8 @@ static void warn_of_rest(const struct image_form *form, const struct image_setti
 {
 	static const char *const roots[] = { "", "root", "root:*", "0", "0:*", NULL };
 	if (form->working_folder->folder)
-		warn_of_setting("working folder", image->working_folder,
-				"the program starts in the caller's");
+		warn_of_setting("working directory", image->working_folder,
+				"the program starts in the caller's working directory");
 	if (!path_matches_any(image->user, roots))
 		warn_of_setting("user", image->user, "the program runs as the caller");
 	vector_each (volume, &image->volumes)
@@ -187,11 +188,11 @@ int image_make_plain(const struct source *source, const struct placement *placem
 {
 	const struct image_settings *image = source_image(source);
 	if (!image)
-		return fail(err, cure("name the PROGRAM to pack"),
-			    "only an image has an entry point, and --from names none");
+		return fail(err, cure("specify the PROGRAM to pack"),
+			    "only an image has an entry point, and no image was given with --from");
 	const string_list *first = image->entry_point.count ? &image->entry_point : &image->command;
 	if (first->count == 0 || !*first->items[0])
-		return fail(err, cure("name the PROGRAM to pack"),
+		return fail(err, cure("specify the PROGRAM to pack"),
 			    "the image has no entry point and no command");
 
 	struct image_form form = { .source = source,

@@ -144,7 +144,7 @@ int jar_make_plain(const struct form *form, struct request *plain, struct error 
 {
 	cleanup_free char *manifest = read_manifest(form->real);
 	if (!manifest)
-		return fail(err, cure("get a whole, readable copy"),
+		return fail(err, cure("get a complete, readable copy"),
 			    "%s: not a ZIP archive, or damaged", form->given);
 	join_lines(manifest);
 	cleanup_free char *main_class = attribute_of(manifest, "Main-Class: ");
@@ -152,7 +152,7 @@ int jar_make_plain(const struct form *form, struct request *plain, struct error 
 		return fail(
 			err,
 			cure("pack java, with --add for the jar and --arg for -cp and the class"),
-			"%s: its manifest names no Main-Class", form->given);
+			"%s: its manifest has no Main-Class", form->given);
 	plain->program = find_java(form->source, &plain->pool);
 	if (!plain->program)
 		return fail(err, cure("install a Java runtime, or set JAVA_HOME"),

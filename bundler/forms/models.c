@@ -30,12 +30,13 @@ void models_add_variables(const struct source *source, const struct placement *p
 		if (source_is_file(source_join(real, "token")))
 			warn("added-secret",
 			     cure("add only %s, or --exclude the file", model->text),
-			     "%s/token holds your access token, and is added with its folder",
+			     "%s/token contains your access token, and is packed with its "
+			     "directory",
 			     real->text);
 		if (cache && cache != model->folder)
 			warn("second-model-cache",
 			     cure("copy it to %s, and add it from there", cache->text),
-			     "%s will not be found by its name: it lies in a second cache",
+			     "%s will not be found by name, because it is in a second model cache",
 			     model->text);
 		cache = cache ?: model->folder;
 	}

@@ -28,7 +28,8 @@ int package_make_plain(const struct source *source, const struct unpacked_packag
 	cleanup_vector source_path_list programs = { 0 };
 	list_programs(&resolver, package, &programs);
 	if (programs.count == 0)
-		return fail(err, cure("name a program, and give this to --from or --package"),
+		return fail(err,
+			    cure("specify a program, and pass the package to --from or --package"),
 			    "%s: the package has no program", plain->program);
 
 	cleanup_free char *name = control_field(package->control ?: "", "Package");

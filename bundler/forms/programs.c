@@ -91,10 +91,10 @@ static int fail_to_choose(const struct form *form, const source_path_list *progr
 		vector_push(&names, (*program)->name);
 	cleanup_free char *list = string_list_join(&names, ", ");
 	return fail(err,
-		    cure("name the main one, as in --entry %s=%s", programs->items[0]->name,
+		    cure("specify the main one, as in --entry %s=%s", programs->items[0]->name,
 			 form_program_path(form, programs->items[0], plain)),
 		    "%s: the %s has several programs: %.400s", form->given,
-		    form->is_package ? "package" : "folder", list);
+		    form->is_package ? "package" : "directory", list);
 }
 
 int form_choose_programs(const struct form *form, const char *name, struct resolver *resolver,

@@ -114,7 +114,7 @@ int exclusions_check(const struct exclusions *exclusions, const struct request *
 			error_set(err, NO_CURE, "exclude = %s matches nothing", typed);
 			return request_blame(request, exclusion->given, err);
 		}
-		struct cure advice = cure("correct the pattern, or drop it");
+		struct cure advice = cure("correct the pattern, or remove it");
 		if (line)
 			warn("unused-exclude", advice, "%s: exclude = %s matches nothing",
 			     line->place, typed);

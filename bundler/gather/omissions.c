@@ -50,18 +50,20 @@ static void warn_of_path(const struct omission *omission)
 {
 	const char *path = omission->path->text;
 	if (omission->kind == OMITTED_SETTING)
-		warn("changed-setting", cure("if it holds no secret, pack it with --add %s", path),
+		warn("changed-setting",
+		     cure("if it contains no secret, pack it with --add %s", path),
 		     "left out %s, which was changed on this machine", path);
 	else if (omission->kind == OMITTED_PRIVATE)
-		warn("left-out-private", cure("if others may have it, pack it with --add %s", path),
-		     "left out %s, which may be private or your own", path);
+		warn("left-out-private",
+		     cure("if it is safe to share, pack it with --add %s", path),
+		     "left out %s, which may be private or your own file", path);
 	else if (omission->kind == OMITTED_COMPILER)
 		warn("left-out-program",
 		     cure("if the program uses %s, pack it with --add %s", omission->user, path),
 		     "left out the compiler that %s runs", omission->user);
 	else
 		warn("left-out-path", cure("if the program needs it, pack it with --add %s", path),
-		     "left out %s, which %s names", path, omission->holder->text);
+		     "left out %s, which %s refers to", path, omission->holder->text);
 }
 
 void omissions_warn(struct gathering *gathering)
@@ -86,11 +88,13 @@ void omissions_warn(struct gathering *gathering)
 	}
 	if (packages.count)
 		warn("left-out-package",
-		     cure("pack one that the program needs with, for example, --package %s",
+		     cure("if the program needs one, add it with, for example, --package %s",
 			  packages.example),
 		     "left out optional packages: %s", summary_text(&packages, &pool));
 	if (programs.count)
 		warn("left-out-program",
-		     cure("pack one that it needs with, for example, --add %s", programs.example),
-		     "left out programs that it may run: %s", summary_text(&programs, &pool));
+		     cure("if the program needs one, add it with, for example, --add %s",
+			  programs.example),
+		     "left out programs that the packed program may run: %s",
+		     summary_text(&programs, &pool));
 }

@@ -87,14 +87,14 @@ static bool is_earlier_output(const struct taking *taking, const struct source_p
 
 static void warn_of_privileges(const struct source_path *place, mode_t mode)
 {
-	const char *privilege = "set-id bit";
+	const char *privilege = "setuid/setgid bit";
 	if (!(mode & (S_ISUID | S_ISGID))) {
 		cleanup_fd int fd = source_open(place);
 		if (fgetxattr(fd, "security.capability", NULL, 0) <= 0)
 			return;
 		privilege = "file capabilities";
 	}
-	warn("privileges", cure("start the bundle with sudo if it needs them"),
+	warn("privileges", cure("run the bundle with sudo if the program needs those privileges"),
 	     "%s will run without its %s", place->text, privilege);
 }
 
@@ -129,7 +129,7 @@ static struct gathered_file *take_place(const struct taking *taking,
 	}
 	const struct source_status *status = source_status(place);
 	if (!can_be_packed(status->mode)) {
-		error_set(err, cure("name files and folders only"),
+		error_set(err, cure("specify only files and directories"),
 			  "%s is a device, socket or FIFO", place->text);
 		return NULL;
 	}

@@ -75,12 +75,12 @@ static void add_details(struct numbering *numbering, uint32_t index, const struc
 static int check_limits(const struct manifest *manifest, struct error *err)
 {
 	if (manifest->entries.count > MANIFEST_MAX_ENTRIES)
-		return fail(err, cure("leave some out with --exclude"),
-			    "%zu files are more than the %d that a bundle holds",
-			    manifest->entries.count, MANIFEST_MAX_ENTRIES);
+		return fail(err, cure("leave some files out with --exclude"),
+			    "%zu files exceed a bundle's limit of %d", manifest->entries.count,
+			    MANIFEST_MAX_ENTRIES);
 	if (manifest->tree_size > TREE_MAX_SIZE)
-		return fail(err, cure("leave some out with --exclude"),
-			    "%s are more than the %llu GiB that a bundle holds",
+		return fail(err, cure("leave some files out with --exclude"),
+			    "%s exceeds a bundle's limit of %llu GiB",
 			    text_size(manifest->tree_size).text, TREE_MAX_SIZE >> 30);
 	return 0;
 }

@@ -235,7 +235,7 @@ static void add_member(struct compiler *compiler, const struct schema *schema,
 		add_value(compiler, table, name, value);
 	else
 		warn("bad-package-file", NO_CURE,
-		     "passing over the key %s of the schema %s, which has no valid default", name,
+		     "skipping the key %s of the schema %s, which has no valid default", name,
 		     schema->id);
 }
 

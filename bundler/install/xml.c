@@ -77,8 +77,7 @@ const struct element *xml_read(const struct source_path *path, struct pool *pool
 	g_markup_parse_context_free(parser);
 	free(builder.open.items);
 	if (!is_read)
-		warn("bad-package-file", NO_CURE, "passing over %s: %s", path->text,
-		     error->message);
+		warn("bad-package-file", NO_CURE, "skipping %s: %s", path->text, error->message);
 	return is_read && file->children.count ? file->children.items[0] : &nothing;
 }
 

@@ -84,7 +84,8 @@ void bytecode_keep_valid(struct tree *tree)
 		warn("bytecode-time",
 		     cure("the bytecode will be used, so delete its __pycache__ if the file was "
 			  "edited"),
-		     "%s, and maybe more, has the size but not the time that its bytecode records",
+		     "%s (and maybe other files) has the size that its bytecode records, but a "
+		     "different modification time",
 		     doubtful);
 }
 

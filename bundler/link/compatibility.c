@@ -22,8 +22,9 @@ static int add_need(struct tree *tree, const struct unlisted_symbol *symbol,
 	struct tree_node *user = tree_of(tree, symbol->user->real);
 	const struct tree_node *provider = tree_of(tree, symbol->provider->real);
 	if (symbol->would_rebind || strchr(symbol->name, '/') || strlen(symbol->name) > NAME_MAX) {
-		warn("underlinked", cure("link it again with that library"),
-		     "%s uses %s of %s without listing it, and that cannot be repaired safely",
+		warn("underlinked", cure("relink it against that library"),
+		     "%s uses %s from %s without listing that library as a dependency, and this "
+		     "cannot be repaired safely",
 		     user->path, symbol->name, provider->path);
 		return 0;
 	}
@@ -40,7 +41,9 @@ static int add_need(struct tree *tree, const struct unlisted_symbol *symbol,
 	vector_push(added_needs, (struct added_need){ .user = symbol->user,
 						      .name = symbol->name,
 						      .provider = symbol->provider });
-	edits_describe(edits, "is initialised after %s, whose %s it uses without listing it",
+	edits_describe(edits,
+		       "is initialised after %s, whose %s it uses without listing that library as "
+		       "a dependency",
 		       provider->path, symbol->name);
 	report_last_edit(user);
 	return 0;
@@ -56,8 +59,9 @@ static int order_libraries(struct tree *tree, const struct process *process,
 			return -1;
 		if (!symbol->provider && symbol->user == process->program &&
 		    process->host_needs.count == 0)
-			warn("undefined-symbol", cure("name the folder of the right build with -L"),
-			     "no library defines %s, which %s needs", symbol->name,
+			warn("undefined-symbol",
+			     cure("add the directory of the right build with -L"),
+			     "no library defines %s, which %s requires", symbol->name,
 			     symbol->user->real->text);
 	}
 	return 0;
@@ -79,7 +83,7 @@ static void grant_executable_stack(struct tree *tree, const struct process *proc
 	struct tree_node *node = tree_of(tree, process->program->real);
 	struct edits *edits = tree_edits(tree, node);
 	edits_patch_number(edits, program->stack_flags_at, PF_R | PF_W | PF_X, 4);
-	edits_describe(edits, "has an executable stack, which %s wants",
+	edits_describe(edits, "has an executable stack, which %s requires",
 		       tree_of(tree, plugin->real)->path);
 	report_last_edit(node);
 }

@@ -182,8 +182,8 @@ static int meet_by_path(struct builder *builder, const struct requirement *requi
 {
 	const struct requirement *first = table_get(&builder->first_by_name, requirement->name);
 	if (first && first->file != requirement->file && requirement->at_start)
-		return fail(err, cure("rename one and link again"),
-			    "%s and %s are both needed at start under the name %s",
+		return fail(err, cure("rename one of them and relink"),
+			    "%s and %s are both required at start-up under the name %s",
 			    first->file->origin->place->text,
 			    requirement->file->origin->place->text, requirement->name);
 	if (first)

@@ -23,8 +23,8 @@ static void warn_of_outward_links(const struct tree *tree)
 		cleanup_vector source_path_list children = { 0 };
 		bool is_empty_folder = source_list(real, &children) == 0 && children.count == 0;
 		if (real && !is_empty_folder && !tree_of(tree, real))
-			warn("outward-link", cure("--add that if it is needed"),
-			     "the link %s leads to %s, which is not packed", (*link)->text,
+			warn("outward-link", cure("--add the target if the program needs it"),
+			     "the symlink %s points to %s, which is not packed", (*link)->text,
 			     real->text);
 	}
 }
@@ -59,7 +59,7 @@ static int make_files(struct tree *tree, struct error *err)
 
 static int add_menu_files(struct tree *tree, struct error *err)
 {
-	static const struct file_reason reason = { .text = "for the desktop's menu" };
+	static const struct file_reason reason = { .text = "for the desktop menu" };
 	cleanup_vector menu_file_list files = { 0 };
 	if (menu_list_files(tree->gathering, &tree->pool, &files, err) < 0)
 		return -1;
@@ -87,8 +87,8 @@ int link_gathering(const struct gathering *gathering, struct linked *linked, str
 	*linked = (struct linked){ 0 };
 	struct tree *tree = &linked->tree;
 	if (gathering->request->paths == PATHS_MOUNT && gathering->request->sandbox)
-		return fail(err, cure("drop one of the two"),
-			    "--paths mount does not work in the --sandbox");
+		return fail(err, cure("remove one of the two options"),
+			    "--paths mount does not work with --sandbox");
 	if (tree_init(tree, gathering, err) < 0 || make_files(tree, err) < 0)
 		return -1;
 	warn_of_outward_links(tree);

@@ -47,7 +47,7 @@ static void warn_if_unfinished(const struct installed_package *package)
 		warn("not-generated",
 		     cure("if the program fails, pack it from a system or an image where it is "
 			  "installed"),
-		     "the install script of %s runs %s, and what that makes is missing",
+		     "the install script of %s runs %s, whose output is missing from the bundle",
 		     package->id.name, package->passed_over);
 }
 

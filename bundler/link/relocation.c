@@ -52,9 +52,10 @@ static void move_in_file(struct tree *tree, struct tree_node *node, struct move 
 		node->data = pool_keep(&tree->pool, bytes);
 		bytes = NULL;
 	} else if (may_be_binary) {
-		warn("not-relocated", cure("--map the environment to a path that is no longer"),
-		     "%s holds the path %s, and %s does not fit there", place->text, move.from,
-		     move.to);
+		warn("not-relocated",
+		     cure("--map the environment to a path that is no longer than the original"),
+		     "%s contains the path %s, and %s does not fit in its place", place->text,
+		     move.from, move.to);
 	}
 }
 

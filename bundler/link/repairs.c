@@ -27,7 +27,7 @@ static int repair_object(struct tree *tree, const struct search_changes *changes
 		return fail_errno(err, cure("check its disk"), "cannot read %s",
 				  object->real->text);
 	if (!dynamic_section_repair(&image, depth, new_tag, tree_edits(tree, node)))
-		return fail(err, cure("link it again with all the libraries that it uses"),
+		return fail(err, cure("relink it against all the libraries that it uses"),
 			    "%s: its dynamic section has no room for a repair", object->real->text);
 	return 0;
 }

@@ -48,7 +48,7 @@ static const char *origin_text(const struct tree_node *node)
 {
 	if (node->origin)
 		return node->origin->place->text;
-	return node->type == ENTRY_FOLDER ? "a folder" : "a file of holdall's";
+	return node->type == ENTRY_FOLDER ? "a directory" : "one of holdall's own files";
 }
 
 static struct tree_node *insert(struct tree *tree, struct tree_node wanted, struct error *err);
@@ -73,13 +73,13 @@ static struct tree_node *insert(struct tree *tree, struct tree_node wanted, stru
 		return node;
 	if (node) {
 		error_set(err, cure("move one with --map, or --exclude it"),
-			  "%s and %s would both lie at %s in the bundle", origin_text(node),
+			  "%s and %s would both be at %s in the bundle", origin_text(node),
 			  origin_text(&wanted), wanted.path);
 		return NULL;
 	}
 	if (!manifest_path_is_plain(wanted.path + 1) ||
 	    (wanted.origin && path_under(wanted.path, "/" TREE_PRIVATE))) {
-		error_set(err, cure("give it another with --map"),
+		error_set(err, cure("move it to another path with --map"),
 			  "%s: this path is too long or reserved", wanted.path);
 		return NULL;
 	}

@@ -101,8 +101,9 @@ static bool binds_deeply(const struct gathering *gathering, const struct process
 static void warn_of(const struct source_path *file, const char *obstacle, const char *path)
 {
 	warn("unserved-paths",
-	     cure("pack with --paths mount, or with --paths library if it does not need that"),
-	     "%s %s, and will not find the packed %s by that path", file->name, obstacle, path);
+	     cure("pack with --paths mount, or with --paths library if the program does not use "
+		  "that path"),
+	     "%s %s, and will not find the packed %s at that path", file->name, obstacle, path);
 }
 
 static bool warn_of_program(const struct gathering *gathering, const struct process *process,

@@ -57,8 +57,8 @@ void variables_add(struct tree *tree, struct launch *launch)
 	const char *path = getenv("PYTHONPATH");
 	if (drops_path && path && *path && !request_sets_variable(gathering->request, "PYTHONPATH"))
 		warn("python-path",
-		     cure("if the program needs its modules, --add its folders and set it with "
-			  "--env"),
-		     "PYTHONPATH is set here, but a packed Python application ignores the "
-		     "caller's");
+		     cure("if the program needs those modules, --add their directories and set "
+			  "PYTHONPATH with --env"),
+		     "PYTHONPATH is set here, but a packed Python application ignores the caller's "
+		     "PYTHONPATH");
 }

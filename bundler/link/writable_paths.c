@@ -23,15 +23,17 @@ static int check(const struct tree *tree, const char *given, struct error *err)
 {
 	struct writable_path path = writable_path_find(tree, given);
 	if (!path.node)
-		return fail(err, cure("--add it too"), "--writable %s: it is not packed", given);
+		return fail(err, cure("pass it to --add too"),
+			    "--writable %s: this path is not packed", given);
 	if (!path.node->path[1])
-		return fail(err, cure("name the folder that the program writes to"),
-			    "--writable %s: the whole tree cannot be writable", given);
+		return fail(err, cure("specify the directory that the program writes to"),
+			    "--writable %s: the whole bundle cannot be writable", given);
 	if (!gathering_main_process(tree->gathering)->interpreter &&
 	    tree->gathering->request->paths != PATHS_MOUNT)
-		return fail(err, cure("pack it with --paths mount"),
-			    "--writable %s: a static program cannot be led to the user's copy",
-			    given);
+		return fail(
+			err, cure("pack it with --paths mount"),
+			"--writable %s: a static program cannot be redirected to the user's copy",
+			given);
 	return 0;
 }
 

@@ -69,12 +69,12 @@ static int rewrite_exec(const struct rewriting *rewriting, const char *group, st
 	int count;
 	cleanup(words_free) char **words = NULL;
 	if (!g_shell_parse_argv(read_text(rewriting, group, "Exec"), &count, &words, NULL))
-		return fail(err, cure("write one such as Exec=program %%F"),
-			    "it has no Exec line, or one with an open quote");
+		return fail(err, cure("add a line such as Exec=program %%F"),
+			    "it has no Exec line, or one with an unclosed quote");
 	int leading = count_leading_words(words, count);
 	const char *command = rewriting->find(rewriting->context, words[leading]);
 	if (!command)
-		return fail(err, NO_CURE, "it starts %s, which is not the bundle's",
+		return fail(err, NO_CURE, "it runs %s, which is not one of the bundle's programs",
 			    words[leading]);
 
 	cleanup_vector string_list line = { 0 };
@@ -125,13 +125,13 @@ static const char *name_of_icon(const char *icon, struct pool *pool)
 static int check_kind(const struct rewriting *rewriting, struct error *err)
 {
 	if (!g_key_file_has_group(rewriting->from, MAIN_GROUP))
-		return fail(err, cure("start it with that line, in just those letters"),
+		return fail(err, cure("start the file with exactly that line"),
 			    "it has no [" MAIN_GROUP "]");
 	const char *type = read_text(rewriting, MAIN_GROUP, "Type");
 	if (*type && strcasecmp(type, "Application") != 0)
 		return fail(err, cure("write Type=Application"), "its Type is %s", type);
 	if (!*read_text(rewriting, MAIN_GROUP, "Name"))
-		return fail(err, cure("write one such as Name=Editor, in UTF-8"),
+		return fail(err, cure("add a line such as Name=Editor, in UTF-8"),
 			    "it has no Name line");
 	return 0;
 }

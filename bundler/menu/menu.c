@@ -71,7 +71,7 @@ static int add_entry(struct menu_search *search, const struct source_path *origi
 {
 	cleanup_free char *text = source_read(origin, LONGEST_MENU_FILE, NULL);
 	if (!text)
-		return fail_errno(err, cure("name a " ENTRY_SUFFIX " file"), "cannot read it");
+		return fail_errno(err, cure("specify a " ENTRY_SUFFIX " file"), "cannot read it");
 	struct menu_entry *entry = pool_new(search->pool, struct menu_entry);
 	if (menu_entry_rewrite(text, find_command, search, search->pool, entry, err) < 0)
 		return -1;
@@ -93,7 +93,7 @@ static void add_own_entries(struct menu_search *search, const struct source_path
 		if (menu_search_owns(search, *origin) &&
 		    !exclusions_cover(&search->gathering->exclusions, source_place(*origin)) &&
 		    add_entry(search, *origin, &err) < 0)
-			debug("passed over the menu entry %s: %s", (*origin)->text, err.message);
+			debug("skipped the menu entry %s: %s", (*origin)->text, err.message);
 	}
 }
 
@@ -103,8 +103,9 @@ static int add_given_entry(struct menu_search *search, struct error *err)
 	const struct source_path *origin =
 		source_given(search->gathering->source, request->desktop);
 	if (!origin)
-		return fail(err, cure("give an absolute path"),
-			    "--desktop %s: the working directory is gone", request->desktop);
+		return fail(err, cure("use an absolute path"),
+			    "--desktop %s: the working directory no longer exists",
+			    request->desktop);
 	search->is_entry_certain = true;
 	/* It may lie in a folder named applications, or have such folders beside it. */
 	add_share(search, origin->folder, ".");

@@ -102,7 +102,7 @@ void menu_add_resources(const struct menu_search *search, const struct source_pa
 	/* A name alone may well be that of an icon which every theme has. */
 	if (*entry->icon_name && !add_entrys_icon(search, origin, entry) &&
 	    strchr(entry->icon, '/'))
-		warn("no-icon", cure("name a .png, .svg or .xpm file in its Icon line"),
+		warn("no-icon", cure("specify a .png, .svg or .xpm file in its Icon line"),
 		     "the menu entry %s gets no icon from %s", origin->text, entry->icon);
 	add_mime_lists(search, origin->folder, entry);
 	vector_each (share, &search->shares)

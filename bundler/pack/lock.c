@@ -115,7 +115,7 @@ static void compare_inputs(struct comparison *comparison, const locked_input_lis
 	vector_each (old, locked) {
 		const struct locked_input *input = table_get(&by_path, old->path);
 		if (!input)
-			note_file(comparison, old, "has left the bundle");
+			note_file(comparison, old, "has been removed from the bundle");
 		else if (strcasecmp(input->sha256, old->sha256) != 0)
 			note_file(comparison, input, "has changed");
 		table_add(&listed, old->path);
@@ -136,9 +136,9 @@ static const char *package_change(struct pool *pool, const struct difference *di
 	const char *name = difference->package;
 	const char *old = difference->locked_version, *new = difference->version;
 	if (old && new &&strcasecmp(old, new) != 0)
-		return pool_format(pool, "%s has gone from version %s to %s", name, old, new);
+		return pool_format(pool, "%s has changed from version %s to %s", name, old, new);
 	if (old && !new)
-		return pool_format(pool, "%s %s has left the bundle", name, old);
+		return pool_format(pool, "%s %s has been removed from the bundle", name, old);
 	if (new && !old)
 		return pool_format(pool, "%s %s is new", name, new);
 	return NULL;
@@ -154,8 +154,8 @@ static size_t describe(struct comparison *comparison, string_list *lines, const 
 	vector_each (item, &differences) {
 		const struct difference *difference = *item;
 		const char *change = package_change(pool, difference);
-		const char *name =
-			*difference->package ? difference->package : "files of no package";
+		const char *name = *difference->package ? difference->package :
+							  "files that belong to no package";
 		if (change || difference->files.count)
 			vector_push(lines, pool_format(pool, "%s:", change ?: name));
 		if (change) {
@@ -182,7 +182,8 @@ static int check_white_space(const char *path, const struct lock_file *lock,
 	vector_each (locked, &lock->inputs)
 		if (!table_get(&present, locked->path) &&
 		    (text_ends_with(locked->path, " ") || text_ends_with(locked->path, "\t")))
-			return fail(err, cure("remove the white space, unless the name had it"),
+			return fail(err,
+				    cure("remove the white space, unless it is part of the name"),
 				    "%s: '%s' ends in white space, and the bundle has no such file",
 				    path, locked->path);
 	return 0;

@@ -22,8 +22,8 @@ struct locking {
 
 static int fail_as_input(const char *output, const char *input, struct error *err)
 {
-	return fail(err, cure("choose another name with -o"), "%s: the output is the input %s",
-		    output, input);
+	return fail(err, cure("choose another name with -o"),
+		    "%s: the output would overwrite the input %s", output, input);
 }
 
 static int check_named_files(const struct gather_call *call, const char *output, struct error *err)
@@ -32,7 +32,7 @@ static int check_named_files(const struct gather_call *call, const char *output,
 	bool exists = call->earlier_output.st_ino != 0;
 	if (request->lock && (text_equal(request->lock, output) ||
 			      (exists && is_same_file(&call->earlier_lock, &call->earlier_output))))
-		return fail(err, cure("choose another name for one"),
+		return fail(err, cure("choose another name for one of them"),
 			    "%s is both the output and the lock file", output);
 	struct stat status;
 	vector_each (layer, &request->sources)
@@ -129,8 +129,8 @@ static int pack_program(const struct request *request, const struct locking *loc
 			table_put(&locked_paths, input->path, input->path);
 		call.locked_paths = &locked_paths;
 		warn("old-lock",
-		     cure("to renew it and take the program's data too, remove it and pack again"),
-		     "%s is from an earlier holdall, so only what it lists is packed",
+		     cure("to include the program's data too, remove the lock file and pack again"),
+		     "%s is from an earlier holdall, so only the files that it lists are packed",
 		     request->lock);
 	}
 	return run_stages(&call, locking, packed, err);
@@ -164,7 +164,7 @@ int pack(const struct request *request, struct packed *packed, struct error *err
 	    pack_program(&plain, &locking, packed, err) == 0)
 		return 0;
 	if (lock.release && !strstr(err->cure.text, request->lock))
-		error_add_cure(err, "to fetch other packages than those of %s, remove it",
+		error_add_cure(err, "to fetch packages other than those in %s, remove that file",
 			       request->lock);
 	return -1;
 }

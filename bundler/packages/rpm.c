@@ -113,8 +113,9 @@ static int copy_database(const struct source_path *folder, const char *to, struc
 		cleanup_fd int copy = original < 0 ? -1 : create_at(AT_FDCWD, path, 0600);
 		if (copy < 0 ||
 		    copy_bytes(original, copy, source_status(source_real(*file))->size) < 0)
-			return fail_errno(err, cure("check its mode, and the space in TMPDIR"),
-					  "cannot copy %s", (*file)->text);
+			return fail_errno(
+				err, cure("check its permissions, and the free space in TMPDIR"),
+				"cannot copy %s", (*file)->text);
 	}
 	return 0;
 }
@@ -125,8 +126,8 @@ static int query(struct database *database, const struct source_path *folder, st
 	if (scratch_open(&scratch, err) < 0 || copy_database(folder, scratch.path, err) < 0)
 		return -1;
 	if (strchr(scratch.path, '%'))
-		return fail(err, cure("set TMPDIR to another folder"),
-			    "rpm would take the %% in %s for a macro", scratch.path);
+		return fail(err, cure("set TMPDIR to another directory"),
+			    "rpm would treat the %% in %s as a macro", scratch.path);
 	const char *arguments[] = { "rpm",   "--dbpath",   scratch.path,    "--query",
 				    "--all", "--nodigest", "--nosignature", "--queryformat",
 				    format,  NULL };
@@ -136,7 +137,8 @@ static int query(struct database *database, const struct source_path *folder, st
 	cleanup_free char *complaints = NULL;
 	int status = child_run(&rpm, &complaints);
 	if (status < 0)
-		return fail_errno(err, cure("install rpm, which reads their database"),
+		return fail_errno(err,
+				  cure("install rpm, which is needed to read the package database"),
 				  "cannot run rpm");
 	if (status != 0)
 		return fail(err, cure("try a newer rpm"), "rpm cannot read %s (%.*s)", folder->text,
@@ -149,7 +151,7 @@ void rpm_read(struct database *database)
 	const struct source_path *folder = find_database(database->top);
 	struct error err;
 	if (folder && query(database, folder, &err) < 0) {
-		error_add_context(&err, "the files' packages are not known");
+		error_add_context(&err, "cannot tell which packages the files belong to");
 		warn_of_error("no-rpm", &err);
 	}
 }

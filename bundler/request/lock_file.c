@@ -163,7 +163,7 @@ int lock_file_write(const char *path, const struct lock_file *lock, struct error
 	FILE *out = must_exist(open_memstream(&text, &size));
 	print_lock(out, lock);
 	if (fclose(out) != 0 || replace_file(path, text, size, 0644) < 0)
-		return fail_errno(err, cure("choose another place"),
-				  "cannot write the lock file %s", path);
+		return fail_errno(err, cure("choose another path"), "cannot write the lock file %s",
+				  path);
 	return 0;
 }

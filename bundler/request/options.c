@@ -12,7 +12,9 @@
 
 static int require_text(const char *value, struct error *err)
 {
-	return *value ? 0 : fail(err, cure("give one, or drop the option"), "the value is empty");
+	return *value ? 0 :
+			fail(err, cure("specify a value, or remove the option"),
+			     "the value is empty");
 }
 
 static int append(string_list *list, const char *value, struct error *err)
@@ -119,8 +121,8 @@ static int add_host_library(struct request *request, const char *value, struct e
 		return fail(err, NO_CURE,
 			    "expected a library's name, such as libmpi.so.40, not a path");
 	if (path_matches_any(value, glibc_parts))
-		return fail(err, cure("drop the option"),
-			    "glibc works only as a whole, with its own loader");
+		return fail(err, cure("remove the option"),
+			    "glibc's libraries work only together and with their own loader");
 	string_list_add_once(&request->host_libraries, value);
 	return 0;
 }
@@ -135,7 +137,7 @@ static int set_level(struct request *request, const char *value, struct error *e
 			request->level = (enum level)i;
 			return 0;
 		}
-	return fail(err, cure("choose fast, default or small"), "no such level");
+	return fail(err, cure("choose fast, default or small"), "unknown compression level");
 }
 
 static int set_argv0(struct request *request, const char *value, struct error *err)
@@ -145,7 +147,7 @@ static int set_argv0(struct request *request, const char *value, struct error *e
 	else if (strcasecmp(value, "program") == 0)
 		request->argv0 = ARGV0_PROGRAM;
 	else
-		return fail(err, cure("choose caller or program"), "no such choice");
+		return fail(err, cure("choose caller or program"), "invalid value");
 	return 0;
 }
 
@@ -156,7 +158,7 @@ static int set_paths(struct request *request, const char *value, struct error *e
 	else if (strcasecmp(value, "mount") == 0)
 		request->paths = PATHS_MOUNT;
 	else
-		return fail(err, cure("choose library or mount"), "no such choice");
+		return fail(err, cure("choose library or mount"), "invalid value");
 	return 0;
 }
 
@@ -244,126 +246,126 @@ const struct request_option request_options[] = {
 	  .value_name = "FILE",
 	  .kind = VALUE_PATH,
 	  .set = set_output,
-	  .help = "where to write the bundle (default: ./NAME.holdall)" },
+	  .help = "write the bundle to FILE (default: ./NAME.holdall)" },
 	{ .name = "add",
 	  .value_name = "PATH",
 	  .kind = VALUE_PATH_OR_NAME,
 	  .set = add_addition,
-	  .help = "add a file, a folder, or a library by its soname" },
+	  .help = "add a file, a directory, or a library by its soname" },
 	{ .name = "package",
 	  .value_name = "NAME",
 	  .set = add_package,
-	  .help = "add a package, with what it depends on" },
+	  .help = "add a package and its dependencies" },
 	{ .name = "writable",
 	  .value_name = "PATH",
 	  .kind = VALUE_PATH,
 	  .set = add_writable_path,
-	  .help = "give each user a lasting copy of this packed file or folder" },
+	  .help = "give each user a persistent, writable copy of this packed path" },
 	{ .name = "map",
 	  .value_name = "SRC=DEST",
 	  .kind = VALUE_PATH,
 	  .set = add_map,
-	  .help = "pack what lies under SRC as if it lay under DEST" },
+	  .help = "pack the files under SRC as if they were under DEST" },
 	{ .name = "exclude",
 	  .value_name = "GLOB",
 	  .kind = VALUE_PATTERN,
 	  .set = add_exclusion,
-	  .help = "leave matching paths out" },
+	  .help = "leave out matching paths and everything under them" },
 	{ .name = "minimal",
 	  .set = set_minimal,
-	  .help = "take nothing by package: only libraries, and what rules name" },
+	  .help = "include only libraries and what rules add, not the package's other files" },
 	{ .name = "rules",
 	  .value_name = "FILE",
 	  .kind = VALUE_PATH,
 	  .set = add_rules,
-	  .help = "more rules, in the format of the built-in ones" },
+	  .help = "read more rules, in the format of the built-in ones" },
 	{ .name = "paths",
 	  .value_name = "HOW",
 	  .set = set_paths,
-	  .help = "serve packed paths by a preloaded library (the default) or by mount" },
+	  .help = "redirect original paths by a preloaded 'library' (default) or by 'mount'" },
 	{ .name = "library-dir",
 	  .letter = 'L',
 	  .value_name = "DIR",
 	  .kind = VALUE_PATH,
 	  .set = add_library_folder,
-	  .help = "search here first for libraries" },
+	  .help = "search this directory first for libraries" },
 	{ .name = "from",
 	  .value_name = "SOURCE",
 	  .kind = VALUE_PATH_OR_ADDRESS,
 	  .set = add_source,
-	  .help = "take files from a folder, archive, package or image, or debian:RELEASE" },
+	  .help = "read files from a directory, archive, package, image or debian:RELEASE" },
 	{ .name = "mirror",
 	  .value_name = "URL",
 	  .kind = VALUE_PATH_OR_ADDRESS,
 	  .set = add_mirror,
-	  .help = "fetch the release from this archive" },
+	  .help = "fetch packages from this mirror" },
 	{ .name = "keyring",
 	  .value_name = "FILE",
 	  .kind = VALUE_PATH,
 	  .set = add_keyring,
-	  .help = "also trust these keys to sign it" },
+	  .help = "also trust these keys to sign the mirror's index" },
 	{ .name = "tag",
 	  .value_name = "NAME",
 	  .set = set_tag,
-	  .help = "take the image with this tag" },
+	  .help = "use the image with this tag" },
 	{ .name = "platform",
 	  .value_name = "OS/ARCH",
 	  .set = set_platform,
-	  .help = "take the image for this platform, such as linux/arm64" },
+	  .help = "use the image for this platform, such as linux/arm64" },
 	{ .name = "host-lib",
 	  .value_name = "SONAME",
 	  .kind = VALUE_HOSTS_NAME,
 	  .set = add_host_library,
-	  .help = "always take this library from the host" },
+	  .help = "always load this library from the machine that runs the bundle" },
 	{ .name = "entry",
 	  .value_name = "NAME=PROGRAM",
 	  .kind = VALUE_NAMED_PROGRAM,
 	  .set = add_entry,
-	  .help = "one more program, for a link of that name" },
+	  .help = "add another program, which a symlink called NAME to the bundle runs" },
 	{ .name = "arg",
 	  .value_name = "ARG",
 	  .set = add_argument,
-	  .help = "put this before the caller's arguments" },
+	  .help = "pass this argument to the program, before the caller's arguments" },
 	{ .name = "argv0",
 	  .value_name = "WHOSE",
 	  .set = set_argv0,
-	  .help = "what the program gets as argv[0]: caller or program" },
+	  .help = "argv[0] is the name used by the 'caller', or the path of the 'program'" },
 	{ .name = "env",
 	  .value_name = "KEY=VALUE",
 	  .set = add_variable,
-	  .help = "set this variable" },
+	  .help = "set this environment variable for the program" },
 	{ .name = "desktop",
 	  .value_name = "FILE",
 	  .kind = VALUE_PATH,
 	  .set = set_desktop,
-	  .help = "the menu entry for --holdall-install, if not the package's own" },
+	  .help = "use this menu entry for --holdall-install instead of the package's own" },
 	{ .name = "trace",
 	  .set = set_trace,
-	  .help = "run it with the arguments after --, and add what it uses" },
+	  .help = "run the program with the arguments after --, and add the files it uses" },
 	{ .name = "slim",
 	  .set = set_slim,
-	  .help = "with --trace: leave out an environment's packages that the run never used" },
+	  .help = "with --trace, leave out an environment's packages that were never used" },
 	{ .name = "trace-arg", .value_name = "ARG", .set = add_trace_argument },
 	{ .name = "require-gpu",
 	  .set = set_require_gpu,
-	  .help = "refuse to start without a usable NVIDIA GPU" },
-	{ .name = "sandbox", .set = set_sandbox, .help = "the bundle confines itself" },
+	  .help = "make the bundle refuse to run without a usable NVIDIA GPU" },
+	{ .name = "sandbox",
+	  .set = set_sandbox,
+	  .help = "make the bundle run its program in a sandbox" },
 	{ .name = "allow",
 	  .value_name = "WHAT",
 	  .kind = VALUE_HOSTS_NAME,
 	  .set = add_grant,
-	  .help = "open that to " POLICY_WORDS },
+	  .help = "with --sandbox, give the program access to WHAT (see below)" },
 	{ .name = "lock",
 	  .value_name = "FILE",
 	  .kind = VALUE_PATH,
 	  .set = set_lock,
-	  .help = "record each input's hash, and from then on fail if one changes" },
+	  .help = "record each input's hash in FILE; later packs fail if an input changes" },
 	{ .name = "level",
 	  .value_name = "LEVEL",
 	  .set = set_level,
-	  .help = "compression: fast, default or small" },
-	{ .name = "json",
-	  .set = set_json,
-	  .help = "print the summary and the warnings for a script" },
+	  .help = "compression level: fast, default or small" },
+	{ .name = "json", .set = set_json, .help = "print the summary and the warnings as JSON" },
 	{ 0 },
 };

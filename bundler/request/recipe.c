@@ -72,7 +72,7 @@ static int check_hosts_name(const char *value, struct error *err)
 	if (path && mistake == TYPING_LIST && !strchr(path, '=') && !strstr(path, " /") &&
 	    !strstr(path, ",/"))
 		return 0;
-	return fail(err, NO_CURE, "no host will have that");
+	return fail(err, NO_CURE, "this value would match nothing on any host");
 }
 
 static int apply_value(struct request *request, const struct request_option *option,
@@ -103,7 +103,7 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	const struct recipe *recipe = context;
 	struct request *request = recipe->request;
 	if (!is_bundle_section(line->section))
-		return fail(err, cure("a recipe has only that one"),
+		return fail(err, cure("a recipe has only that section"),
 			    "'%s' is not in the section [bundle]", line->key);
 	const struct request_option *option = request_options;
 	while (option->name && strcasecmp(option->name, line->key) != 0)
@@ -111,8 +111,8 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	if (!option->name)
 		return fail_on_key(line->key, err);
 	if (text_equal(option->name, "program") && request->program)
-		return fail(err, cure("add further ones with 'entry = NAME=PROGRAM'"),
-			    "a second program");
+		return fail(err, cure("add other programs with 'entry = NAME=PROGRAM'"),
+			    "a recipe has only one main program");
 
 	const char *value = rebase(recipe, option->kind, line->value);
 	if (apply_value(request, option, value, err) < 0) {
@@ -144,8 +144,8 @@ int recipe_read(struct request *request, const char *path, struct error *err)
 	cleanup_free char *folder = realpath(*given_folder ? given_folder : ".", NULL);
 	cleanup_free char *here = realpath(".", NULL);
 	if (!folder || !here)
-		return fail_errno(err, cure("change to a folder that exists"),
-				  "cannot find the way to %s", path);
+		return fail_errno(err, cure("change to a directory that exists"),
+				  "cannot resolve the path of %s", path);
 
 	cleanup_free char *way = path_relative(here, folder);
 	bool starts_with_dots = text_equal(way, ".") || path_under(way, "..");
@@ -159,9 +159,9 @@ int recipe_read(struct request *request, const char *path, struct error *err)
 		return -1;
 	if (!request->program && request->sources.count == 0)
 		return fail(err, cure("add a line 'program = NAME' under [bundle]"),
-			    "%s names no program", path);
+			    "%s specifies no program", path);
 	if (request->trace_arguments.count && !request->trace)
 		warn("unused-trace-arg", NO_CURE,
-		     "%s has trace-arg, which only counts with 'trace = yes' or --trace", path);
+		     "%s has trace-arg, which applies only with 'trace = yes' or --trace", path);
 	return 0;
 }

@@ -16,7 +16,7 @@ static const struct {
 		/* Also the narrow one, the one of zero width, and a byte order mark; and in
 		   Latin-1. */
 		.patterns = { "*\u00a0*", "*\u202f*", "*\u200b*", "*\ufeff*", "\xa0*" },
-		.cause = "it holds a no-break space, as text from a web page often does",
+		.cause = "it contains a no-break space, as text from a web page often does",
 		.cure = "type the line again",
 	},
 	{
@@ -42,13 +42,13 @@ static const struct {
 		.mistake = TYPING_BRACES,
 		.patterns = { "{*,*}*", "*[!$]{*,*}*" },
 		.cause = "a recipe does not expand a list in braces",
-		.cure = "repeat the key for each",
+		.cure = "repeat the key for each value",
 	},
 	{
 		.mistake = TYPING_LIST,
 		.patterns = { "*[" TYPING_LIST_SEPARATORS "]*", "\\[*[*.]*]" },
 		.cause = "a line holds one value, not a list",
-		.cure = "repeat the key for each",
+		.cure = "repeat the key for each value",
 	},
 };
 
@@ -69,7 +69,7 @@ void typing_explain(enum typing_mistake mistake, struct error *err)
 		error_set(err, cure("%s", mistakes[i].cure), "%s (%s)", plain.message,
 			  mistakes[i].cause);
 		if (*plain.cure.text)
-			error_add_cure(err, "or else %s", plain.cure.text);
+			error_add_cure(err, "otherwise %s", plain.cure.text);
 		err->kind = plain.kind;
 		err->errnum = plain.errnum;
 	}

@@ -24,7 +24,7 @@ static void add_problem(const struct round *round, const struct object *requeste
 			struct problem problem)
 {
 	if (requester)
-		problem.message = format(round->process, "%s (needed by %s): %s", problem.name,
+		problem.message = format(round->process, "%s (required by %s): %s", problem.name,
 					 requester->real->text, problem.message);
 	else
 		problem.message = format(round->process, "%s: %s", problem.name, problem.message);
@@ -164,11 +164,12 @@ static void report_hosts_toolkit(const struct round *round, const struct object 
 		(struct problem){
 			.kind = PROBLEM_MISSING_LIBRARY,
 			.name = path->name,
-			.message = format(process,
-					  "only the host's GPU toolkit has it, and %s has its own",
-					  rival->text),
+			.message = format(
+				process,
+				"only the host's GPU toolkit has it, but %s has its own toolkit",
+				rival->text),
 			.cure = format(process,
-				       "install it there, or take the host's with --add %s",
+				       "install the library there, or use the host's with --add %s",
 				       path->text),
 			.is_in_hosts_toolkit = true,
 		});
@@ -187,18 +188,19 @@ static void report_missing(const struct round *round, const struct object *reque
 						format(process, "not found in %s", places);
 	if (search->passed_over)
 		cause = format(process, "%s (%s)", cause, search->passed_over);
-	add_problem(round, requester,
-		    (struct problem){
-			    .kind = PROBLEM_MISSING_LIBRARY,
-			    .name = name,
-			    .message = cause,
-			    .cure = format(process,
-					   "install it, fetch it with --from debian:auto, name its "
-					   "folder with -L, or leave it to "
-					   "the host with --host-lib %s",
-					   path_name(name)),
-			    .is_for_other_machine = search->met_other_machine,
-		    });
+	add_problem(
+		round, requester,
+		(struct problem){
+			.kind = PROBLEM_MISSING_LIBRARY,
+			.name = name,
+			.message = cause,
+			.cure = format(
+				process,
+				"install it, fetch it with --from debian:auto, add its directory "
+				"with -L, or load it from the host with --host-lib %s",
+				path_name(name)),
+			.is_for_other_machine = search->met_other_machine,
+		});
 }
 
 static const char *why_unloadable(const struct process *process, const struct elf_facts *elf)
@@ -227,8 +229,8 @@ static struct object *load_found(const struct round *round, const struct object 
 				    .name = name,
 				    .message = format(process, "found %s, but %s",
 						      search->path->text, cause),
-				    .cure = "replace that file, or name the folder of a good one "
-					    "with -L",
+				    .cure = "replace that file, or add the directory of a working "
+					    "copy with -L",
 			    });
 		return NULL;
 	}
@@ -312,7 +314,7 @@ static void check_versions(const struct round *round, const struct object *objec
 				.name = need->library,
 				.message = format(round->process, "%s lacks the symbol version %s",
 						  provider->path->text, need->version),
-				.cure = "name the folder of another build with -L, or fetch one "
+				.cure = "add the directory of another build with -L, or fetch one "
 					"with --from debian:auto",
 			});
 	}

@@ -58,7 +58,8 @@ int resolver_add_folder(struct resolver *resolver, const char *given, struct err
 	const struct source_path *real = source_real(source_given(resolver->source, given));
 	if (!source_is_folder(real)) {
 		error_set_errno(err, real ? ENOTDIR : errno,
-				cure("name a folder that holds libraries"), "-L %s", given);
+				cure("specify a directory that contains libraries"), "-L %s",
+				given);
 		return -1;
 	}
 	vector_push(&resolver->first_folders, real);

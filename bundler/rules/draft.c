@@ -52,7 +52,7 @@ static int check_typing(const char *value, struct error *err)
 	if (mistake != TYPING_NO_BREAK_SPACE && mistake != TYPING_COMMENT &&
 	    mistake != TYPING_QUOTES)
 		return 0;
-	error_set(err, NO_CURE, "%s cannot be meant", value);
+	error_set(err, NO_CURE, "%s would never match", value);
 	typing_explain(mistake, err);
 	return -1;
 }
@@ -61,7 +61,7 @@ static int read_expression(struct rule *rule, const char *value, struct error *e
 {
 	if (rule->has_file)
 		return fail(err, cure("join them with |, or start a rule of another name"),
-			    "the rule has an expression already");
+			    "the rule already has a 'file' expression");
 	int problem = regcomp(&rule->file, value, REG_EXTENDED);
 	if (problem) {
 		char description[200];
@@ -140,7 +140,8 @@ static int read_key(const struct draft *draft, enum rule_key key, struct rule *r
 	if (!last)
 		return 0;
 	if (!has_value) {
-		error_set(err, cure("give it one, or remove the line"), "it has no value");
+		error_set(err, cure("give the key a value, or remove the line"),
+			  "the key has no value");
 		return blame(draft, last, err);
 	}
 	return rule_check_key(rule, key, err) < 0 ? blame(draft, last, err) : 0;
@@ -153,7 +154,7 @@ static int require_one_of(const struct draft *draft, const char *what, enum rule
 		if (line->key >= first && line->key <= last)
 			return 0;
 	cleanup_free char *names = rule_key_names(first, last);
-	return fail(err, cure("give it one of %s", names), "%s:%d: the rule [%s] has no %s",
+	return fail(err, cure("add one of %s", names), "%s:%d: the rule [%s] has no %s",
 		    draft->file_name, draft->lines.items[0].number, draft->name, what);
 }
 

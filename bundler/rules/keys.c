@@ -66,7 +66,7 @@ static int check_template(const char *word, struct error *err)
 	bool is_known = true;
 	cleanup_free char *filled = template_fill(word, note_unknown_key, &is_known);
 	if (!is_known)
-		return fail(err, cure("a rule knows only ${LIB}"), "unknown ${KEY}");
+		return fail(err, cure("a rule can use only ${LIB}"), "unknown ${KEY}");
 	return 0;
 }
 
@@ -74,9 +74,9 @@ static int check_group(const struct rule *rule, size_t group, struct error *err)
 {
 	if (!rule->has_file)
 		return fail(err, cure("add 'file = EXPRESSION'"),
-			    "\\%zu is a group of 'file', which the rule lacks", group);
+			    "\\%zu refers to a group of 'file', but the rule has no 'file'", group);
 	if (group > rule->file.re_nsub)
-		return fail(err, cure("put the part that you mean in parentheses there"),
+		return fail(err, cure("put that part of the expression in parentheses"),
 			    "the expression of 'file' has no group %zu", group);
 	return 0;
 }
@@ -93,7 +93,7 @@ static int check_references(const struct rule *rule, enum rule_key key, const ch
 		if (at[1] == 'f' && !has_folder)
 			return fail(err,
 				    cure("give the rule a 'folder', and use \\f in its actions"),
-				    "\\f stands for nothing here");
+				    "\\f is not defined here");
 	}
 	return check_template(word, err);
 }
@@ -129,7 +129,7 @@ static int read_only(struct rule *rule, const char *word, struct error *err)
 	else
 		return fail(err,
 			    cure("choose static-programs, dynamic-programs or with-host-libraries"),
-			    "no such choice");
+			    "invalid value");
 	if (rule->programs != PROGRAMS_AND_LIBRARIES && rule->programs != programs)
 		return fail(err, cure("write a rule for each"),
 			    "no program is both static and dynamic");
@@ -148,7 +148,7 @@ static int read_driver(struct rule *rule, const char *word, struct error *err)
 		vector_push(&names, driver_kind_name(kind));
 	}
 	cleanup_free char *known = string_list_join(&names, ", ");
-	return fail(err, cure("the kinds are %s", known), "no such kind of driver");
+	return fail(err, cure("the kinds are %s", known), "unknown kind of driver");
 }
 
 static int read_setting_name(struct rule *rule, const char *word, struct error *err)
@@ -161,13 +161,14 @@ static int read_setting_name(struct rule *rule, const char *word, struct error *
 		}
 	}
 	return fail(err, cure("choose name-services, ldconfig, charsets or locales"),
-		    "no such setting");
+		    "unknown setting");
 }
 
 static int check_variable_name(const char *word, struct error *err)
 {
 	if (word[strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")])
-		return fail(err, NO_CURE, "expected redirect, or a variable such as SSL_CERT_FILE");
+		return fail(err, NO_CURE,
+			    "expected redirect, or an environment variable such as SSL_CERT_FILE");
 	return 0;
 }
 
@@ -190,13 +191,16 @@ static int check_word(const struct rule *rule, enum rule_key key, const char *wo
 		if (word[0] == '*')
 			return check_references(rule, key, word, err);
 		if (word[0] != '/' && !starts_with_reference(word))
-			return fail(err, cure("start it with */"), "the pattern can match no path");
+			return fail(err, cure("start it with */"),
+				    "the pattern cannot match any path");
 		break;
 	case RULE_LIBRARY:
 		if (strpbrk(word, "/\\"))
 			break;
 		if (strpbrk(word, "*?[{"))
-			return fail(err, cure("write it in full, or give the pattern a folder"),
+			return fail(err,
+				    cure("write the soname in full, or put a directory before the "
+					 "pattern"),
 				    "a soname cannot be a pattern");
 		return 0;
 	case RULE_HIDE:
@@ -206,7 +210,7 @@ static int check_word(const struct rule *rule, enum rule_key key, const char *wo
 	case RULE_PREFER_HOST:
 		if (rule->words[key].count && (word[0] != '/' || strpbrk(word, "\\{*")))
 			return fail(err, cure("write it in full"),
-				    "a path of the host must be plain and absolute");
+				    "a path on the host must be absolute and not a pattern");
 		break;
 	default:
 		break;
@@ -217,7 +221,7 @@ static int check_word(const struct rule *rule, enum rule_key key, const char *wo
 int rule_add_word(struct rule *rule, enum rule_key key, const char *word, struct error *err)
 {
 	if (key != RULE_ARG && text_ends_with(word, ","))
-		return fail(err, cure("separate words with spaces alone"), "it ends in a comma");
+		return fail(err, cure("separate words with spaces only"), "it ends in a comma");
 	if (key == RULE_ONLY)
 		return read_only(rule, word, err);
 	if (key == RULE_DRIVER)
@@ -239,14 +243,14 @@ int rule_check_key(const struct rule *rule, enum rule_key key, struct error *err
 		bool takes_folder = text_equal(words->items[0], "charsets") ||
 				    text_equal(words->items[0], "locales");
 		if (takes_folder && words->count == 1)
-			return fail(err, cure("name one after it"), "%s needs a folder",
+			return fail(err, cure("specify one after it"), "%s requires a directory",
 				    words->items[0]);
 		if (!takes_folder && words->count > 1)
-			return fail(err, cure("remove the rest"), "%s takes no folder",
+			return fail(err, cure("remove the rest"), "%s takes no directory",
 				    words->items[0]);
 	}
 	if (key == RULE_PREFER_HOST && words->count < 2)
-		return fail(err, NO_CURE, "expected a packed file, and then paths of the host");
+		return fail(err, NO_CURE, "expected a packed file, followed by paths on the host");
 	if (key == RULE_EXPECT && (words->count == 0 || !rule->warning))
 		return fail(err, NO_CURE, "expected 'PATTERN... : WARNING'");
 	return 0;

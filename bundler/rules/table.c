@@ -39,7 +39,7 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	struct reading *reading = context;
 	if (!*line->section)
 		return fail(err, cure("start a rule with its name, such as [Lua's modules]"),
-			    "'%s' is in no rule", line->key);
+			    "'%s' is outside any rule", line->key);
 	bool continues = reading->drafts.count &&
 			 text_equal((*vector_last(&reading->drafts))->name, line->section);
 	if (!continues && start_draft(reading, line->section, err) < 0)
@@ -60,7 +60,7 @@ static int read_rules(struct rule_table *table, FILE *file, const char *name, st
 	if (reading->drafts.count == 0)
 		return fail(err,
 			    cure("write a [name], and under it one 'key = value' on each line"),
-			    "%s holds no rule", name);
+			    "%s contains no rule", name);
 
 	vector_each (draft, &reading->drafts) {
 		struct rule *rule = pool_new(&table->pool, struct rule);

@@ -9,8 +9,8 @@ void archive_close(struct archive **archive)
 
 int archive_fail(struct archive *archive, struct error *err)
 {
-	return fail(err, cure("get a whole tar, cpio, zip, .deb or .rpm file"),
-		    "it is damaged, or no archive that holdall reads (%s)",
+	return fail(err, cure("get a complete tar, cpio, zip, .deb or .rpm file"),
+		    "it is damaged, or is not an archive that holdall can read (%s)",
 		    archive_error_string(archive) ?: "no detail");
 }
 

@@ -81,7 +81,7 @@ static int take_step(const struct step *step, struct error *err)
 		return namespace_bind(step->mounted, step->path, 0, err);
 	int result =
 		step->link_text ? symlink(step->link_text, step->path) : mkdir(step->path, 0755);
-	return result < 0 ? fail_errno(err, NO_CURE, "cannot make %s", step->path) : 0;
+	return result < 0 ? fail_errno(err, NO_CURE, "cannot create %s", step->path) : 0;
 }
 
 int source_enter(const struct source *source, struct error *err)
@@ -93,11 +93,12 @@ int source_enter(const struct source *source, struct error *err)
 	plan_root(source, &pool, &steps);
 
 	if (namespace_unshare_mounts(err) < 0 || namespace_enter_empty_root(OLD_ROOT, err) < 0) {
-		error_add_context(err, "--trace with --from needs user namespaces");
-		return fail_with_cure(err, "use sudo, or name the files with --add");
+		error_add_context(err, "--trace with --from requires user namespaces");
+		return fail_with_cure(err, "use sudo, or specify the files with --add");
 	}
 	vector_each (step, &steps)
 		if (take_step(step, err) < 0)
-			return fail_with_cure(err, "name the files with --add instead of --trace");
+			return fail_with_cure(
+				err, "specify the files with --add instead of using --trace");
 	return 0;
 }

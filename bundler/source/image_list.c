@@ -43,7 +43,7 @@ const struct source_path *image_find_part(const struct image_store *store, struc
 					  struct error *err)
 {
 	if (!has_part(store, part.name)) {
-		error_set(err, SAVE_AGAIN, "the image lacks its part %s",
+		error_set(err, SAVE_AGAIN, "the image is missing its part %s",
 			  *part.name ? part.name : "with no name");
 		return NULL;
 	}
@@ -228,7 +228,7 @@ static void warn_of_other_tags(const struct listing *listing, const struct candi
 			continue;
 		warn("several-images",
 		     cure("choose with --tag among %.1500s", list_titles(listing)),
-		     "there are several images, and %s is taken",
+		     "there are several images, so using %s",
 		     title_of(&listing->store->pool, chosen));
 		return;
 	}

@@ -17,8 +17,8 @@
 
 #define WHITEOUT ".wh."
 #define OPAQUE WHITEOUT WHITEOUT ".opq"
-#define NO_SPACE_CURE cure("set TMPDIR to a folder with more space")
-#define BAD_ENTRY_CURE cure("check the archive, and the space in TMPDIR")
+#define NO_SPACE_CURE cure("set TMPDIR to a directory with more space")
+#define BAD_ENTRY_CURE cure("check the archive, and the free space in TMPDIR")
 
 /* Against decompression bombs. Real software shrinks to a tenth at best. */
 enum { MAX_EXPANSION = 200, FREE_ALLOWANCE = 1 << 30 };
@@ -49,7 +49,8 @@ static char *place_of(struct layer *layer, const char *name, struct error *err)
 	cleanup_free char *folder = path_folder(path);
 	cleanup_free char *real = root_find_folder(layer->root, folder, true);
 	if (!real) {
-		error_set_errno(err, errno, BAD_ENTRY_CURE, "cannot make the folder of '%s'", name);
+		error_set_errno(err, errno, BAD_ENTRY_CURE, "cannot create the directory for '%s'",
+				name);
 		return NULL;
 	}
 	return path_join(real, path_name(path));
@@ -64,8 +65,10 @@ static int write_content(struct layer *layer, struct archive *archive, struct ar
 	int status;
 	while ((status = archive_read_data_block(archive, &block, &size, &offset)) == ARCHIVE_OK) {
 		if (size > layer->bytes_left)
-			return fail(err, cure("if you trust it, unpack it and name the folder"),
-				    "it unpacks to over %d times its size", MAX_EXPANSION);
+			return fail(
+				err,
+				cure("if you trust the archive, unpack it and pass the directory"),
+				"it unpacks to over %d times its size", MAX_EXPANSION);
 		layer->bytes_left -= size;
 		if (write_exactly(fd, block, size, (uint64_t)offset) < 0)
 			return fail_errno(err, NO_SPACE_CURE, "cannot unpack it");
@@ -183,7 +186,7 @@ static int apply_whiteout(struct layer *layer, const char *entry_name, struct er
 	const char *name = path_name(entry_name) + strlen(WHITEOUT);
 	if (!is_opaque && !manifest_path_is_plain(name))
 		return fail(err, cure("do not trust this image"),
-			    "a whiteout points outside its folder");
+			    "a whiteout points outside its directory");
 	if (is_opaque &&
 	    make_way_for_folder(layer, pool_keep(&pool, path_folder(entry_name)), err) < 0)
 		return -1;
@@ -213,8 +216,8 @@ static int take_entry(struct layer *layer, struct archive *archive, struct archi
 		      struct error *err)
 {
 	if (++layer->entries > 2 * MANIFEST_MAX_ENTRIES)
-		return fail(err, cure("unpack it and name the folder"), "it has over %d entries",
-			    MANIFEST_MAX_ENTRIES);
+		return fail(err, cure("unpack the archive and pass the directory"),
+			    "it has over %d entries", MANIFEST_MAX_ENTRIES);
 	const char *name = archive_entry_pathname(entry);
 	if (!name)
 		return fail(err, cure("do not trust this file"), "one of its entries has no name");
@@ -253,8 +256,8 @@ static int take_deb(struct layer *layer, struct archive *deb, struct archive_ent
 {
 	while (!text_after(archive_entry_pathname(entry) ?: "", "data.tar"))
 		if (archive_read_next_header(deb, &entry) != ARCHIVE_OK)
-			return fail(err, cure("get a whole copy"),
-				    "it is a truncated .deb, or none");
+			return fail(err, cure("get a complete copy"),
+				    "it is a truncated .deb, or not a .deb at all");
 	layer->entries++;
 	cleanup(archive_close) struct archive *data = archive_open_member(deb, err);
 	return data ? take_entries(layer, data, err) : -1;

@@ -40,8 +40,9 @@ const struct source_path *source_find_program(const struct source *source, const
 		/* pyenv and the like put scripts there that only work on this machine. */
 		if (!text_ends_with(*folder, "/shims"))
 			return path;
-		warn("version-manager", cure("name the real program to pack that one"),
-		     "passing over %s, a version manager's stand-in", path->text);
+		warn("version-manager",
+		     cure("to pack the program behind it, pass that program's path"),
+		     "skipping %s, which is a version manager's wrapper", path->text);
 	}
 	return NULL;
 }
@@ -54,8 +55,8 @@ const struct source_path *source_locate_program(const struct source *source, con
 	if (path)
 		return path;
 	if (is_name && !source_is_host(source)) {
-		error_set(err, cure("give its path there, or ./%s for a file at hand", given),
-			  "%s: not found in the root's program folders", given);
+		error_set(err, cure("pass its path in that root, or ./%s for a local file", given),
+			  "%s: not found in the program directories of the --from root", given);
 		return NULL;
 	}
 
@@ -64,8 +65,8 @@ const struct source_path *source_locate_program(const struct source *source, con
 	if (source_real(path))
 		return given[0] == '/' ? path : source_place(path);
 	if (is_name)
-		error_set(err, cure("install it, or give its path"),
-			  "%s: not found on PATH or in this folder", given);
+		error_set(err, cure("install it, or pass its path"),
+			  "%s: not found on PATH or in the working directory", given);
 	else
 		error_set_errno(err, errno, cure("check the path"), "%s", given);
 	return NULL;

@@ -16,7 +16,7 @@ int root_open_empty(struct root *root, struct error *err)
 		return -1;
 	root->path = path_join(root->scratch.path, "root");
 	if (mkdir(root->path, 0755) < 0)
-		return fail_errno(err, cure("free some space"), "cannot make %s", root->path);
+		return fail_errno(err, cure("free some space"), "cannot create %s", root->path);
 	return 0;
 }
 
@@ -28,7 +28,7 @@ static int add_layer(struct root *root, const char *layer, const struct layer_op
 	if (!path || stat(path, &status) < 0 || access(path, R_OK) < 0)
 		return fail_errno(err, cure("check the path"), "cannot read it");
 	if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
-		return fail(err, cure("save it to a file first"), "not a file or a folder");
+		return fail(err, cure("save it to a file first"), "not a file or a directory");
 	if (options->checked_folder && path_under(path, options->checked_folder))
 		return layer_apply(root, path, LAYER_CHECKED_FILES, err);
 	if (container_image_recognise(path))

@@ -150,7 +150,8 @@ static int add_child(struct root *root, const char *place, const char *target, s
 	if (existing)
 		return root_add_folder(root, existing, target, err);
 	if (add_reference(root, place, target) < 0)
-		return fail_errno(err, cure("check the space in TMPDIR"), "cannot add %s", target);
+		return fail_errno(err, cure("check the free space in TMPDIR"), "cannot add %s",
+				  target);
 	return 0;
 }
 

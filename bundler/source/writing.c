@@ -24,8 +24,8 @@ static char *clear_place(struct source *source, const char *path)
 
 static int fail_to_write(const char *path, struct error *err)
 {
-	return fail_errno(err, cure("check the packages, and the space in TMPDIR"),
-			  "cannot make %s in the root", path);
+	return fail_errno(err, cure("check the packages, and the free space in TMPDIR"),
+			  "cannot create %s in the root", path);
 }
 
 int source_write_file(struct source *source, const char *path, const void *data, size_t size,
@@ -69,6 +69,6 @@ int source_move_root(struct source *source, const char *folder, struct error *er
 			return -1;
 	}
 	if (rename(source->root.path, folder) < 0)
-		return fail_errno(err, cure("name a new folder"), "cannot make %s", folder);
+		return fail_errno(err, cure("specify a new directory"), "cannot create %s", folder);
 	return 0;
 }

@@ -237,7 +237,8 @@ _Noreturn static void become_program(const struct trace_call *call, int go_fd, i
 	if (read(go_fd, &(char){ 0 }, 1) != 1)
 		_exit(EXIT_FAILURE);
 	if (call->stops_only_for_files && file_calls_trap() < 0) {
-		error_set_errno(&err, errno, cure("allow seccomp filters"), "cannot trace here");
+		error_set_errno(&err, errno, cure("allow seccomp filters"),
+				"cannot trace programs on this system");
 	} else if (!call->prepare || call->prepare(call->context, &err) == 0) {
 		execv(call->path, call->arguments);
 		error_set_errno(&err, errno, cure("make it executable, or see 'holdall doctor'"),
@@ -255,7 +256,8 @@ static int start_and_follow(struct tracing *tracing, struct error *err)
 	cleanup_fd int go_in = go[0], go_out = go[1], errors_in = errors[0], errors_out = errors[1];
 	tracing->first = has_pipes ? fork() : -1;
 	if (tracing->first < 0)
-		return fail_errno(err, cure("raise the limits"), "cannot start a process");
+		return fail_errno(err, cure("raise the resource limits (ulimit)"),
+				  "cannot start a process");
 	if (tracing->first == 0) {
 		close(go_out);
 		become_program(tracing->call, go_in, errors_out);
@@ -269,7 +271,7 @@ static int start_and_follow(struct tracing *tracing, struct error *err)
 		options |= PTRACE_O_TRACESECCOMP;
 	if (ptrace(PTRACE_SEIZE, tracing->first, 0, options) < 0 || write(go_out, "", 1) != 1) {
 		error_set_errno(err, errno, cure("allow ptrace, or use --add instead"),
-				"cannot trace here");
+				"cannot trace programs on this system");
 		kill(tracing->first, SIGKILL);
 		waitpid(tracing->first, NULL, 0);
 		return -1;
@@ -299,7 +301,8 @@ int tracer_run(const struct trace_call *call, int *status, struct error *err)
 	fflush(NULL);
 	int failure = pthread_create(&thread, NULL, trace, &tracing);
 	if (failure) {
-		error_set_errno(err, failure, cure("raise the limits"), "cannot start a thread");
+		error_set_errno(err, failure, cure("raise the resource limits (ulimit)"),
+				"cannot start a thread");
 		return -1;
 	}
 	pthread_join(thread, NULL);

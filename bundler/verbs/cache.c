@@ -12,14 +12,17 @@ enum { DAY = 24 * 60 * 60, MAX_DAYS = 100000 };
 
 static const char help[] =
 	"Usage: holdall cache list | gc [--older-than DAYS] | clear\n\n"
-	"Bundles unpack themselves into a cache at their first start, and pack keeps the\n"
-	"packages that it fetches there.\n\n"
-	"  list    show each tree, its size and its last use\n"
-	"  gc      remove leftovers, and trees and downloads not used for DAYS days (default 30)\n"
-	"  clear   remove every tree and every download\n\n"
-	"A tree that a program is running from is always kept. This acts on HOLDALL_CACHE\n"
-	"if that is set, and otherwise on all of the user's default places.\n\n"
-	"Example:\n  holdall cache gc --older-than 7\n";
+	"Manages the cache. A bundle unpacks itself into the cache on its first run, and pack\n"
+	"keeps the packages that it downloads there.\n\n"
+	"  list    show each unpacked bundle with its size and when it was last used\n"
+	"  gc      remove leftovers, and the unpacked bundles and downloads that were not used "
+	"for\n"
+	"          DAYS days (default 30)\n"
+	"  clear   remove all unpacked bundles and downloads\n\n"
+	"The files of a running program are always kept. If HOLDALL_CACHE is set, only that\n"
+	"directory is affected; otherwise all of your default cache locations are.\n\n"
+	"Example:\n"
+	"  holdall cache gc --older-than 7\n";
 
 struct tally {
 	size_t trees;
@@ -34,7 +37,7 @@ static void list_trees(const tree_list *trees, struct tally *tally)
 {
 	vector_each (tree, trees) {
 		if (tally->trees++ == 0)
-			printf("%-20s %9s  %-16s  %s\n", "NAME", "SIZE", "LAST USED", "TREE");
+			printf("%-20s %9s  %-16s  %s\n", "NAME", "SIZE", "LAST USED", "DIRECTORY");
 		char when[32] = "in use";
 		if (!cache_tree_in_use(tree))
 			strftime(when, sizeof when, "%F %R",
@@ -94,8 +97,8 @@ static int act(bool only_list, long days, struct error *err)
 	if (tally.has_failed)
 		return STATUS_FAILED;
 	if (!only_list)
-		printf("trees removed: %zu (%s); unfinished ones removed: %zu; kept because in "
-		       "use: %zu\n",
+		printf("unpacked bundles removed: %zu (%s); unfinished ones removed: %zu; kept "
+		       "because in use: %zu\n",
 		       tally.trees, text_size(tally.size).text, tally.unfinished, tally.in_use);
 	else if (tally.trees == 0 && tally.downloads == 0)
 		puts("the cache is empty");
@@ -128,7 +131,8 @@ static int run(int argc, char **argv, struct error *err)
 	long days = age ? strtol(age, &end, 10) : CACHE_KEPT_DAYS;
 	if (age && (!text_equal(action, "gc") || !*age || *end || days < 0 || days > MAX_DAYS)) {
 		error_set(err, NO_CURE,
-			  "--older-than %s: it takes a whole number of days, and goes with gc",
+			  "--older-than %s: the option takes a whole number of days, and applies "
+			  "only to gc",
 			  age);
 		return STATUS_WRONG_CALL;
 	}
@@ -142,6 +146,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_cache = {
 	.name = "cache",
-	.summary = "list or remove the trees that bundles have unpacked",
+	.summary = "list or remove unpacked bundles and downloaded packages",
 	.run = run,
 };

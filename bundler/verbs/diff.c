@@ -8,11 +8,12 @@
 
 static const char help[] =
 	"Usage: holdall diff OLD NEW [--json] [-o PATCH]\n\n"
-	"Shows which settings, packages and files were added, removed or changed from one bundle\n"
-	"to another. It exits 0 whether or not they differ. Nothing in them is run.\n\n"
+	"Shows which settings, packages and files were added, removed or changed between two\n"
+	"bundles. Runs neither bundle, and exits with 0 whether or not they differ.\n\n"
 	"  -o, --output PATCH   also write a patch that turns OLD into NEW\n"
-	"  --json               print it for a script\n\n"
-	"Example:\n  holdall diff app-1.holdall app-2.holdall -o 1-to-2.patch\n";
+	"      --json           print the differences as JSON\n\n"
+	"Example:\n"
+	"  holdall diff app-1.holdall app-2.holdall -o 1-to-2.patch\n";
 
 static int load(const char *path, const char *patch, struct bundle *bundle, struct error *err)
 {
@@ -22,7 +23,7 @@ static int load(const char *path, const char *patch, struct bundle *bundle, stru
 		return 0;
 	if (is_file_at(bundle->fd, patch))
 		return fail(err, cure("choose another name with -o"),
-			    "%s: the output is the input %s", patch, path);
+			    "%s: the output would overwrite the input %s", patch, path);
 	/* Otherwise only the receiver would find out. */
 	return bundle_verify_bytes(bundle, err) < 0 ? fail_in(err, "%s", path) : 0;
 }
@@ -32,7 +33,8 @@ static void warn_of_other_signer(const struct changes *changes)
 	vector_each (change, &changes->settings)
 		if (change->old && text_equal(change->old->kind, "signer"))
 			warn("other-signer",
-			     cure("sign the new one with the same key, and make the patch again"),
+			     cure("sign the new bundle with the same key, and create the patch "
+				  "again"),
 			     "the old bundle is signed, so it will refuse this patch");
 }
 

@@ -9,13 +9,15 @@
 
 static const char help[] =
 	"Usage: holdall doctor FILE [-L DIR]... [--from SOURCE]... [--json]\n\n"
-	"Says why a program, library, script or bundle will not start here, and the cure.\n"
-	"Nothing is run. Exits 1 if it finds an error.\n\n"
-	"  -L, --library-dir DIR   search here first for libraries\n"
-	"      --from SOURCE       look in this root instead of the host, as pack does\n"
-	"      --mirror URL, --keyring FILE   as for pack\n"
-	"      --json              print the findings for scripts\n\n"
-	"Example:\n  holdall doctor ./old-tool\n";
+	"Explains why a program, library, script or bundle will not run on this machine, and\n"
+	"how to fix that. Does not run FILE. Exits with 1 if it finds an error.\n\n"
+	"  -L, --library-dir DIR   search this directory first for libraries\n"
+	"      --from SOURCE       read files from SOURCE instead of this machine, as pack does\n"
+	"      --mirror URL        fetch packages from this mirror\n"
+	"      --keyring FILE      also trust these keys to sign the mirror's index\n"
+	"      --json              print the findings as JSON\n\n"
+	"Example:\n"
+	"  holdall doctor ./old-tool\n";
 
 static void print_json(const struct findings *findings)
 {
@@ -120,6 +122,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_doctor = {
 	.name = "doctor",
-	.summary = "say why a program or bundle will not start here",
+	.summary = "explain why a program or bundle will not run on this machine",
 	.run = run,
 };

@@ -7,10 +7,11 @@
 
 static const char help[] =
 	"Usage: holdall export BUNDLE -o FILE\n\n"
-	"Writes an OCI image archive that starts the program with nothing left to unpack.\n\n"
-	"  -o, --output FILE   where to write it\n\n"
-	"Example:\n  holdall export jq.holdall -o jq.tar && apptainer run oci-archive:jq.tar "
-	"--version\n";
+	"Writes the bundle as an OCI image archive, for a container runtime. The files in the\n"
+	"image are already unpacked.\n\n"
+	"  -o, --output FILE   write the image to FILE\n\n"
+	"Example:\n"
+	"  holdall export jq.holdall -o jq.tar && apptainer run oci-archive:jq.tar -n '6 * 7'\n";
 
 static int export(const char *path, const char *image, struct error *err)
 {
@@ -19,7 +20,7 @@ static int export(const char *path, const char *image, struct error *err)
 		return fail_in(err, "%s", path);
 	if (is_file_at(bundle.fd, image))
 		return fail(err, cure("choose another name with -o"),
-			    "%s: the output is the bundle itself", image);
+			    "%s: the output would overwrite the bundle itself", image);
 	cleanup(output_close) struct output output;
 	if (output_open(&output, image, ELSEWHERE_WITH_OPTION, err) < 0)
 		return -1;
@@ -45,6 +46,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_export = {
 	.name = "export",
-	.summary = "write a bundle as an OCI image",
+	.summary = "write a bundle as an OCI container image",
 	.run = run,
 };

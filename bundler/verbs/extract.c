@@ -4,9 +4,10 @@
 
 static const char help[] =
 	"Usage: holdall extract BUNDLE DIR\n\n"
-	"Writes the bundle's files into DIR, which must be new or empty. The tree is\n"
-	"writable, and DIR/run starts the program, also after DIR has been moved.\n\n"
-	"Example:\n  holdall extract jq.holdall jq-tree && jq-tree/run --version\n";
+	"Unpacks the bundle into DIR, which must be new or empty. The files are writable.\n"
+	"DIR/run launches the program, even after DIR has been moved.\n\n"
+	"Example:\n"
+	"  holdall extract jq.holdall jq-files && jq-files/run -n '6 * 7'\n";
 
 static int run(int argc, char **argv, struct error *err)
 {
@@ -29,6 +30,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_extract = {
 	.name = "extract",
-	.summary = "write a bundle out as a tree of files",
+	.summary = "unpack a bundle into a directory",
 	.run = run,
 };

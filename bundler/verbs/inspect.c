@@ -9,17 +9,20 @@
 
 static const char help[] =
 	"Usage: holdall inspect BUNDLE [--json|--sbom]\n\n"
-	"Shows what is in a bundle, why, and what the host must supply. Nothing in it is run.\n\n"
-	"  --json   print every file, for scripts\n"
-	"  --sbom   print its packages and files as CycloneDX\n\n"
-	"Example:\n  holdall inspect jq.holdall --json | jq -r '.files[].path'\n";
+	"Shows what a bundle contains, why each file was included, and what the machine that\n"
+	"runs it must supply. Does not run the bundle.\n\n"
+	"  --json   print the full description, with every file, as JSON\n"
+	"  --sbom   print the packages and files as a CycloneDX software bill of materials\n\n"
+	"Example:\n"
+	"  holdall inspect jq.holdall --json | jq -r '.files[].path'\n";
 
 static void print_for_people(const struct bundle *bundle, const struct signer *signer)
 {
 	const struct manifest *manifest = &bundle->manifest;
 	bundle_print_summary(bundle);
 	if (signer)
-		summary_line("signer", "%s %s, it says; 'holdall verify --signers' checks that",
+		summary_line("signer",
+			     "%s %s, unverified; check it with 'holdall verify --signers'",
 			     signer->key_type.text,
 			     *signer->fingerprint.text ? signer->fingerprint.text : "certificate");
 	putchar('\n');
@@ -82,4 +85,4 @@ static int run(int argc, char **argv, struct error *err)
 	return STATUS_OK;
 }
 
-const struct verb verb_inspect = { "inspect", "show what is in a bundle, and why", run };
+const struct verb verb_inspect = { "inspect", "show what a bundle contains, and why", run };

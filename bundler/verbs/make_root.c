@@ -10,18 +10,19 @@
 
 static const char help[] =
 	"Usage: holdall make-root RELEASE ARCH DIR PACKAGE... [--mirror URL] [--keyring FILE]\n\n"
-	"Unpacks packages of a Debian or Ubuntu release, and all that they depend on, into a new\n"
-	"folder for 'holdall pack --from'. It needs no root rights and runs none of their "
-	"scripts.\n\n"
-	"  --mirror URL     fetch from this archive\n"
-	"  --keyring FILE   also trust these keys to sign it\n\n"
-	"Example:\n  holdall make-root bookworm i386 root libc6 libx11-6\n";
+	"Unpacks packages of a Debian or Ubuntu release, with all their dependencies, into the\n"
+	"new directory DIR, for use with 'holdall pack --from DIR'. Does not require root\n"
+	"privileges, and runs none of the packages' scripts.\n\n"
+	"  --mirror URL     fetch packages from this mirror\n"
+	"  --keyring FILE   also trust these keys to sign the mirror's index\n\n"
+	"Example:\n"
+	"  holdall make-root bookworm i386 root libc6 libx11-6\n";
 
 static int make_root(struct request *request, const char *folder, struct error *err)
 {
 	struct stat status;
 	if (lstat(folder, &status) == 0)
-		return fail(err, cure("name a new folder"), "%s exists already", folder);
+		return fail(err, cure("specify a new directory"), "%s already exists", folder);
 	/* The root is put together beside its place, so that one rename publishes it. */
 	cleanup_free char *absolute = path_absolute(folder);
 	cleanup_free char *normal = path_normal(absolute ?: folder);
@@ -51,7 +52,7 @@ static int run(int argc, char **argv, struct error *err)
 		vector_push(found == 'm' ? &request.mirrors : &request.keyrings, optarg);
 	}
 	if (argc - optind < 4) {
-		error_set(err, NO_CURE, "make-root needs RELEASE ARCH DIR PACKAGE...");
+		error_set(err, NO_CURE, "make-root requires RELEASE ARCH DIR PACKAGE...");
 		return STATUS_WRONG_CALL;
 	}
 
@@ -69,6 +70,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_make_root = {
 	.name = "make-root",
-	.summary = "unpack a distribution's packages into a folder to pack from",
+	.summary = "unpack a distribution's packages into a directory to pack from",
 	.run = run,
 };

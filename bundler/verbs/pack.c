@@ -8,6 +8,7 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/format/bundle.h"
+#include "runtime/sandbox/policy.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -40,9 +41,12 @@ static void print_help(void)
 	puts("Usage: holdall pack PROGRAM [OPTION...] [-- TRACE-ARG...]\n"
 	     "       holdall pack --from IMAGE [OPTION...]\n"
 	     "       holdall pack --recipe FILE [OPTION...]\n\n"
-	     "Packs a program, its libraries, its loader and its data into one executable file.\n"
-	     "PROGRAM is an ELF program or a #! script, by its path or its name on PATH, or else\n"
-	     "an AppDir, a vendor's folder, a .deb, an .rpm or a .jar. Only --trace runs it.\n");
+	     "Packs a program, its libraries, its loader and its data into a bundle: one "
+	     "executable\n"
+	     "file. PROGRAM is an ELF program or a #! script, given as a path or as a name on "
+	     "PATH.\n"
+	     "It can also be a conda or Python environment, an AppDir, a vendor's directory, a\n"
+	     ".deb, an .rpm or a .jar. pack does not run the program unless you pass --trace.\n");
 	for (const struct request_option *option = request_options; option->name; option++) {
 		cleanup_free char *usage = xformat("%s %s", option->name, option->value_name ?: "");
 		cleanup_free char *letter =
@@ -51,10 +55,12 @@ static void print_help(void)
 			printf("  %3s --%-19s %s\n", letter, usage, option->help);
 	}
 	puts("      --recipe FILE         read the program and options from an INI file\n\n"
-	     "In --arg and --env, ${ROOT} is the unpacked tree, ${BUNDLE} is the bundle's path, "
-	     "and\n"
-	     "any other ${KEY} is the caller's variable.\n\n"
-	     "Example:\n  holdall pack jq -o jq.holdall && ./jq.holdall --version\n"
+	     "In --allow, WHAT is " POLICY_WORDS ".\n"
+	     "In --arg and --env, ${ROOT} is the directory that the bundle is unpacked into,\n"
+	     "${BUNDLE} is the bundle's path, and any other ${KEY} is the caller's environment\n"
+	     "variable.\n\n"
+	     "Example:\n"
+	     "  holdall pack jq && ./jq.holdall -n '6 * 7'\n"
 	     "  holdall pack ./old-tool --from debian:auto");
 }
 
@@ -116,7 +122,7 @@ static int apply_call(const struct pack_call *call, struct request *request, str
 		if (given->option->set(request, given->value, err) < 0)
 			return fail_in(err, "--%s '%s'", given->option->name, given->value);
 	if (call->trace_arguments.count && !request->trace)
-		return fail(err, cure("add that, or fix them in the bundle with --arg"),
+		return fail(err, cure("add --trace, or store them in the bundle with --arg"),
 			    "the arguments after -- are for --trace");
 	if (call->trace_arguments.count)
 		request->trace_arguments.count = 0;
@@ -165,7 +171,7 @@ static int run(int argc, char **argv, struct error *err)
 	if (apply_call(&call, &request, err) < 0)
 		return STATUS_WRONG_CALL;
 	if (request.grants.count && !request.sandbox) {
-		error_set(err, cure("add --sandbox"), "--allow opens a sandbox, and there is none");
+		error_set(err, cure("add --sandbox"), "--allow applies only to a sandbox");
 		return STATUS_WRONG_CALL;
 	}
 	return pack_and_report(&request, err) < 0 ? STATUS_FAILED : STATUS_OK;
@@ -173,6 +179,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_pack = {
 	.name = "pack",
-	.summary = "pack a program into one file",
+	.summary = "pack a program and its dependencies into a bundle",
 	.run = run,
 };

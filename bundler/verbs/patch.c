@@ -3,10 +3,13 @@
 
 static const char help[] =
 	"Usage: holdall patch OLD PATCH -o NEW\n\n"
-	"Applies a patch that 'holdall diff -o' wrote. It gives the new bundle byte for byte, or\n"
-	"nothing. If OLD is signed, the same key must have signed the result.\n\n"
-	"  -o, --output NEW   where to write it; this may be OLD, even while that runs\n\n"
-	"Example:\n  holdall patch app.holdall 1-to-2.patch -o app.holdall\n";
+	"Applies a patch from 'holdall diff -o' to the bundle OLD. Either the result is the\n"
+	"new bundle byte for byte, or nothing is written. If OLD is signed, the result must be\n"
+	"signed by the same key.\n\n"
+	"  -o, --output NEW   write the result to NEW, which may be OLD, even while OLD is "
+	"running\n\n"
+	"Example:\n"
+	"  holdall patch app.holdall 1-to-2.patch -o app.holdall\n";
 
 static int run(int argc, char **argv, struct error *err)
 {
@@ -31,6 +34,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_patch = {
 	.name = "patch",
-	.summary = "turn a bundle into its next version",
+	.summary = "update a bundle by applying a patch",
 	.run = run,
 };

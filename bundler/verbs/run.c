@@ -11,13 +11,16 @@
 static const char help[] =
 	"Usage: holdall run [--sandbox] [--allow WHAT]... [--explain] [--signers FILE]\n"
 	"                   BUNDLE [ARG...]\n\n"
-	"Starts a bundle, and exits as it does.\n\n"
-	"  --sandbox      for a bundle that you do not trust: check its hashes, run none of its\n"
-	"                 code outside the sandbox, and grant only what --allow grants\n"
-	"  --allow WHAT   " POLICY_WORDS "\n"
-	"  --explain      afterwards, list what the sandbox denied, and the --allow for each\n"
-	"  --signers FILE start it only if a key in this allowed-signers file has signed it\n\n"
-	"Example:\n  holdall run --sandbox --allow read=data.json jq.holdall . data.json\n";
+	"Runs a bundle, and exits with the program's exit status.\n\n"
+	"  --sandbox        for a bundle that you do not trust: check its hashes, run none of its\n"
+	"                   code outside the sandbox, and permit only what --allow specifies\n"
+	"  --allow WHAT     give the sandboxed program access to WHAT, which is one of\n"
+	"                   " POLICY_WORDS "\n"
+	"  --explain        after the run, list what the sandbox denied, and the --allow for each\n"
+	"  --signers FILE   run the bundle only if a key in this allowed-signers file has signed "
+	"it\n\n"
+	"Example:\n"
+	"  holdall run --sandbox --allow read=data.json jq.holdall . data.json\n";
 
 /* The other --holdall- options are answered by the bundle's stub, which is never run here. */
 static int take_entry(struct call *call, struct error *err)
@@ -30,9 +33,9 @@ static int take_entry(struct call *call, struct error *err)
 		name = *++call->arguments;
 	if (!name)
 		return fail(err,
-			    cure("put --allow and --explain before the bundle, or use holdall's "
-				 "verb of that name"),
-			    "run takes no %s", *call->arguments);
+			    cure("put --allow and --explain before the bundle, or use the holdall "
+				 "subcommand of that name"),
+			    "run does not accept %s", *call->arguments);
 	call->arguments++;
 	return call_choose_entry(call, name, err);
 }
@@ -73,7 +76,7 @@ static int run(int argc, char **argv, struct error *err)
 			vector_push(&call.grants, optarg);
 	}
 	if (optind == argc) {
-		error_set(err, NO_CURE, "run needs BUNDLE");
+		error_set(err, NO_CURE, "run requires BUNDLE");
 		return STATUS_WRONG_CALL;
 	}
 	reserve_standard_streams();
@@ -96,6 +99,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_run = {
 	.name = "run",
-	.summary = "start a bundle, in a sandbox if asked",
+	.summary = "run a bundle, optionally in a sandbox",
 	.run = run,
 };

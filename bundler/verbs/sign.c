@@ -7,10 +7,11 @@
 
 static const char help[] =
 	"Usage: holdall sign BUNDLE --key FILE\n\n"
-	"Signs a bundle in place with an OpenSSH key, by running ssh-keygen. An earlier signature\n"
-	"is replaced, and the bundle's id stays the same.\n\n"
-	"  --key FILE   a private key, or the public key of one that ssh-agent holds\n\n"
-	"Example:\n  holdall sign app.holdall --key ~/.ssh/id_ed25519\n";
+	"Signs a bundle in place with an OpenSSH key, by running ssh-keygen. Any earlier\n"
+	"signature is replaced, and the bundle's id stays the same.\n\n"
+	"  --key FILE   a private key, or a public key whose private key is in ssh-agent\n\n"
+	"Example:\n"
+	"  holdall sign app.holdall --key ~/.ssh/id_ed25519\n";
 
 static int sign(const char *path, const char *key, struct error *err)
 {
@@ -19,7 +20,8 @@ static int sign(const char *path, const char *key, struct error *err)
 		return -1;
 	if (bundle.trailer.format < FIRST_FORMAT_WITH_SIGNATURE)
 		return fail(err, cure("pack it again with this holdall"),
-			    "it has format %u, whose stub would not start once it is signed",
+			    "it has format %u, and a bundle of that format would not run once it "
+			    "is signed",
 			    bundle.trailer.format);
 	struct signature_block block;
 	if (bundle_verify(&bundle, err) < 0 || signature_make(&bundle, key, &block, err) < 0)

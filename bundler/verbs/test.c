@@ -15,14 +15,16 @@
 
 static const char help[] =
 	"Usage: holdall test BUNDLE [OPTION...] [-- ARG...]\n\n"
-	"Runs a bundle with this host hidden, but for the files that the arguments name. If the\n"
-	"run looks for something that the host has, its changes to files are undone and it is\n"
-	"compared with a run that sees the host, so the program may run several times.\n\n"
-	"Exits 0 if the program succeeds with the same result. Otherwise it exits 1, names what\n"
-	"is missing, and prints a pack command whose bundle it has tested.\n\n"
-	"      --visible PATH  do not hide this file or folder\n"
-	"      --once          run it only once, and judge by its exit status alone\n\n"
-	"Example:\n  holdall test file.holdall -- /bin/sh\n";
+	"Checks that a bundle does not depend on this machine's files, by running it with all\n"
+	"of them hidden except those in the arguments. If the program looks for a hidden file,\n"
+	"test undoes the run's changes to files and compares it with a run in which nothing is\n"
+	"hidden. The program may therefore run several times.\n\n"
+	"Exits with 0 if the program succeeds with the same result. Otherwise exits with 1,\n"
+	"lists the missing files, and prints a tested pack command that adds them.\n\n"
+	"      --visible PATH  do not hide this file or directory\n"
+	"      --once          run the program only once, and judge by its exit status alone\n\n"
+	"Example:\n"
+	"  holdall test file.holdall -- /bin/sh\n";
 
 struct test {
 	const char *path;
@@ -119,7 +121,7 @@ static int refuse_named_pipes(const struct test *test, struct error *err)
 	vector_each (path, &test->setup.named_paths)
 		if (stat(*path, &status) == 0 && S_ISFIFO(status.st_mode) &&
 		    !text_after(*path, "/dev/") && !text_after(*path, "/proc/"))
-			return fail(err, cure("name a file instead, or pass --once"),
+			return fail(err, cure("use a regular file instead, or pass --once"),
 				    "%s is a pipe, and the program may run several times", *path);
 	return 0;
 }
@@ -187,14 +189,15 @@ static int fail_with_advice(const struct test *test, struct error *err)
 	const struct experiment *last = &test->experiment;
 	if (test->correction.trials.count)
 		last = *vector_last(&test->correction.trials);
-	struct cure advice = cure("give it arguments that succeed, after --");
+	struct cure advice = cure("pass arguments with which the program succeeds, after --");
 	if (test->kind == EXPERIMENT_ONCE && !last->sought_nothing)
 		advice = cure("without --once, test finds out what is missing");
 	else if (last->conclusion != CONCLUSION_FAILS_ANYWAY)
-		advice = cure("pass --visible PATH for what every machine that runs it will have");
+		advice = cure("pass --visible PATH for files that every target machine will have");
 	else if (last->sought_hardware)
-		advice = cure("give it arguments that succeed, after --; if it needs %s, which an "
-			      "empty root lacks, pass --visible for that or a folder above it",
+		advice = cure("pass arguments with which the program succeeds, after --; if it "
+			      "needs %s, which the test hides, pass --visible for that path or a "
+			      "directory above it",
 			      last->sought_hardware);
 	return fail(err, advice, "%s does not pass", test->path);
 }
@@ -203,7 +206,7 @@ static int correct(struct test *test, struct error *err)
 {
 	struct correction *correction = &test->correction;
 	if (test->kind == EXPERIMENT_ONCE || !test->has_request) {
-		report_needs("it looked in vain for", &test->experiment.needs);
+		report_needs("looked for but did not find", &test->experiment.needs);
 		return fail_with_advice(test, err);
 	}
 	if (test->experiment.needs.count && isatty(STDERR_FILENO))
@@ -220,8 +223,8 @@ static int correct(struct test *test, struct error *err)
 		return fail_with_advice(test, err);
 
 	if (test->command.is_reconstructed)
-		report("note: this file has no record of its pack command, so any --from, --map, "
-		       "--exclude or -L is lacking below");
+		report("note: this bundle has no record of its pack command, so any --from, --map, "
+		       "--exclude or -L is missing from the command below");
 	if (test->request.lock)
 		report("note: remove %s first, since the inputs change", test->request.lock);
 	if (correction->state == CORRECTION_UNTRIED)
@@ -243,7 +246,7 @@ static int test_bundle(struct test *test, struct error *err)
 	const struct table nothing_added = { 0 };
 	if (experiment_make(&test->experiment, &test->subject, test->kind, &nothing_added, err) <
 	    0) {
-		report_needs("it looked in vain for", &test->experiment.needs);
+		report_needs("looked for but did not find", &test->experiment.needs);
 		return fail_in(err, "%s", test->path);
 	}
 	if (test->experiment.conclusion == CONCLUSION_PASSES) {
@@ -266,6 +269,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_test = {
 	.name = "test",
-	.summary = "run a bundle with this host hidden, and name what it lacks",
+	.summary = "run a bundle with this machine's files hidden, and report what is missing",
 	.run = run,
 };

@@ -12,7 +12,7 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 		return found;
 	const char *word = argv[optind - 1];
 	if (found == ':')
-		error_set(err, NO_CURE, "%s needs a value", word);
+		error_set(err, NO_CURE, "%s requires a value", word);
 	else if (optopt && !text_after(word, "--"))
 		error_set(err, NO_CURE, "unknown option -%c", optopt);
 	else
@@ -33,7 +33,7 @@ int split_at_dashes(int argc, char **argv, string_list *rest)
 int expect_operands(int argc, char **argv, int count, const char *names, struct error *err)
 {
 	if (argc - optind < count)
-		return fail(err, NO_CURE, "%s needs %s", argv[0], names);
+		return fail(err, NO_CURE, "%s requires %s", argv[0], names);
 	if (argc - optind > count)
 		return fail(err, NO_CURE, "unexpected argument '%s' after %s", argv[optind + count],
 			    names);
@@ -63,6 +63,6 @@ bool read_call(int argc, char **argv, const struct call_form *form, const char *
 		return false;
 	if (*value || !form->required_as)
 		return true;
-	error_set(err, NO_CURE, "%s needs %s", argv[0], form->required_as);
+	error_set(err, NO_CURE, "%s requires %s", argv[0], form->required_as);
 	return false;
 }

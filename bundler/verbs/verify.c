@@ -5,10 +5,11 @@
 
 static const char help[] =
 	"Usage: holdall verify BUNDLE [--signers FILE]\n\n"
-	"Checks every byte of a bundle, and every file in it, against its SHA-256.\n"
-	"Exits 1 if anything differs. Nothing in the bundle is run.\n\n"
-	"  --signers FILE   it must also be signed by a key in this allowed-signers file\n\n"
-	"Example:\n  holdall verify jq.holdall\n";
+	"Checks every byte of a bundle, and every file in it, against its SHA-256. Exits with\n"
+	"1 if anything differs. Does not run the bundle.\n\n"
+	"  --signers FILE   also require a signature by a key in this allowed-signers file\n\n"
+	"Example:\n"
+	"  holdall verify jq.holdall\n";
 
 static int verify(const char *path, const char *signers, struct error *err)
 {
@@ -43,6 +44,6 @@ static int run(int argc, char **argv, struct error *err)
 
 const struct verb verb_verify = {
 	.name = "verify",
-	.summary = "check every byte of a bundle, and who signed it",
+	.summary = "check a bundle's hashes and signature",
 	.run = run,
 };

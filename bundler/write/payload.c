@@ -260,7 +260,7 @@ static int write_frames(const struct payload_order *order, const struct previous
 
 	for (size_t i = 0; i < frame_count; i++)
 		free(packed[i]);
-	debug("took %zu of %zu frames from the previous bundle", (size_t)packing.taken_count,
+	debug("reused %zu of %zu frames from the previous bundle", (size_t)packing.taken_count,
 	      frame_count);
 	return result;
 }

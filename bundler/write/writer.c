@@ -77,7 +77,7 @@ int writer_write(const struct image *image, enum level level, struct output *out
 	encode_launch(&tail, image->launch);
 	trailer.launch_size = tail.count - trailer.manifest_size;
 	if (records.count > MANIFEST_MAX_SIZE || trailer.launch_size > LAUNCH_MAX_SIZE)
-		return fail(err, cure("leave some out with --exclude"),
+		return fail(err, cure("leave some files out with --exclude"),
 			    "the list of files is too long for a bundle");
 
 	/* All that follows the payload is one skippable frame, so that zstd reads to the file's

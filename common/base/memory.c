@@ -41,7 +41,7 @@ int steal_fd(int *fd)
 
 void exit_out_of_memory(void)
 {
-	fputs("holdall: out of memory; free some, or raise the limit (ulimit -v)\n", stderr);
+	fputs("holdall: out of memory; free some memory, or raise the limit (ulimit -v)\n", stderr);
 	_exit(out_of_memory_status);
 }
 

@@ -139,7 +139,7 @@ int output_open(struct output *output, const char *path, const char *elsewhere, 
 	/* Past a file size limit, a write should fail and say so. */
 	signal(SIGXFSZ, SIG_IGN);
 	if (!can_be_regular_file(path))
-		return fail(err, cure("give a file's name"),
+		return fail(err, cure("specify a file name"),
 			    "cannot write %s: it is not a regular file", path);
 	output->path = realpath(path, NULL);
 	if (!output->path)

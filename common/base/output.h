@@ -20,7 +20,7 @@ struct output {
 	bool replaces_file;
 };
 
-#define ELSEWHERE_WITH_OPTION "choose another place with -o"
+#define ELSEWHERE_WITH_OPTION "choose another path with -o"
 /* `elsewhere` is the cure if it cannot be written there. Close it even after a failure.
  * From then on the process ignores SIGXFSZ. */
 int output_open(struct output *output, const char *path, const char *elsewhere, struct error *err);

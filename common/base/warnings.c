@@ -77,7 +77,8 @@ void warnings_finish(void)
 {
 	vector_each (tally, &warnings.tallies)
 		if (tally->different > PRINTED_PER_CODE && !debug_is_on())
-			report("warning: %zu more of the kind '%s'; HOLDALL_DEBUG=1 lists them",
+			report("warning: %zu more warnings with the code '%s'; HOLDALL_DEBUG=1 "
+			       "lists them",
 			       tally->different - PRINTED_PER_CODE, tally->code);
 	free(warnings.list.items);
 	free(warnings.tallies.items);

@@ -88,7 +88,7 @@ static int read_trailer(struct bundle *bundle, uint64_t *expected_checksum, stru
 	}
 	trailer->format = (uint32_t)format;
 	if (bundle->signature_size && format < FIRST_FORMAT_WITH_SIGNATURE)
-		return fail_damaged(err, "its format has no place for a signature");
+		return fail_damaged(err, "its format does not support signatures");
 
 	struct cursor file = { .left = bundle_unsigned_size(bundle) - sizeof bytes };
 	const uint64_t parts[] = { trailer->stub_size, trailer->payload_size,
@@ -97,7 +97,7 @@ static int read_trailer(struct bundle *bundle, uint64_t *expected_checksum, stru
 		file.failed |= __builtin_sub_overflow(file.left, parts[i], &file.left);
 	if (file.failed || file.left || trailer->launch_size > LAUNCH_MAX_SIZE ||
 	    trailer->manifest_size > MANIFEST_MAX_SIZE)
-		return fail_damaged(err, "its size is not the one that it records");
+		return fail_damaged(err, "its size differs from the recorded size");
 	return 0;
 }
 
@@ -108,7 +108,8 @@ int bundle_open(const char *path, struct bundle *bundle, struct error *err)
 	if (bundle->fd < 0 || fstat(bundle->fd, &status) < 0)
 		return fail_errno(err, cure("check its path and permissions"), "cannot read it");
 	if (!S_ISREG(status.st_mode))
-		return fail(err, cure("name a file that holdall pack made"), "not a regular file");
+		return fail(err, cure("specify a file that holdall pack wrote"),
+			    "not a regular file");
 	bundle->size = (uint64_t)status.st_size;
 
 	uint64_t expected;
@@ -165,7 +166,7 @@ static int parse_manifest(struct bundle *bundle, struct cursor packed, struct er
 	packed = cursor_at(packed, SKIPPABLE_HEADER_SIZE);
 	uint64_t size = content_size_of(packed);
 	if (size > MANIFEST_MAX_SIZE)
-		return fail_damaged(err, "the manifest's size is unknown or past %d MiB",
+		return fail_damaged(err, "the manifest's size is unknown or over %d MiB",
 				    MANIFEST_MAX_SIZE >> 20);
 	bundle->manifest_bytes = xmalloc(size);
 	if (ZSTD_decompress(bundle->manifest_bytes, size, packed.at, packed.left) != size)
@@ -178,7 +179,7 @@ static int parse_manifest(struct bundle *bundle, struct cursor packed, struct er
 		return fail_damaged(err, "the index does not match the payload's size");
 	vector_each (frame, &bundle->manifest.frames)
 		if ((frame->digest != NULL) != (bundle->trailer.format >= 2))
-			return fail_damaged(err, "the index is not that of its format");
+			return fail_damaged(err, "the index does not match the bundle's format");
 	return 0;
 }
 
@@ -220,7 +221,7 @@ int bundle_refuse_launcher(const struct bundle *bundle, struct error *err)
 {
 	if (bundle_is_launcher(bundle))
 		return fail(err, cure("use the bundle that it came from"),
-			    "this is the launcher of an extracted tree and holds no files");
+			    "this is the launcher of an extracted bundle, and contains no files");
 	return 0;
 }
 

@@ -34,9 +34,10 @@ static void add_argv0(const struct command *command, struct pool *pool, exceptio
 {
 	if (!(command->flags & (COMMAND_OWN_ARGV0 | COMMAND_NAMED_ARGV0)))
 		return;
-	const char *value = "the program's name, unless a link gives another";
+	const char *value = "the program's name, or the name of the symlink or hard link that it "
+			    "is run through";
 	if (command->flags & COMMAND_OWN_ARGV0)
-		value = "the program's path in the tree";
+		value = "the program's path in the unpacked bundle";
 	vector_push(list, (struct exception){ .kind = "argv0",
 					      .subject = command->name,
 					      .text = pool_format(pool, "argv[0] of %s is %s",
@@ -51,16 +52,17 @@ void launch_list_exceptions(const struct launch *launch, struct pool *pool, exce
 	vector_each (command, &launch->commands)
 		add_argv0(command, pool, list);
 	if (launch->has_mount_namespace)
-		vector_push(list, (struct exception){
-					  .kind = "mount",
-					  .subject = "",
-					  .text = "--paths mount: it runs in a mount namespace, "
-						  "and without root in a user namespace too" });
+		vector_push(list,
+			    (struct exception){
+				    .kind = "mount",
+				    .subject = "",
+				    .text = "--paths mount: the program runs in a mount namespace "
+					    "and, unless run by root, a user namespace" });
 	if (launch->drivers.kinds)
 		vector_push(list,
 			    (struct exception){
 				    .kind = "lock-limit",
 				    .subject = "",
 				    .text = "the soft RLIMIT_LOCKS changes on a host whose driver "
-					    "needs other libraries than the bundle's" });
+					    "requires libraries other than the bundle's" });
 }

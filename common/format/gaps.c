@@ -6,19 +6,19 @@ static const struct {
 	const char *code;
 	const char *text;
 } gaps[] = {
-	{ "changed-setting", "a setting that was changed on the packer's machine" },
+	{ "changed-setting", "a configuration file that was changed on the packing machine" },
 	{ "left-out-package", "optional packages" },
-	{ "left-out-path", "a file or folder that the program names" },
-	{ "left-out-private", "a private file of the program's folder" },
+	{ "left-out-path", "a file or directory that the program refers to" },
+	{ "left-out-private", "a private file in the program's directory" },
 	{ "left-out-program", "programs that it may run" },
 	{ "missing-class-path", "a jar on its class path" },
 	{ "missing-interpreter", "a script's interpreter" },
-	{ "not-activated", "a variable that activating the environment would set" },
-	{ "not-generated", "a file that an install script would have made" },
-	{ "outward-link", "what a link leads to" },
+	{ "not-activated", "an environment variable that an activation script would set" },
+	{ "not-generated", "a file that an install script would have generated" },
+	{ "outward-link", "the target of a symlink" },
 	{ "trace-left-out", "files that the traced run used" },
-	{ "will-not-load", "a library that a plug-in needs" },
-	{ "will-not-run", "a library that a helper program needs" },
+	{ "will-not-load", "a library that a plugin requires" },
+	{ "will-not-run", "a library that a helper program requires" },
 };
 
 const char *gap_text(const char *code)

@@ -167,7 +167,7 @@ int launch_parse(struct cursor records, struct launch *launch, struct error *err
 	if (records_read(records, read_record, launch, err) < 0)
 		return -1;
 	if (!launch->name || launch->commands.count == 0)
-		return fail_damaged(err, "the launch record names no program");
+		return fail_damaged(err, "the launch record specifies no program");
 	return 0;
 }
 

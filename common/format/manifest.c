@@ -298,10 +298,10 @@ int manifest_parse(struct cursor records, struct manifest *manifest, struct erro
 		return -1;
 	vector_each (reason, &manifest->reasons)
 		if (reason->parent != NO_ENTRY && reason->parent >= manifest->entries.count)
-			return fail_damaged(err, "a reason names no entry");
+			return fail_damaged(err, "a reason refers to no entry");
 	const struct entry *private = manifest_find(manifest, TREE_PRIVATE);
 	if (!private || private->type != ENTRY_FOLDER)
-		return fail_damaged(err, "the manifest lacks the folder " TREE_PRIVATE);
+		return fail_damaged(err, "the manifest is missing the directory " TREE_PRIVATE);
 	uint64_t total = 0, streamed = 0;
 	vector_each (entry, &manifest->entries)
 		total += entry->size;

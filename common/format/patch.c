@@ -45,8 +45,8 @@ static int check_magic(int fd, struct error *err)
 		return 0;
 	if (text_after(magic, "HOLDALL PATCH ") && strlen(magic) == PATCH_MAGIC_SIZE)
 		return fail(err, cure("apply it with a newer holdall, or get a fresh copy"),
-			    "it has a later format than this holdall reads");
-	return fail(err, cure("name a file that 'holdall diff -o' wrote"), "not a patch");
+			    "its format is newer than this holdall can read");
+	return fail(err, cure("specify a file that 'holdall diff -o' wrote"), "not a patch");
 }
 
 static bool is_sound(const struct patch_step *step)
@@ -70,15 +70,15 @@ static int parse_steps(struct cursor *fields, uint64_t count, uint64_t data_end,
 		step.size = cursor_u32(fields);
 		step.checksum = cursor_u64(fields);
 		if (!is_sound(&step))
-			return patch_fail_damaged(err, "a step is past the limits");
+			return patch_fail_damaged(err, "a step exceeds the limits");
 		vector_push(&patch->steps, step);
 		patch->new_size += step.size;
 		data_offset += step.data_size;
 	}
 	if (data_offset != data_end)
-		return patch_fail_damaged(err, "its size is not the one that it records");
+		return patch_fail_damaged(err, "its size differs from the recorded size");
 	if (patch->new_size > TREE_MAX_SIZE * 2)
-		return patch_fail_damaged(err, "it gives more than any bundle holds");
+		return patch_fail_damaged(err, "its result is too large for a bundle");
 	return 0;
 }
 

@@ -125,7 +125,7 @@ int frame_visit_files(const struct bundle *bundle, const struct frame *frame,
 		const struct entry *entry = *member;
 		const void *content = NULL;
 		if (!read_member(tar, entry, &content))
-			return fail_damaged(err, "the payload does not hold /%s as listed",
+			return fail_damaged(err, "the payload does not contain /%s as listed",
 					    entry->path);
 		if (entry->type == ENTRY_FILE && visit(context, entry, content, err) < 0)
 			return -1;

@@ -44,9 +44,9 @@ static void print_host_needs(const struct launch *launch)
 			     library->needed_at_start ? "" : " (if the host has it)");
 	for (uint32_t kind = 1; kind < DRIVER_ALL; kind <<= 1)
 		if (launch->drivers.kinds & kind)
-			summary_line("driver", "%s, the host's%s", driver_kind_name(kind),
+			summary_line("driver", "%s, from the host%s", driver_kind_name(kind),
 				     kind == DRIVER_CUDA && launch->drivers.requires_gpu ?
-					     "; it does not start without a GPU" :
+					     "; the bundle does not run without a GPU" :
 					     "");
 	if (launch->host_libraries.count == 0 && !launch->drivers.kinds)
 		summary_line("from host", "no library");
@@ -90,6 +90,6 @@ void bundle_print_summary(const struct bundle *bundle)
 		summary_line("writable", "/%s, as a copy for each user", *path);
 	cleanup_free char *grants = string_list_join(&launch->grants, ", ");
 	if (launch->is_sandboxed)
-		summary_line("sandbox", "it confines itself, and allows %s",
+		summary_line("sandbox", "the program runs in a sandbox, which allows %s",
 			     *grants ? grants : "nothing");
 }

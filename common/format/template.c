@@ -90,8 +90,8 @@ int template_check(const char *text, struct error *err)
 	while (*text) {
 		struct token token = next_token(&text);
 		if (token.kind == TOKEN_UNCLOSED || (token.kind == TOKEN_KEY && token.length == 0))
-			return fail(err, cure("write \"" ESCAPED_OPENING "\" for the text itself"),
-				    "\"" OPENING "\" must go on with a name and \"}\"");
+			return fail(err, cure("write \"" ESCAPED_OPENING "\" for the literal text"),
+				    "\"" OPENING "\" must be followed by a name and \"}\"");
 	}
 	return 0;
 }

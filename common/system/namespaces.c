@@ -47,7 +47,7 @@ int namespace_unshare_mounts(struct error *err)
 	uid_t user = geteuid();
 	gid_t group = getegid();
 	if (unshare(CLONE_NEWUSER | CLONE_NEWNS) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a user namespace");
+		return fail_errno(err, NO_CURE, "cannot create a user namespace");
 	return namespace_map_ids(user, group, err);
 }
 
@@ -109,10 +109,10 @@ int namespace_bind(const char *from, const char *to, unsigned long flags, struct
 {
 	struct stat status;
 	if (stat(from, &status) < 0)
-		return fail_errno(err, NO_CURE, "cannot show %s", to);
+		return fail_errno(err, NO_CURE, "cannot mount %s", to);
 	make_mount_point(to, S_ISDIR(status.st_mode));
 	if (bind_with_flags(from, to, flags) < 0)
-		return fail_errno(err, NO_CURE, "cannot show %s", to);
+		return fail_errno(err, NO_CURE, "cannot mount %s", to);
 	return 0;
 }
 

@@ -126,7 +126,7 @@ static int publish_from(const struct site *site, const char *work, struct error 
 	int cause = errno;
 	if (access(site->root, F_OK) == 0)
 		return 0;
-	error_set_errno(err, cause, NO_CURE, "cannot put the tree in place");
+	error_set_errno(err, cause, NO_CURE, "cannot move the unpacked files into place");
 	return -1;
 }
 
@@ -146,8 +146,8 @@ static int rescue_foreign_files(const struct site *site, const struct tree_damag
 	int count =
 		repair_rescue_foreign(&site->bundle->manifest, damage, site->root, rescued, err);
 	if (count > 0)
-		warn("saved-in-cache", cure("move them to where they can stay"),
-		     "files were saved in the cached tree of %s, and are now in %s",
+		warn("saved-in-cache", cure("move them to a permanent location"),
+		     "files were saved in the cached copy of %s, and are now in %s",
 		     site->bundle->launch.name, rescued);
 	return count < 0 ? -1 : 0;
 }

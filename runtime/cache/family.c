@@ -54,7 +54,7 @@ struct lender family_find_lender(const struct site *site)
 		lender_close(&best);
 		return best;
 	}
-	debug("borrowing small files from %s", best_tree->root);
+	debug("reusing small files from %s", best_tree->root);
 	best.may_have_lost_data = !tree_state_vouches_for_data(best.dir_fd);
 	return best;
 }

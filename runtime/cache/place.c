@@ -113,13 +113,13 @@ static void list_candidates(bool for_others, struct pool *pool, candidate_list *
 static int check_owner(const struct stat *status, struct error *err)
 {
 	if (S_ISLNK(status->st_mode))
-		return fail(err, NO_CURE, "it is a link, which anyone could have planted");
+		return fail(err, NO_CURE, "it is a symlink, which anyone could have planted");
 	if (!S_ISDIR(status->st_mode))
-		return fail(err, NO_CURE, "it is not a folder");
+		return fail(err, NO_CURE, "it is not a directory");
 	if (status->st_uid != geteuid())
 		return fail(err, NO_CURE, "it belongs to another user");
 	if ((status->st_mode & S_IWOTH) && !(status->st_mode & S_ISVTX))
-		return fail(err, NO_CURE, "any user may change it");
+		return fail(err, NO_CURE, "it is writable by every user");
 	return 0;
 }
 
@@ -127,7 +127,7 @@ static int check_name(const char *path, struct error *err)
 {
 	if (!path_suits_loader(path))
 		return fail(err, NO_CURE,
-			    "its path holds white space, a colon, a semicolon or a dollar sign, "
+			    "its path contains white space, a colon, a semicolon or a dollar sign, "
 			    "which the loader would misread");
 	if (strlen(path) + ROOM_FOR_TREE >= TREE_ROOT_SIZE)
 		return fail(err, NO_CURE, "its path is too long");
@@ -149,7 +149,7 @@ static int create_candidate(const struct candidate *candidate, struct error *err
 	if (check_name(candidate->path, err) < 0)
 		return -1;
 	if (candidate->origin == PERSONAL && geteuid() == 0 && would_intrude(candidate->path))
-		return fail(err, NO_CURE, "it would lie in another user's folder");
+		return fail(err, NO_CURE, "it would be in another user's directory");
 	if (access(candidate->must_exist, F_OK) < 0 ||
 	    make_folders(candidate->path, place_folder_mode()) < 0)
 		return fail_errno(err, NO_CURE, "cannot create it");
@@ -249,7 +249,7 @@ int place_lock_against_cleaners(const struct place *place)
 	return fd;
 }
 
-#define CURE "set HOLDALL_CACHE to a folder of your own that has space and allows programs"
+#define CURE "set HOLDALL_CACHE to a directory that you own, with free space and not mounted noexec"
 
 static int refuse_chosen(const struct candidate *candidate, struct error *err)
 {

@@ -120,7 +120,7 @@ static int check_and_repair(struct job *job, struct error *err)
 	if (tree_is_damaged(&damage)) {
 		free(job->damage);
 		job->damage = tree_damage_text(&damage, manifest);
-		debug("the cached tree is damaged: %s", job->damage);
+		debug("the cached copy is damaged: %s", job->damage);
 	} else if (verdict == VERDICT_OTHER_BOOT) {
 		tree_state_record_on_disk(manifest, dir_fd);
 		return 0;
@@ -132,8 +132,8 @@ static int check_and_repair(struct job *job, struct error *err)
 	if (verdict == VERDICT_CHANGED && !job->is_examination &&
 	    has_changed_file(manifest, &damage))
 		warn("cache-changed",
-		     cure("to keep changes, pack it with --writable, or use --holdall-extract"),
-		     "restoring the cached tree of %s, where %s", site->bundle->launch.name,
+		     cure("to keep such changes, pack with --writable, or use --holdall-extract"),
+		     "restoring the cached copy of %s, where %s", site->bundle->launch.name,
 		     job->damage);
 	if (build_repair(site, &damage, dir_fd, err) < 0)
 		return -1;
@@ -170,7 +170,7 @@ static int attempt_job(struct job *job, struct error *err)
 	}
 	int cause = hold(site, job->held);
 	if (cause) {
-		error_set_errno(err, cause, NO_CURE, "cannot open the tree");
+		error_set_errno(err, cause, NO_CURE, "cannot open the cached copy");
 		return -1;
 	}
 	if (!published)

@@ -31,7 +31,7 @@ static void check_kernel(uint32_t needed, struct findings *findings)
 	if (running < needed)
 		findings_add(findings, "kernel-too-old", SEVERITY_ERROR,
 			     findings_format(
-				     findings, "its libc needs Linux %u.%u.%u, and this is %s",
+				     findings, "its libc requires Linux %u.%u.%u, and this is %s",
 				     needed >> 16, needed >> 8 & 255, needed & 255, system.release),
 			     "use a newer kernel, or pack it --from an older distribution");
 }
@@ -56,12 +56,12 @@ void checkup_demands(const struct demands *demands, bool thorough, struct findin
 	check_vsyscall(demands->flags, findings);
 	unsigned level = demands->processor_level > 1 ? processor_level() : 1;
 	if (level < demands->processor_level)
-		findings_add(findings, "instruction-set", SEVERITY_ERROR,
-			     findings_format(
-				     findings,
-				     "it needs an x86-64-v%u processor, and this one is x86-64-v%u",
-				     demands->processor_level, level),
-			     "run it on a newer processor, or use a build for the x86-64 baseline");
+		findings_add(
+			findings, "instruction-set", SEVERITY_ERROR,
+			findings_format(findings,
+					"it requires an x86-64-v%u CPU, and this one is x86-64-v%u",
+					demands->processor_level, level),
+			"run it on a newer CPU, or use a build for the x86-64 baseline");
 	struct stat here;
 	if ((demands->flags & DEMAND_SMALL_INODES) &&
 	    (thorough || (stat(".", &here) == 0 && here.st_ino > UINT32_MAX)))
@@ -93,8 +93,8 @@ static void check_gaps(const struct manifest *manifest, struct findings *finding
 		findings_add(findings, FINDING_INCOMPLETE, SEVERITY_WARNING,
 			     findings_format(findings, "it was packed without %s",
 					     gap_text(*code) ?: *code),
-			     "try a real job with 'holdall test', or pack it again as pack's "
-			     "warning says");
+			     "try a real job with 'holdall test', or pack it again and follow "
+			     "pack's warning");
 }
 
 void checkup_bundle(const char *path, struct findings *findings)

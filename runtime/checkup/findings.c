@@ -51,10 +51,11 @@ void findings_print(const struct findings *findings)
 		print_line_safely("%s: %s [%s]", severity_name(finding->severity), finding->message,
 				  finding->code);
 		if (*finding->cure)
-			print_line_safely("  cure: %s", finding->cure);
+			print_line_safely("  fix: %s", finding->cure);
 	}
 	if (!findings_first_error(findings))
-		puts(is_incomplete ? "it will start, but may be incomplete" : "found no error");
+		puts(is_incomplete ? "the bundle will run, but may be incomplete" :
+				     "found no error");
 }
 
 void findings_free(struct findings *findings)

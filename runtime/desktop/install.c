@@ -20,8 +20,9 @@ static bool may_take_over(const struct receipt *receipt, const struct call *call
 
 static int fail_as_taken(const struct receipt *receipt, const struct call *call, struct error *err)
 {
-	return fail(err, cure("run that one with --holdall-uninstall"), "the installed %s is %s",
-		    call->bundle.launch.name, receipt->bundle);
+	return fail(err, cure("run that bundle with --holdall-uninstall"),
+		    "%s is already installed from another bundle, %s", call->bundle.launch.name,
+		    receipt->bundle);
 }
 
 /* Removing */
@@ -34,10 +35,10 @@ static int remove_files(const struct receipt *receipt, const item_list *kept, st
 		    !name_exists(item->path))
 			continue;
 		if (!receipt_owns(receipt, item->path))
-			warn("changed-since", cure("remove it yourself if it should go"),
+			warn("changed-since", cure("remove it yourself if you no longer want it"),
 			     "kept %s, which has changed since it was installed", item->path);
 		else if (unlink(item->path) < 0)
-			return fail_errno(err, cure("check its folder's permissions"),
+			return fail_errno(err, cure("check its directory's permissions"),
 					  "cannot remove %s", item->path);
 		else
 			print_line_safely("removed %s", item->path);
@@ -82,8 +83,10 @@ static int check_places(const plan *items, const struct receipt *earlier, struct
 	vector_each (planned, items) {
 		const char *path = planned->item.path;
 		if (name_exists(path) && !receipt_owns(earlier, path))
-			return fail(err, cure("move it away if this bundle should take its place"),
-				    "%s exists and is not this bundle's, so nothing was installed",
+			return fail(err,
+				    cure("move that file away if this bundle should replace it"),
+				    "%s exists and does not belong to this bundle, so nothing was "
+				    "installed",
 				    path);
 	}
 	return 0;
@@ -98,7 +101,7 @@ static int make_folders_for(const char *path, struct pool *pool, item_list *made
 	if (make_folders_for(folder, pool, made, err) < 0)
 		return -1;
 	if (mkdir(folder, 0755) < 0)
-		return fail_errno(err, cure("check the folder above it"), "cannot create %s",
+		return fail_errno(err, cure("check its parent directory"), "cannot create %s",
 				  folder);
 	vector_push(made, (struct item){ .kind = ITEM_FOLDER, .path = folder });
 	return 0;
@@ -130,7 +133,8 @@ static int put_in_place(const struct planned_item *planned, struct error *err)
 			     replace_link(planned->content, item->path) :
 			     replace_file(item->path, planned->content, planned->size, 0644);
 	if (result < 0)
-		return fail_errno(err, cure("free some space, or check its folder's permissions"),
+		return fail_errno(err,
+				  cure("free some space, or check its directory's permissions"),
 				  "cannot write %s", item->path);
 	return 0;
 }
@@ -182,7 +186,7 @@ static void warn_unless_on_path(const char *folder)
 	vector_each (other, &searched)
 		if (is_file_at(fd, *other))
 			return;
-	warn("not-on-path", cure("log in again, or add it in your shell's profile"),
+	warn("not-on-path", cure("log in again, or add it to PATH in your shell's profile"),
 	     "%s is not on your PATH", folder);
 }
 

@@ -21,7 +21,7 @@ int user_folders_find(const char *name, struct pool *pool, struct user_folders *
 {
 	if (!path_in_variable("HOME"))
 		return fail(err, cure("set HOME to an absolute path"),
-			    "you have no home folder to install into");
+			    "you have no home directory to install into");
 	folders->commands = choose_folder("XDG_BIN_HOME", ".local/bin", pool);
 	folders->data = choose_folder("XDG_DATA_HOME", ".local/share", pool);
 	folders->receipt = pool_format(pool, "%s/holdall/.installed/%s", folders->data, name);
@@ -85,15 +85,15 @@ static int add_menu_file(const struct plan_order *order, const struct entry *ent
 	size_t size;
 	const char *content = read_whole_file_at(AT_FDCWD, packed, entry->size, &size);
 	if (!content)
-		return fail_errno(err, cure("run it with --holdall-doctor"), "cannot read %s",
-				  packed);
+		return fail_errno(err, cure("run the bundle with --holdall-doctor"),
+				  "cannot read %s", packed);
 	pool_keep(pool, (char *)content);
 	if (text_ends_with(entry->path, ".desktop")) {
 		cleanup_free char *printable = text_printable(order->path);
 		if (!text_equal(printable, order->path))
-			return fail(
-				err, cure("move or rename the bundle"),
-				"a menu entry cannot hold its path, which is not printable UTF-8");
+			return fail(err, cure("move or rename the bundle"),
+				    "a menu entry cannot contain the bundle's path, which is not "
+				    "printable UTF-8");
 		content = fill_in_bundle(content, order->path, pool);
 		size = strlen(content);
 	}

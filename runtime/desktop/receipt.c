@@ -30,8 +30,8 @@ int receipt_read(const char *path, struct receipt *receipt, struct error *err)
 		vector_push(&receipt->items, item);
 	}
 	if (fields.failed)
-		return fail(err, cure("remove it, and by hand what was installed"), "%s is damaged",
-			    path);
+		return fail(err, cure("remove that file, and remove the installed files by hand"),
+			    "%s is damaged", path);
 	return 0;
 }
 

@@ -72,14 +72,14 @@ static int extract_into(const struct bundle *bundle, const char *folder, struct 
 {
 	cleanup_free char *root = realpath(folder, NULL);
 	if (!root)
-		return fail_errno(err, cure("name a new or empty folder"), "cannot list it");
+		return fail_errno(err, cure("specify a new or empty directory"), "cannot list it");
 	cleanup(staging_close) struct staging staging;
 	if (staging_open(&staging, root, err) < 0)
 		return -1;
 	if (tree_extract_for(bundle, staging.tree, root, err) == 0)
 		return staging_publish(&staging, err);
 	if (!error_is_bundles_fault(err))
-		error_add_cure(err, "free some space or choose another folder");
+		error_add_cure(err, "free some space or choose another directory");
 	return -1;
 }
 
@@ -93,7 +93,8 @@ static int create_and_extract(const struct bundle *bundle, const char *folder, s
 
 	int result = 0;
 	if (make_folders(folder, 0777) < 0)
-		result = fail_errno(err, cure("choose another folder"), "cannot create %s", folder);
+		result = fail_errno(err, cure("choose another directory"), "cannot create %s",
+				    folder);
 	else if (extract_into(bundle, folder, err) < 0)
 		result = fail_in(err, "cannot extract into %s", folder);
 	for (size_t i = 0; result < 0 && i < created.count; i++)
@@ -142,7 +143,8 @@ int tree_settle(struct bundle *launcher, const char *folder, char **root, struct
 	cleanup_free char *before = read_text_at(dir_fd, TREE_LOCATION, TREE_ROOT_SIZE);
 	if (!before)
 		return fail_errno(err,
-				  cure("keep the launcher in its extracted tree and link to it"),
+				  cure("keep the launcher in the extracted directory, and create a "
+				       "symlink to it"),
 				  "cannot read " TREE_LOCATION " beside it");
 	cleanup_free char *now =
 		path_suits_loader(folder) ? xstrdup(folder) : cache_alias(folder, err);
@@ -150,18 +152,18 @@ int tree_settle(struct bundle *launcher, const char *folder, char **root, struct
 		return -1;
 
 	if (!text_equal(before, now)) {
-		debug("the tree has moved from %s to %s", before, now);
+		debug("the extracted directory has moved from %s to %s", before, now);
 		if (bundle_load_manifest(launcher, err) < 0)
 			return -1;
 		/* If this is interrupted, the next start must redo it, wherever the tree is then.
 		 */
 		if (record_location(folder, "") < 0)
 			return fail_errno(
-				err, cure("start it once as a user who may write to %s", folder),
-				"the tree has moved and cannot be changed");
+				err, cure("run it once as a user who can write to %s", folder),
+				"the extracted directory has moved and cannot be updated");
 		if (slots_refill(&launcher->manifest, dir_fd, now, err) < 0)
-			return fail_with_cure(err,
-					      "move the tree to a shorter path with free space");
+			return fail_with_cure(
+				err, "move the directory to a shorter path with free space");
 		if (record_location(folder, now) < 0)
 			return fail_errno(err, cure("free some space"),
 					  "cannot write " TREE_LOCATION);

@@ -56,17 +56,17 @@ static int require_empty(struct staging *staging, struct error *err)
 {
 	cleanup_vector string_list names = { 0 };
 	if (list_folder(staging->root, &staging->pool, &names) < 0)
-		return fail_errno(err, cure("name a new or empty folder"), "cannot list it");
+		return fail_errno(err, cure("specify a new or empty directory"), "cannot list it");
 	vector_each (name, &names)
 		if (!staging->folder || !text_equal(*name, HIDDEN_FOLDER))
-			return fail(err, cure("name a new or empty one"),
-				    "the folder is not empty");
+			return fail(err, cure("specify a new or empty one"),
+				    "the directory is not empty");
 	return 0;
 }
 
 static int fail_to_write(struct error *err)
 {
-	return fail_errno(err, cure("free some space or choose another folder"),
+	return fail_errno(err, cure("free some space or choose another directory"),
 			  "cannot write there");
 }
 
@@ -87,7 +87,7 @@ int staging_open(struct staging *staging, const char *root, struct error *err)
 			return fail_to_write(err);
 	}
 	if (lock_try(path_in(staging, folder, "lock"), O_CREAT, &staging->lock_fd) == LOCK_BUSY)
-		return fail(err, cure("wait for it, or name another folder"),
+		return fail(err, cure("wait for it to finish, or specify another directory"),
 			    "another extraction is writing there");
 	staging->folder = folder;
 	undo(staging);
@@ -103,8 +103,8 @@ static int move_up(struct staging *staging, const char *name, struct error *err)
 	const char *from = path_in(staging, staging->tree, name);
 	const char *to = path_in(staging, staging->root, name);
 	if (inode_text(staging, to))
-		return fail(err, cure("name a new or empty folder"),
-			    "something else has created %s meanwhile", to);
+		return fail(err, cure("specify a new or empty directory"),
+			    "another process has created %s in the meantime", to);
 	const char *inode = inode_text(staging, from);
 	if (!inode || symlink(inode, path_in(staging, staging->moves, name)) < 0 ||
 	    rename(from, to) < 0)

@@ -51,14 +51,15 @@ static void ask(const struct prober *prober, const struct library *driver,
 	FILE *answer = fdopen(ends[0], "r");
 	if (!answer || fread(report, sizeof *report, 1, answer) != 1 ||
 	    (uint32_t)report->device_count > REPORT_MOST_DEVICES)
-		*report = (struct cuda_report){ .failure = "it crashed or hung when it was asked" };
+		*report =
+			(struct cuda_report){ .failure = "it crashed or hung when it was queried" };
 	if (answer)
 		fclose(answer);
 	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
 		continue;
 	report->failure[sizeof report->failure - 1] = '\0';
-	debug("asked %s: CUDA %d, cuInit gives %d, %d devices %s", driver->path, report->version,
-	      report->init_result, report->device_count, report->failure);
+	debug("queried %s: CUDA %d, cuInit returns %d, %d devices %s", driver->path,
+	      report->version, report->init_result, report->device_count, report->failure);
 }
 
 /* Such as "580.65.06" from the real file's name; null if that has none. */

@@ -164,7 +164,8 @@ static void explain_no_device(const struct cuda_check *check)
 	for (size_t i = 0; i < COUNT(nodes); i++)
 		if (access(nodes[i], R_OK | W_OK) < 0 && errno != ENOENT) {
 			add(check, "no-device",
-			    findings_format(findings, "you have no permission to use %s", nodes[i]),
+			    findings_format(findings, "you do not have permission to use %s",
+					    nodes[i]),
 			    "join the group that owns it, often video or render, and log in again");
 			return;
 		}
@@ -173,17 +174,17 @@ static void explain_no_device(const struct cuda_check *check)
 		    findings_format(findings,
 				    "no CUDA device is visible with CUDA_VISIBLE_DEVICES='%s'",
 				    visible),
-		    "unset it, or name a device that nvidia-smi -L lists");
+		    "unset it, or specify a device that nvidia-smi -L lists");
 	else if (result == CUDA_SYSTEM_NOT_READY)
 		add(check, "no-device", "the CUDA devices are not ready",
 		    "start nvidia-fabricmanager");
 	else
 		add(check, "no-device",
 		    findings_format(findings,
-				    "NVIDIA's driver finds no CUDA device (cuInit gives %d)",
+				    "NVIDIA's driver finds no CUDA device (cuInit returns %d)",
 				    result),
 		    "check that nvidia-smi lists one; a container needs --gpus all, and a sandbox "
-		    "--allow gpu");
+		    "needs --allow gpu");
 }
 
 /* Returns false if it found a problem. */
@@ -198,7 +199,7 @@ static bool check_driver(const struct cuda_check *check)
 				driver_for(file ? least_driver(file, report) : 0, findings));
 	if (!driver)
 		add(check, "no-driver", "this host has no NVIDIA driver (libcuda.so.1)",
-		    findings_format(findings, "%s, or give a container --gpus all", install));
+		    findings_format(findings, "%s, or run the container with --gpus all", install));
 	else if (!check->host->was_asked)
 		return false;
 	else if (*report->failure)
@@ -208,7 +209,7 @@ static bool check_driver(const struct cuda_check *check)
 		    install);
 	else if (report->init_result == CUDA_STUB_LIBRARY)
 		add(check, "no-driver",
-		    findings_format(findings, "%s is the toolkit's stub for linking, and no driver",
+		    findings_format(findings, "%s is the toolkit's stub for linking, not a driver",
 				    driver->path),
 		    findings_format(findings, "remove it, and %s", install));
 	else if (file && cuda_driver_is_too_old(check->files, report))
@@ -218,10 +219,10 @@ static bool check_driver(const struct cuda_check *check)
 		add(check, "no-driver",
 		    findings_format(
 			    findings,
-			    "%s does not match the kernel's NVIDIA module (cuInit gives %d)",
+			    "%s does not match the kernel's NVIDIA module (cuInit returns %d)",
 			    driver->path, report->init_result),
-		    "reboot if the driver was upgraded, or take a compat folder off the library "
-		    "path");
+		    "reboot if the driver was upgraded, or remove any compat directory from the "
+		    "library path");
 	else if (report->device_count == 0)
 		explain_no_device(check);
 	else

@@ -43,7 +43,7 @@ static int make_visible(struct driver_needs *needs, const struct driver_file *fi
 	cleanup_free char *path = host_library_path(needs->root, machine, file->name);
 	if (!path || forwarder_write(path, machine, file->library->path) < 0)
 		return fail_errno(err, cure("make %s writable", needs->root),
-				  "cannot record where the host keeps %s", file->name);
+				  "cannot record the host's path of %s", file->name);
 	spare_from_cleaners_at(AT_FDCWD, path);
 	return 0;
 }
@@ -84,8 +84,9 @@ static int use_overrides(struct driver_needs *needs, const char *folder, struct 
 				  "cannot write to %s", folder);
 	stamp->result = pool_keep(&stamp->pool, name);
 	if (overrides_choose(folder, name) < 0)
-		return fail_errno(err, cure("lift the hard limit on file locks (ulimit -Hx)"),
-				  "cannot pass on which of the host's libraries the driver needs");
+		return fail_errno(
+			err, cure("raise the hard limit on file locks (ulimit -Hx)"),
+			"cannot tell the program which host libraries the driver requires");
 	return 0;
 }
 

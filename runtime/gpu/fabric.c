@@ -194,7 +194,8 @@ static int prepare_verbs(struct driver_needs *needs, struct findings *findings, 
 		if (unserved && fabric_host_has_devices())
 			add_warning(
 				findings,
-				findings_format(findings, "an rdma-core that does not serve %s",
+				findings_format(findings,
+						"an rdma-core that is incompatible with %s",
 						path_name(unserved)),
 				"upgrade rdma-core, or pack on a system with this host's release");
 		if (unserved)

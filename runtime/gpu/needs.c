@@ -67,7 +67,7 @@ static void take_glibc(struct driver_needs *needs, const struct library *user)
 	}
 	if (!loader)
 		return;
-	debug("%s needs a newer glibc: taking the one in %s", user->path, folder);
+	debug("%s requires a newer glibc: using the one in %s", user->path, folder);
 	vector_push(&needs->overrides, (struct override){ .name = OVERRIDES_LOADER,
 							  .library = loader,
 							  .is_copied = true });
@@ -126,7 +126,7 @@ static int meet_need(struct driver_needs *needs, const char *name, const struct 
 	if (needs->replaces_nothing || !has_all_versions_of(hosts, own) ||
 	    !(library_lacks_version(own, name, user) || lacks_symbol(own, hosts, user)))
 		return 0;
-	debug("%s needs a newer %s: taking %s", user->path, name, hosts->path);
+	debug("%s requires a newer %s: using %s", user->path, name, hosts->path);
 	const struct own_library *packed = launch_find_own_library(needs->launch, name);
 	vector_push(&needs->overrides, (struct override){ .name = name,
 							  .library = hosts,

@@ -30,7 +30,7 @@ int host_library_link(const char *root, uint32_t machine, const char *name,
 	}
 	if (!link || replace_link(library->path, link) < 0)
 		return fail_errno(err, cure("make %s writable", root),
-				  "cannot record where the host keeps %s", name);
+				  "cannot record the host's path of %s", name);
 	return 0;
 }
 
@@ -56,7 +56,7 @@ static int link_library(struct linking *linking, const char *name, const struct 
 	if (linking->root && host_library_link(linking->root, machine, name, library, err) < 0)
 		return -1;
 	if (!library && needed)
-		return fail(err, cure("install it, or add its folder to LD_LIBRARY_PATH"),
+		return fail(err, cure("install it, or add its directory to LD_LIBRARY_PATH"),
 			    "%s must come from this host, which has none for %s", name,
 			    machine_name(machine));
 	if (!library)

@@ -99,9 +99,9 @@ static int check_base(const struct bundle *old, const struct patch *patch, struc
 	if (digest_equal(old->trailer.id, patch->old_id))
 		return 0;
 	if (digest_equal(old->trailer.id, patch->new_id))
-		return fail(err, NO_CURE, "it has been applied to this bundle already");
-	return fail(err, cure("apply it to that one, or get the new bundle whole"),
-		    "it is for the bundle with the id %s..., and this one has %s...",
+		return fail(err, NO_CURE, "the patch has already been applied to this bundle");
+	return fail(err, cure("apply the patch to that bundle, or download the whole new bundle"),
+		    "the patch is for the bundle with the id %s..., and this one has %s...",
 		    text_hex(patch->old_id.bytes, SHOWN_ID_BYTES).text,
 		    text_hex(old->trailer.id.bytes, SHOWN_ID_BYTES).text);
 }
@@ -110,16 +110,17 @@ static int check_same_signer(const struct bundle *new, const char *old_key, stru
 {
 	if (!new->signature_size)
 		return fail(err, cure("get a patch to a signed version from the bundle's author"),
-			    "it gives an unsigned bundle, and this one is signed");
+			    "the patched bundle would be unsigned, but this one is signed");
 	struct short_text new_key;
 	if (signature_check_key(new, &new_key, err) < 0)
-		return fail_in(err, "the bundle that it gives");
+		return fail_in(err, "the patched bundle");
 	if (!text_equal(new_key.text, old_key))
-		return fail(
-			err,
-			cure("if the author has a new key, get the new bundle whole and check it"),
-			"it gives a bundle that the key %s has signed, and this one's is %s",
-			new_key.text, old_key);
+		return fail(err,
+			    cure("if the author has a new key, download the whole new bundle and "
+				 "verify it"),
+			    "the patched bundle would be signed by the key %s, but this one is "
+			    "signed by %s",
+			    new_key.text, old_key);
 	return 0;
 }
 
@@ -130,9 +131,9 @@ static int check_result(const struct output *output, const struct patch *patch, 
 	cleanup_free char *draft = output_draft_path(output);
 	cleanup(bundle_close) struct bundle new = BUNDLE_CLOSED;
 	if (bundle_open(draft, &new, err) < 0 || bundle_check_id(&new, err) < 0)
-		return fail_in(err, "the bundle that it gives");
+		return fail_in(err, "the patched bundle");
 	if (!digest_equal(new.trailer.id, patch->new_id))
-		return patch_fail_damaged(err, "it gives another bundle than it names");
+		return patch_fail_damaged(err, "its result is not the bundle that it specifies");
 	return old_key ? check_same_signer(&new, old_key, err) : 0;
 }
 

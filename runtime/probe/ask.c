@@ -38,7 +38,7 @@ static const char *ask(const char *path, struct cuda_report *report)
 	FUNCTION(cuDriverGetVersion, int *);
 	FUNCTION(cuInit, unsigned);
 	if (!cuDriverGetVersion || !cuInit)
-		return "it lacks cuInit";
+		return "it has no cuInit";
 	cuDriverGetVersion(&report->version);
 	report->init_result = cuInit(0);
 	if (report->init_result == 0)

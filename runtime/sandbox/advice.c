@@ -87,7 +87,7 @@ static struct advice advise_on_path(const struct sandboxed *program, enum note_k
 	if ((kind == NOTE_WRITE || kind == NOTE_CREATE) && exists && access(path, W_OK) == 0)
 		return advise(program, "writing", path, "write", path);
 	if ((kind == NOTE_CREATE || kind == NOTE_MAKE) && !exists && can_change_folder)
-		return advise(program, "making", path, "write", folder);
+		return advise(program, "creating", path, "write", folder);
 	/* mkdir -p tries each folder on the way. A rename may replace a file. */
 	if (kind == NOTE_MAKE && exists && !S_ISDIR(status.st_mode) && can_change_folder)
 		return advise(program, "replacing", path, "write", folder);

@@ -13,7 +13,7 @@ int channel_open(int *parents_end, int *childs_end, struct error *err)
 {
 	int ends[2];
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a socket pair");
+		return fail_errno(err, NO_CURE, "cannot create a socket pair");
 	*parents_end = ends[0];
 	*childs_end = ends[1];
 	return 0;
@@ -63,7 +63,7 @@ int channel_receive(int channel, struct message *message, int *fd, struct error 
 			return fail_errno(err, NO_CURE, "cannot receive a message");
 	if (packet.msg_flags & MSG_CTRUNC)
 		return fail(err, cure("raise the limit on open files"),
-			    "cannot receive a descriptor");
+			    "cannot receive a file descriptor");
 	if (!fd)
 		return 0;
 	*fd = -1;

@@ -64,7 +64,7 @@ static int leave_callers_group(struct init *init, struct error *err)
 	init->callers_group = getpgid(0);
 	sigset_t pending;
 	if (setpgid(0, 0) < 0 || sigpending(&pending) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a process group");
+		return fail_errno(err, NO_CURE, "cannot create a process group");
 	for (int signal = 1; signal < SIGNAL_FORWARDED; signal++)
 		if (signal != SIGCHLD && sigismember(&pending, signal) == 1)
 			kill(init->program.pid, signal);
@@ -165,7 +165,7 @@ static int serve_until_program_ends(struct init *init, struct error *err)
 			return -1;
 		/* The supervisor sends no messages, so this is the end of the channel. */
 		if (fds[SUPERVISOR].revents)
-			return fail(err, NO_CURE, "the supervisor has gone");
+			return fail(err, NO_CURE, "the supervisor has exited");
 		if (relays_continue(&init->relays, fds + RELAYS, err) < 0 ||
 		    connections_continue(&init->broker, fds + CONNECTIONS, err) < 0)
 			return -1;

@@ -56,7 +56,7 @@ static int allow_path(const struct ruleset *ruleset, const char *path, uint64_t 
 {
 	cleanup_fd int fd = open(path, O_PATH | O_CLOEXEC);
 	if (fd >= 0 && allow_fd(ruleset, fd, rights) < 0)
-		return fail_errno(err, NO_CURE, "cannot open %s to the sandbox", path);
+		return fail_errno(err, NO_CURE, "cannot give the sandbox access to %s", path);
 	return 0;
 }
 

@@ -60,7 +60,7 @@ static int bind_host_state(const char *folder, const char *old_key, struct error
 {
 	if (make_folders(folder, 0755) < 0 ||
 	    mount("tmpfs", folder, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755,size=4k") < 0)
-		return fail_errno(err, NO_CURE, "cannot show %s", folder);
+		return fail_errno(err, NO_CURE, "cannot mount %s", folder);
 	cleanup_free char *old_state = path_join(folder, old_key);
 	cleanup_free char *new_state = path_join(folder, host_key().text);
 	cleanup_free char *names = path_join(folder, "names");
@@ -109,7 +109,7 @@ static int make_private_folders(struct error *err)
 	static const char *const folders[] = { "/tmp", "/dev/shm", NAMESPACE_HOME };
 	for (size_t i = 0; i < COUNT(folders); i++) {
 		if (make_folders(folders[i], 0755) < 0)
-			return fail_errno(err, NO_CURE, "cannot make %s", folders[i]);
+			return fail_errno(err, NO_CURE, "cannot create %s", folders[i]);
 		/* As a mount of its own, it stays writable when the root becomes read-only. */
 		if (namespace_bind(folders[i], folders[i], 0, err) < 0)
 			return -1;
@@ -121,7 +121,7 @@ static int make_stream_links(struct error *err)
 {
 	if (symlink("/proc/self/fd", "/dev/fd") < 0 || symlink("fd/0", "/dev/stdin") < 0 ||
 	    symlink("fd/1", "/dev/stdout") < 0 || symlink("fd/2", "/dev/stderr") < 0)
-		return fail_errno(err, NO_CURE, "cannot make the links in /dev");
+		return fail_errno(err, NO_CURE, "cannot create the symlinks in /dev");
 	return 0;
 }
 
@@ -150,7 +150,7 @@ int namespaces_build_root(const struct setup *setup, struct error *err)
 	/* Ubuntu's AppArmor rule lets the clone succeed, and then denies these. */
 	if (namespace_map_ids(setup->user, setup->group, err) < 0 ||
 	    namespace_enter_empty_root(OLD_ROOT, err) < 0)
-		return fail_in(err, "they give no rights here");
+		return fail_in(err, "they give no privileges here");
 	/* The kernel allows a new /proc only while the old one is still mounted. */
 	if (make_private_folders(err) < 0 || make_stream_links(err) < 0 ||
 	    mount_proc(view->policy, setup->user, err) < 0 ||

@@ -116,7 +116,7 @@ static int mount_one(const char *root, const struct view *view, const struct mou
 		return namespace_bind(source, place, 0, err);
 	if (mount->yields_to_host)
 		return 0;
-	return fail(err, cure("grant less around it, or pack it with --paths library"),
+	return fail(err, cure("allow fewer paths around that one, or pack with --paths library"),
 		    "cannot mount the bundle's %s", place);
 }
 

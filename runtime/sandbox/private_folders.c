@@ -41,8 +41,8 @@ int private_folders_make(struct scratch *scratch, struct confinement *confinemen
 		if (places[i])
 			scratch->on_disk = make_unique_folder(places[i]);
 	if (!scratch->on_disk)
-		return fail_errno(err, cure("set TMPDIR to a folder that you can write"),
-				  "cannot make a temporary folder");
+		return fail_errno(err, cure("set TMPDIR to a writable directory"),
+				  "cannot create a temporary directory");
 	scratch->in_memory = make_unique_folder("/dev/shm");
 	confinement->home = path_join(scratch->on_disk, "home");
 	confinement->temporary = path_join(scratch->on_disk, "tmp");
@@ -51,10 +51,11 @@ int private_folders_make(struct scratch *scratch, struct confinement *confinemen
 		path_join(scratch->in_memory ? scratch->in_memory : scratch->on_disk, "shm");
 	if (mkdir(confinement->home, 0700) < 0 || mkdir(confinement->temporary, 0700) < 0 ||
 	    mkdir(confinement->shared_memory, 0700) < 0 || mkdir(confinement->listings, 0700) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a folder in %s", scratch->on_disk);
+		return fail_errno(err, NO_CURE, "cannot create a directory in %s",
+				  scratch->on_disk);
 	if (link_granted_names(confinement->view, "/tmp", confinement->temporary) < 0 ||
 	    link_granted_names(confinement->view, "/dev/shm", confinement->shared_memory) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a link in %s", scratch->on_disk);
+		return fail_errno(err, NO_CURE, "cannot create a symlink in %s", scratch->on_disk);
 	return 0;
 }
 

@@ -26,7 +26,7 @@ static int open_relay(struct relay *relay, int stream, bool feeds_program, struc
 	int ends[2];
 	int file = fcntl(stream, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	if (file < 0 || pipe2(ends, O_CLOEXEC) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a pipe for standard stream %d",
+		return fail_errno(err, NO_CURE, "cannot create a pipe for standard stream %d",
 				  stream);
 	*relay = (struct relay){
 		.is_used = true,
@@ -37,7 +37,7 @@ static int open_relay(struct relay *relay, int stream, bool feeds_program, struc
 		.offset = lseek(file, 0, SEEK_CUR),
 	};
 	if (fcntl(relay->own_end, F_SETFL, O_NONBLOCK) < 0)
-		return fail_errno(err, NO_CURE, "cannot make a pipe for standard stream %d",
+		return fail_errno(err, NO_CURE, "cannot create a pipe for standard stream %d",
 				  stream);
 	return 0;
 }
@@ -62,7 +62,7 @@ int relays_open(struct relays *relays, const struct confinement *confinement, st
 		/* init cannot copy for a device, where it might have to wait. */
 		if (is_unguarded && S_ISCHR(status.st_mode) && !isatty(stream) &&
 		    !is_harmless_device(&status))
-			return fail(err, cure("put a pipe in between, as with cat"),
+			return fail(err, cure("redirect through a pipe, for example with cat"),
 				    "without Landlock, the program could both read and write the "
 				    "device that is standard stream %d",
 				    stream);
@@ -126,7 +126,7 @@ static int drain(const struct relay *relay, struct error *err)
 	char chunk[CHUNK_SIZE];
 	ssize_t size = read(relay->own_end, chunk, sizeof chunk);
 	if (size < 0 && errno != EAGAIN)
-		return fail_errno(err, NO_CURE, "cannot take the program's output");
+		return fail_errno(err, NO_CURE, "cannot read the program's output");
 	for (ssize_t done = 0, written; done < size; done += written) {
 		written = write(relay->file, chunk + done, (size_t)(size - done));
 		if (written <= 0)

@@ -121,7 +121,8 @@ static void print_routine_denials(const struct run_report *run, const char *pref
 		const char *folder = pool_keep(&pool, path_folder(line->subject));
 		size_t count = count_routine_in(run, folder);
 		if (count > 1 && path_depth(folder + 1) > 2) {
-			print_denial(prefix, pool_format(&pool, "reading %zu in %s", count, folder),
+			print_denial(prefix,
+				     pool_format(&pool, "reading %zu files in %s", count, folder),
 				     pool_format(&pool, "read=%s", folder));
 			vector_push(&printed, folder);
 		} else {
@@ -145,13 +146,13 @@ static void print_denials(const struct run_report *run, const struct sandboxed *
 		print_denial(prefix, line->advice.what, line->advice.grant);
 	}
 	if (run->is_cut_short)
-		report("the sandbox denied more than it lists");
+		report("the sandbox denied more than is listed here");
 	else if (count == 0)
 		report("the sandbox denied nothing %sthat %sallow could grant",
 		       run->denials ? "else " : "", prefix);
 	/* Without its variable, a program does not even try. */
 	if (lacks_display(program))
-		report("it was not told of your display: %sallow display", prefix);
+		report("the program had no access to your display: %sallow display", prefix);
 }
 
 static void warn_of_lost_files(const struct run_report *run, const struct sandboxed *program,
@@ -168,7 +169,8 @@ static void warn_of_lost_files(const struct run_report *run, const struct sandbo
 	if (names.count == 0)
 		return;
 	cleanup_free char *list = string_list_join(&names, ", ");
-	warn("discarded", cure("to keep that, pass %sallow %s", program->option_prefix, grant),
+	warn("discarded",
+	     cure("to keep such files, pass %sallow %s", program->option_prefix, grant),
 	     "the sandbox discarded %s%s", list, has_more ? " and more" : "");
 }
 

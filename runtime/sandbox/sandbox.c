@@ -45,7 +45,7 @@ static int read_choice(struct choice *choice, struct error *err)
 	choice->landlock = names_back_end(name, "landlock", choice);
 	if (!choice->namespaces && !choice->landlock)
 		return fail(err, cure("choose namespaces, landlock or landlock-ABI, or unset it"),
-			    "HOLDALL_SANDBOX=%s names no back end", name);
+			    "HOLDALL_SANDBOX=%s is not a sandbox back end", name);
 	return 0;
 }
 
@@ -53,7 +53,7 @@ static int read_choice(struct choice *choice, struct error *err)
 static int fail_without_back_end(const struct error *namespaces, const struct error *landlock,
 				 const struct error *cause, struct error *err)
 {
-	error_set(err, cause->cure, "cannot make the sandbox (user namespaces: %s. Landlock: %s)",
+	error_set(err, cause->cure, "cannot create the sandbox (user namespaces: %s. Landlock: %s)",
 		  namespaces->message, landlock->message);
 	err->kind = cause->kind;
 	err->errnum = cause->errnum;
@@ -79,7 +79,7 @@ static int try_back_ends(struct setup *setup, const struct choice *choice, struc
 		error_set(&landlock, NO_CURE, "not in this kernel");
 	} else if (choice->landlock && setup->program->launch->has_mount_namespace) {
 		error_set(&landlock, cure("pack it with --paths library"),
-			  "it cannot serve --paths mount");
+			  "it does not support --paths mount");
 		last = &landlock;
 	} else if (choice->landlock) {
 		setup->confinement.has_namespaces = false;

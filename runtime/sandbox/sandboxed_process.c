@@ -67,8 +67,9 @@ static int check_granted_sockets(const struct view *view, const struct verdicts 
 	vector_each (entry, &view->entries)
 		if (entry->access == ACCESS_SOCKET)
 			return fail(err,
-				    cure("let the container use pidfd_getfd, or grant no socket"),
-				    "cannot allow the socket %s alone without pidfd_getfd",
+				    cure("let the container use pidfd_getfd, or do not allow any "
+					 "socket"),
+				    "cannot allow only the socket %s without pidfd_getfd",
 				    entry->path);
 	return 0;
 }

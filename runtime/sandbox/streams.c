@@ -47,18 +47,18 @@ int streams_check(const struct policy *policy, struct error *err)
 			continue;
 		/* openat on it would reach the host's files from any root. */
 		if (S_ISDIR(status.st_mode))
-			return fail(err, cure("grant the folder with read=PATH instead"),
-				    "standard stream %d is a folder, which would lead out of the "
-				    "sandbox",
+			return fail(err, cure("allow the directory with read=PATH instead"),
+				    "standard stream %d is a directory, which would lead out of "
+				    "the sandbox",
 				    fd);
 		if (fcntl(fd, F_GETFL) & O_PATH)
 			return fail(err, cure("open it for reading or writing"),
-				    "standard stream %d only names a file, which the program could "
-				    "open in any way",
+				    "standard stream %d is an O_PATH file descriptor, which the "
+				    "program could reopen in any mode",
 				    fd);
 		if (S_ISSOCK(status.st_mode) && !socket_stays_with_peer(fd, policy))
 			return fail(err,
-				    cure("put a pipe in between; for an IP socket, net will do"),
+				    cure("redirect through a pipe or, for an IP socket, allow net"),
 				    "standard stream %d is a socket that could reach other "
 				    "addresses",
 				    fd);
@@ -88,12 +88,12 @@ int streams_keep_only(struct error *err)
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list names = { 0 };
 	if (list_folder("/proc/self/fd", &pool, &names) < 0)
-		return fail_errno(err, NO_CURE, "cannot list the open descriptors");
+		return fail_errno(err, NO_CURE, "cannot list the open file descriptors");
 	vector_each (name, &names) {
 		int fd = (int)strtol(*name, NULL, 10);
 		/* EBADF: the listing's own descriptor is in the list, and closed by now. */
 		if (fd > STDERR_FILENO && fcntl(fd, F_SETFD, FD_CLOEXEC) < 0 && errno != EBADF)
-			return fail_errno(err, NO_CURE, "cannot close descriptor %d", fd);
+			return fail_errno(err, NO_CURE, "cannot close file descriptor %d", fd);
 	}
 	return 0;
 }

@@ -3,7 +3,8 @@
 #include <linux/fcntl.h>
 #include <linux/mman.h>
 
-#define CANNOT_MAP "cannot map this loader; check that memory is free and its disk allows programs"
+#define CANNOT_MAP \
+	"cannot map this loader; check that memory is free and its disk is not mounted noexec"
 
 enum { MAX_HEADERS = 32 };
 
@@ -48,7 +49,7 @@ void loader_map(const char *path, word page_size, struct loader *loader)
 	if (fd < 0 || SYSTEM_CALL(read, fd, &head, sizeof head) != sizeof head ||
 	    head.file.e_type != ET_DYN ||
 	    head.file.e_phoff + head.file.e_phnum * sizeof(ELF(Phdr)) > sizeof head)
-		die(path, "cannot read this loader; start the bundle itself to unpack it again");
+		die(path, "cannot read this loader; run the bundle itself to unpack it again");
 
 	const ELF(Phdr) *first = (const void *)((const char *)&head + head.file.e_phoff);
 	const ELF(Phdr) *last = first + head.file.e_phnum;

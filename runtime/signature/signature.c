@@ -68,9 +68,9 @@ static int run_keygen(struct run *run, const char *const *arguments, struct erro
 	int status = child_run(&child, &run->complaints);
 	if (status < 0 && errno == ENOENT)
 		return fail(err, cure("install OpenSSH's client, version 8.2 or later"),
-			    "signatures need ssh-keygen, which is not on PATH");
+			    "signatures require ssh-keygen, which is not on PATH");
 	if (status < 0)
-		return fail_errno(err, NO_CURE, "cannot pass it to ssh-keygen");
+		return fail_errno(err, NO_CURE, "cannot pass the bundle to ssh-keygen");
 	vector_push(&run->output, 0);
 	if (strstr(run->complaints, "usage: "))
 		return fail(err, cure("install OpenSSH's client, version 8.2 or later"),
@@ -94,16 +94,16 @@ int signature_make(const struct bundle *bundle, const char *key, struct signatur
 	if (status < 0)
 		return -1;
 	if (status != 0)
-		return fail(
-			err,
-			cure("name a private key, or the public key of one that ssh-agent holds"),
-			"ssh-keygen cannot sign with %s: %s", key, first_complaint(&run));
+		return fail(err,
+			    cure("specify a private key, or a public key whose private key is in "
+				 "ssh-agent"),
+			    "ssh-keygen cannot sign with %s: %s", key, first_complaint(&run));
 	const char *text = (const char *)run.output.items;
 	if (strlen(text) > SIGNATURE_MAX_LENGTH)
-		return fail(
-			err, cure("use a shorter key or certificate"),
-			"a signature with %s is longer than the %d bytes that a bundle has for it",
-			key, SIGNATURE_MAX_LENGTH);
+		return fail(err, cure("use a shorter key or certificate"),
+			    "a signature with %s is longer than the %d bytes that a bundle "
+			    "reserves for it",
+			    key, SIGNATURE_MAX_LENGTH);
 	signature_block_make(text, block);
 	return 0;
 }
@@ -150,15 +150,17 @@ static int pass_signers(struct passed_file *file, const char *signers, struct er
 	if (stream)
 		fclose(stream);
 	if (is_unreadable) {
-		error_set_errno(err, cause, cure("name an allowed-signers file"), "cannot read %s",
-				signers);
+		error_set_errno(err, cause, cure("specify an allowed-signers file"),
+				"cannot read %s", signers);
 		return -1;
 	}
 	const char *lines = length > 0 ? text : "";
 	if (text_after(lines, "ssh-") || text_after(lines, "ecdsa-") || text_after(lines, "sk-") ||
 	    text_after(lines, "-----BEGIN"))
-		return fail(err, cure("write a line of a name, a space and the public key"),
-			    "%s is a key, not an allowed-signers file", signers);
+		return fail(
+			err,
+			cure("create one with a line that has a name, a space and the public key"),
+			"%s is a key, not an allowed-signers file", signers);
 	return pass_text(file, text_without_bom(lines), err);
 }
 
@@ -187,7 +189,8 @@ static void explain_refusal(const struct bundle *bundle, const char *signers, st
 {
 	struct short_text fingerprint;
 	if (signature_check_key(bundle, &fingerprint, err) == 0)
-		error_set(err, cure("if you know that key to be its author's, add it there"),
+		error_set(err,
+			  cure("if you know that the key is the author's, add it to that file"),
 			  "it is signed by the key %s, which %s does not allow to sign bundles now",
 			  fingerprint.text, signers);
 }

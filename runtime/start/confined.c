@@ -58,8 +58,8 @@ static int make_lasting_home(const struct call *call, struct pool *pool, struct 
 	}
 	char *real = make_folders(path, 0700) == 0 ? realpath(path, NULL) : NULL;
 	if (!real)
-		return fail_errno(err, cure("set XDG_DATA_HOME to a folder that you may write to"),
-				  "cannot make the home %s", path);
+		return fail_errno(err, cure("set XDG_DATA_HOME to a writable directory"),
+				  "cannot create the home directory %s", path);
 	policy->home_folder = pool_keep(pool, real);
 	return 0;
 }
@@ -74,8 +74,8 @@ static void warn_of_withheld_grants(const struct call *call, const char *root, s
 			string_list_add_once(&withheld, asked);
 	}
 	if (withheld.count)
-		warn("not-granted", cure("pass --allow for each that you trust it with"),
-		     "%s asks for %s, and was not given that", call->bundle.launch.name,
+		warn("not-granted", cure("pass --allow for each permission that you trust it with"),
+		     "%s asks for %s, which was not granted", call->bundle.launch.name,
 		     (char *)pool_keep(pool, string_list_join(&withheld, ", ")));
 }
 
@@ -94,12 +94,13 @@ static int make_policy(const struct call *call, const char *root, struct pool *p
 		if (policy_add(policy, *word, err) < 0)
 			return -1;
 		if (path && access(path, F_OK) < 0)
-			return fail_errno(err, cure("create it first, or allow its folder"),
+			return fail_errno(err, cure("create it first, or allow its directory"),
 					  "cannot allow %s", *word);
 	}
 	if (call->bundle.launch.drivers.requires_gpu && !policy->gpu)
-		return fail(err, cure("pass %sallow gpu", call->option_prefix),
-			    "it requires a GPU, and the sandbox shows none [no-device]");
+		return fail(
+			err, cure("pass %sallow gpu", call->option_prefix),
+			"the bundle requires a GPU, but the sandbox hides all GPUs [no-device]");
 	if (call->is_distrusted)
 		warn_of_withheld_grants(call, root, pool, policy);
 	return policy->home ? make_lasting_home(call, pool, policy, err) : 0;
@@ -136,7 +137,7 @@ int call_start_confined(const struct call *call, const char *root, struct error 
 		return EXIT_BUNDLE_FAILED;
 	if (policy.net && (launch->drivers.kinds & DRIVER_INFINIBAND) && fabric_host_has_devices())
 		warn("no-infiniband", cure("run it without the sandbox"),
-		     "the sandbox shows no InfiniBand device, so NCCL, UCX and MPI will use TCP");
+		     "the sandbox hides all InfiniBand devices, so NCCL, UCX and MPI will use TCP");
 	show_bundle(call, &policy, &files);
 	/* The links must be made now, since the cache is read-only inside. */
 	free(call_name_link(call, root));

@@ -37,7 +37,7 @@ static int make_point(const struct mount_point *point, struct error *err)
 	cleanup_free char *folder = path_folder(point->path);
 	if (make_folders(point->is_folder ? point->path : folder, 0755) < 0 ||
 	    (!point->is_folder && mknod(point->path, S_IFREG | 0444, 0) < 0 && errno != EEXIST))
-		return fail_errno(err, NO_CURE, "cannot make the mount point %s", point->path);
+		return fail_errno(err, NO_CURE, "cannot create the mount point %s", point->path);
 	return 0;
 }
 
@@ -70,7 +70,7 @@ static int show_name(const char *folder, const char *name, struct error *err)
 	}
 	/* EEXIST: a packed path takes this name's place. */
 	if (made < 0 && errno != EEXIST && errno != ENOENT)
-		return fail_errno(err, NO_CURE, "cannot show %s", path);
+		return fail_errno(err, NO_CURE, "cannot mount %s", path);
 	return 0;
 }
 
@@ -137,7 +137,7 @@ static int cover_folder(const struct stand_in *stand_in, struct error *err)
 	bool can_enter = chdir(folder) == 0;
 	bool tries_overlay = can_enter && suits_overlay(folder);
 	if (mount("tmpfs", folder, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755") < 0)
-		return fail_errno(err, NO_CURE, "cannot cover %s", folder);
+		return fail_errno(err, NO_CURE, "cannot mount over %s", folder);
 	if (make_points(stand_in, err) < 0)
 		return -1;
 	if (tries_overlay && mount_overlay(folder))

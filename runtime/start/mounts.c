@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #define FORBIDDEN_CURE \
-	"allow user namespaces, or pack it with --paths library and point it at ${ROOT}"
+	"allow user namespaces, or pack with --paths library and point the program at ${ROOT}"
 
 struct bind {
 	const char *source;
@@ -132,11 +132,13 @@ static int make_plan(const struct launch *launch, const char *root, struct plan 
 	}
 	vector_each (bind, &plan->binds) {
 		if (path_under(root, bind->place))
-			return fail(err, cure("set HOLDALL_CACHE to a folder elsewhere"),
-				    "cannot mount %s, since its tree lies in there", bind->place);
+			return fail(err, cure("set HOLDALL_CACHE to a directory elsewhere"),
+				    "cannot mount %s, because the unpacked bundle is inside it",
+				    bind->place);
 		if (copies && path_under(copies, bind->place))
-			return fail(err, cure("set XDG_DATA_HOME to a folder elsewhere"),
-				    "cannot mount %s, since your copies lie in there", bind->place);
+			return fail(err, cure("set XDG_DATA_HOME to a directory elsewhere"),
+				    "cannot mount %s, because your writable copies are inside it",
+				    bind->place);
 	}
 	return 0;
 }
@@ -177,7 +179,7 @@ static void enter_working_folder(int old_fd, const char *path, bool has_new_root
 	if (path && (is_same || has_new_root) && chdir(path) == 0)
 		return;
 	if (fchdir(old_fd) < 0)
-		debug("cannot return to the working folder");
+		debug("cannot return to the working directory");
 }
 
 int mounts_enter(const struct launch *launch, const char *root, struct error *err)
@@ -187,8 +189,8 @@ int mounts_enter(const struct launch *launch, const char *root, struct error *er
 		return -1;
 	struct short_text old_key = host_key();
 	if (enter_namespace(err) < 0) {
-		error_add_context(err,
-				  "it was packed with --paths mount, and this host forbids that");
+		error_add_context(
+			err, "the bundle was packed with --paths mount, which this host forbids");
 		return fail_with_cure(err, FORBIDDEN_CURE);
 	}
 	cleanup_free char *working_folder = getcwd(NULL, 0);

@@ -42,7 +42,8 @@ int call_choose_entry(struct call *call, const char *name, struct error *err)
 	vector_each (command, &launch->commands)
 		vector_push(&names, command->name);
 	cleanup_free char *known = string_list_join(&names, ", ");
-	return fail(err, cure("choose from %s", known), "it has no entry named '%s'", name);
+	return fail(err, cure("choose from %s", known), "the bundle has no program named '%s'",
+		    name);
 }
 
 /* A link of that name to the program; null if none can be made. */

@@ -105,7 +105,7 @@ static int prepare_one(const struct launch *launch, const char *root, const char
 		return 0;
 	}
 	if (replace_link(stamp.result, link) < 0)
-		return fail_errno(err, cure("set HOLDALL_CACHE to a folder that you may write to"),
+		return fail_errno(err, cure("set HOLDALL_CACHE to a writable directory"),
 				  "cannot write %s", link);
 	return 0;
 }
@@ -122,7 +122,7 @@ void preloads_prepare(const struct launch *launch, const char *root)
 	vector_each (preload, &preloads) {
 		struct error err;
 		if (**preload && prepare_one(launch, root, *preload, &err) < 0) {
-			error_add_context(&err, "the preload %s", *preload);
+			error_add_context(&err, "the preloaded library %s", *preload);
 			warn_of_error("preload", &err);
 		}
 	}

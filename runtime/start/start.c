@@ -102,17 +102,18 @@ static int explain_exec_failure(const struct call *call, struct error *err)
 		return EXIT_BUNDLE_FAILED;
 	}
 	if (errno == E2BIG)
-		error_set_errno(err, errno, cure("pass fewer arguments or variables"),
-				"cannot start /%s", path);
+		error_set_errno(err, errno, cure("pass fewer arguments or environment variables"),
+				"cannot run /%s", path);
 	else if (bundle_is_launcher(&call->bundle))
-		error_set_errno(err, errno,
-				cure("extract the bundle again, on a disk that allows programs"),
-				"cannot start /%s", path);
+		error_set_errno(
+			err, errno,
+			cure("extract the bundle again, on a disk that is not mounted noexec"),
+			"cannot run /%s", path);
 	else
 		error_set_errno(err, errno,
 				cure("run the bundle with --holdall-clean and try again, or set "
-				     "HOLDALL_CACHE to a folder that allows programs"),
-				"cannot start /%s", path);
+				     "HOLDALL_CACHE to a directory that is not mounted noexec"),
+				"cannot run /%s", path);
 	return err->errnum == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
@@ -174,8 +175,9 @@ int call_start(struct call *call, struct error *err)
 	const struct launch *launch = &call->bundle.launch;
 	bool is_confined = call_is_confined(call);
 	if ((call->grants.count || call->explains) && !is_confined) {
-		error_set(err, cure("drop the option, or start it with 'holdall run --sandbox'"),
-			  "it has no sandbox, so there is nothing to %s",
+		error_set(err,
+			  cure("remove the option, or run the bundle with 'holdall run --sandbox'"),
+			  "the bundle has no sandbox, so there is nothing to %s",
 			  call->explains ? "explain" : "allow");
 		return EXIT_BUNDLE_FAILED;
 	}

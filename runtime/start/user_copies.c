@@ -153,7 +153,7 @@ static int copy_path(struct copying *copying, const char *path, bool is_behind_l
 			result = link ? symlink(link, to) : copy_file(from, to, &status);
 		if (result < 0)
 			return fail_errno(err, cure("free some space, or set XDG_DATA_HOME"),
-					  "cannot make your copy %s", to);
+					  "cannot create your writable copy %s", to);
 	}
 	if (!is_folder)
 		return 0;
@@ -202,7 +202,8 @@ int user_copies_prepare(const struct bundle *bundle, const char *root, struct er
 	struct user_data data = user_data_choose(getenv);
 	if (!data.folder) {
 		warn("no-data-folder", cure("set HOME or XDG_DATA_HOME"),
-		     "%s has no place for its writable files, and cannot save", launch->name);
+		     "%s has no directory for its writable files, so it cannot save them",
+		     launch->name);
 		return 0;
 	}
 	cleanup_free char *folder = xformat("%s%s/%s", data.folder, data.rest, launch->name);
@@ -210,7 +211,7 @@ int user_copies_prepare(const struct bundle *bundle, const char *root, struct er
 	if (is_up_to_date(folder, id.text))
 		return 0;
 	if (make_folders(folder, 0700) < 0) {
-		warn("no-data-folder", cure("set XDG_DATA_HOME to a folder that you may write to"),
+		warn("no-data-folder", cure("set XDG_DATA_HOME to a writable directory"),
 		     "cannot create %s: %s, so %s cannot save", folder, strerror(errno),
 		     launch->name);
 		return 0;

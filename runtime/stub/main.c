@@ -16,9 +16,9 @@
 static int run(struct call *call, const char *file, struct error *err)
 {
 	if (getauxval(AT_SECURE)) {
-		error_set(err, cure("clear those bits and use sudo"),
-			  "a bundle cannot be set-id or have capabilities, since its caller "
-			  "controls the cache");
+		error_set(err, cure("remove those privileges from the file and use sudo"),
+			  "a bundle cannot be setuid/setgid or have capabilities, because its "
+			  "caller controls the cache");
 		return EXIT_BUNDLE_FAILED;
 	}
 	if (bundle_open(file, &call->bundle, err) < 0)

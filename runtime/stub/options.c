@@ -32,21 +32,27 @@ static const struct {
 	option_handler *handle;
 	const char *help;
 } options[] = {
-	{ "help", { NULL }, show_help, "show this text" },
-	{ "info", { NULL }, show_info, "show what is inside and where it is unpacked" },
+	{ "help", { NULL }, show_help, "show this help" },
+	{ "info", { NULL }, show_info, "show what the bundle contains and where it is unpacked" },
 	{ "verify", { NULL }, verify, "check every byte against its SHA-256" },
 	{ "doctor",
 	  { NULL },
 	  doctor,
-	  "say whether it can start on this host, and repair its unpacked files" },
-	{ "extract", { "DIR" }, extract, "write a tree that DIR/run starts" },
+	  "check that the bundle can run here, and repair its unpacked files" },
+	{ "extract", { "DIR" }, extract, "unpack into DIR; DIR/run then launches the program" },
 	{ "clean", { NULL }, clean, "remove the unpacked files from the cache" },
-	{ "entry", { "NAME" }, choose_entry, "start that one of the bundle's programs" },
-	{ "allow", { "WHAT" }, allow, "open its sandbox to " POLICY_WORDS },
-	{ "explain", { NULL }, explain, "run it, and then list what its sandbox denied" },
-	{ "patch", { "PATCH", "NEW" }, patch, "write its next version, which may replace it" },
-	{ "install", { NULL }, install, "put it on your PATH and into the desktop's menu" },
-	{ "uninstall", { NULL }, uninstall, "take it out again" },
+	{ "entry",
+	  { "NAME" },
+	  choose_entry,
+	  "run the bundle's program NAME instead of the main one" },
+	{ "allow", { "WHAT" }, allow, "give the sandboxed program access to WHAT (see below)" },
+	{ "explain", { NULL }, explain, "run the program, then list what its sandbox denied" },
+	{ "patch",
+	  { "PATCH", "NEW" },
+	  patch,
+	  "apply PATCH and write the result to NEW, which may be this file" },
+	{ "install", { NULL }, install, "add the program to your PATH and to the desktop menu" },
+	{ "uninstall", { NULL }, uninstall, "undo --holdall-install" },
 	{ "notices",
 	  { NULL },
 	  show_notices,
@@ -68,12 +74,15 @@ static enum option_outcome show_help(struct call *call, const char *const *value
 {
 	print_line_safely("This is %s with its libraries, packed into one file by holdall.",
 			  call->bundle.launch.name);
-	puts("It passes every argument on to the program, except these at the start:\n");
+	puts("All arguments are passed to the program, except these options when they come "
+	     "first:\n");
 	for (size_t i = 0; i < COUNT(options); i++) {
 		cleanup_free char *usage = usage_of(i);
 		printf("  " OPTION_PREFIX "%-16s %s\n", usage, options[i].help);
 	}
-	puts("\nHOLDALL_CACHE=DIR says where to unpack. HOLDALL_DEBUG=1 explains each step.\n");
+	puts("\n"
+	     "WHAT is " POLICY_WORDS ".\n"
+	     "HOLDALL_CACHE=DIR sets where to unpack. HOLDALL_DEBUG=1 explains each step.\n");
 	print_line_safely("Example: %s " OPTION_PREFIX "extract ./unpacked", call->argv0);
 	return OPTIONS_DONE;
 }
@@ -103,8 +112,8 @@ static enum option_outcome show_info(struct call *call, const char *const *value
 		summary_line("tree", "%s", tree->root);
 		summary_line("program", "%s/%s", tree->root, call->command->program);
 		if (place_needs_cleaner_lock(tree->place))
-			summary_line("exception", "from that tree it inherits a descriptor that "
-						  "keeps tmp cleaners away");
+			summary_line("exception", "when run from there, the program inherits a "
+						  "file descriptor that keeps tmp cleaners away");
 	}
 	return OPTIONS_DONE;
 }
@@ -120,7 +129,7 @@ static enum option_outcome clean(struct call *call, const char *const *values, s
 	vector_each (tree, &trees) {
 		enum removal result = cache_remove_tree(tree, err);
 		if (result == REMOVAL_IN_USE)
-			return fail(err, cure("stop the programs that run from it first"),
+			return fail(err, cure("first stop the programs that are running from it"),
 				    "%s is in use", tree->root);
 		if (result == REMOVAL_FAILED)
 			return OPTIONS_FAILED;
@@ -147,20 +156,20 @@ static void examine_tree(struct bundle *bundle, const struct tree_info *tree,
 	int result = cache_examine_tree(bundle, tree, &damage, &err);
 	if (result < 0)
 		findings_add(findings, "tree-damaged", SEVERITY_ERROR,
-			     findings_format(findings, "cannot repair the tree %s (%s): %s",
+			     findings_format(findings, "cannot repair the cached copy %s (%s): %s",
 					     tree->root, damage ? damage : "not compared",
 					     err.message),
 			     "make the cache writable and free some space, or set HOLDALL_CACHE");
 	else if (damage)
 		findings_add(findings, "tree-repaired", SEVERITY_WARNING,
-			     findings_format(findings, "repaired the tree %s, where %s", tree->root,
-					     damage),
+			     findings_format(findings, "repaired the cached copy %s, where %s",
+					     tree->root, damage),
 			     "keep other programs from changing the cache");
 	else if (result > 0)
-		findings_add(
-			findings, "tree-intact", SEVERITY_INFO,
-			findings_format(findings, "the tree %s matches the bundle", tree->root),
-			"");
+		findings_add(findings, "tree-intact", SEVERITY_INFO,
+			     findings_format(findings, "the cached copy %s matches the bundle",
+					     tree->root),
+			     "");
 }
 
 static void examine_trees(struct bundle *bundle, struct findings *findings)
@@ -200,7 +209,7 @@ static enum option_outcome doctor(struct call *call, const char *const *values, 
 	findings_print(&findings);
 	fflush(stdout);
 	if (findings_first_error(&findings))
-		return fail(err, cure("see the cures above"), "it cannot start here");
+		return fail(err, cure("see the fixes above"), "the bundle cannot run here");
 	return OPTIONS_DONE;
 }
 
@@ -256,7 +265,7 @@ static enum option_outcome handle_with_values(struct call *call, size_t option, 
 			continue;
 		cleanup_free char *usage = usage_of(option);
 		return fail(err, cure("write " OPTION_PREFIX "%s", usage),
-			    OPTION_PREFIX "%s lacks its value", options[option].name);
+			    OPTION_PREFIX "%s requires a value", options[option].name);
 	}
 	return options[option].handle(call, values, err);
 }
@@ -279,6 +288,7 @@ enum option_outcome options_handle(struct call *call, struct error *err)
 	       text_after(*call->arguments, OPTION_PREFIX))
 		outcome = handle_one(call, *call->arguments++ + strlen(OPTION_PREFIX), err);
 	if (outcome == OPTIONS_DONE && fflush(stdout) != 0)
-		return fail_errno(err, cure("send it somewhere else"), "cannot write the output");
+		return fail_errno(err, cure("redirect it somewhere else"),
+				  "cannot write the output");
 	return outcome;
 }

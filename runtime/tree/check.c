@@ -308,7 +308,7 @@ char *tree_damage_text(const struct tree_damage *damage, const struct manifest *
 	if (!entry)
 		first = xformat("/%s was added", damage->added.items[0]);
 	else if (damage->entries[entry - manifest->entries.items] == ENTRY_LOST)
-		first = xformat("/%s was lost", entry->path);
+		first = xformat("/%s is missing", entry->path);
 	else
 		first = xformat("/%s has changed", entry->path);
 	size_t others = damage->damaged_count + damage->added.count - 1;

@@ -38,7 +38,7 @@ static int rescue(const char *root, const char *path, const char *rescued, struc
 	if (make_parent_writable(from) < 0 || make_folders(folder, 0700) < 0 ||
 	    rename(from, to) < 0)
 		return fail_errno(err, cure("move it away yourself"),
-				  "cannot move %s out of the cached tree", from);
+				  "cannot move %s out of the cached copy", from);
 	return 0;
 }
 

@@ -263,7 +263,7 @@ static int rewrite_different_files(struct unpacking *unpacking, struct error *er
 	vector_each (entry, &unpacking->bundle->manifest.entries) {
 		if (*state_of(unpacking, entry) != FILE_DIFFERS)
 			continue;
-		debug("the shared copy of /%s has changed; unpacking it anew", entry->path);
+		debug("the shared copy of /%s has changed; unpacking it again", entry->path);
 		unpacking->is_second_pass = true;
 		store_drop(unpacking->target->store_fd, entry);
 		if (unlinkat(unpacking->target->dir_fd, entry->path, 0) < 0 ||

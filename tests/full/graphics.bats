@@ -27,7 +27,7 @@ start_display() {
 	pack_old glxinfo
 	start_display
 	run -0 env HOLDALL_DEBUG=1 ./bundle -B
-	expect_in "$output" 'needs a newer glibc'
+	expect_in "$output" 'requires a newer glibc'
 	expect_in "$output" 'OpenGL renderer string: llvmpipe'
 }
 
@@ -41,7 +41,7 @@ start_display() {
 @test "Vulkan, with the host's libstdc++" {
 	pack_old vulkaninfo
 	run -0 env HOLDALL_DEBUG=1 ./bundle
-	expect_in "$output" 'needs a newer libstdc++.so.6'
+	expect_in "$output" 'requires a newer libstdc++.so.6'
 	expect_in "$output" llvmpipe
 }
 

@@ -55,7 +55,8 @@ TEST(of_many_with_one_code_five_are_printed)
 {
 	unsetenv("HOLDALL_DEBUG");
 	cleanup_free char *printed = printed_by(warn_of_eight_files);
-	CHECK_CONTAINS(printed, "file 5\nholdall: warning: 3 more of the kind 'left-out'");
+	CHECK_CONTAINS(printed,
+		       "file 5\nholdall: warning: 3 more warnings with the code 'left-out'");
 }
 
 TEST(debugging_prints_them_all)

@@ -114,9 +114,9 @@ static void drop(struct slimming *slimming, const struct source_path *place,
 				    .kind = DIRECTIVE_MAKE_FILE,
 				    .path = module,
 				    .text = pool_format(wants->pool, NOTICE, name, name),
-				    .reason = wants_reason(wants, REASON_OTHER, NULL,
-							   "stands for %s, which --slim left out",
-							   name),
+				    .reason = wants_reason(
+					    wants, REASON_OTHER, NULL,
+					    "placeholder for %s, which --slim left out", name),
 			    });
 }
 
@@ -145,11 +145,13 @@ static int run(void *state, const struct gathering *so_far, struct wants *wants,
 		return 0;
 	*is_done = true;
 	if (!so_far->request->trace)
-		return fail(err, cure("add --trace, and after -- the arguments of a typical run"),
+		return fail(err,
+			    cure("add --trace, and pass the arguments of a typical run after --"),
 			    "--slim needs a traced run to tell which packages are used");
 	if (so_far->facts.environments.count == 0) {
 		warn("slim", NO_CURE,
-		     "--slim does nothing: the program runs in no conda or Python environment");
+		     "--slim has no effect: the program does not run in a conda or Python "
+		     "environment");
 		return 0;
 	}
 

@@ -10,7 +10,7 @@ const struct file_reason *mention_reason(const struct gathering *so_far,
 	const struct source_path *holder = mention->holder.place;
 	const char *path = gathering_tree_path(so_far, holder);
 	if (mention->holder_kind == HOLDER_LINK)
-		return wants_reason(wants, REASON_OTHER, NULL, "behind the link %s", path);
+		return wants_reason(wants, REASON_OTHER, NULL, "target of the symlink %s", path);
 	return wants_reason(wants, REASON_OTHER, holder, "named by %s", path);
 }
 

@@ -191,7 +191,7 @@ bool named_folder_take(const struct gathering *so_far, const struct mention *men
 	if (mention->holder.role == ROLE_LIBRARY && mention->holder_kind != HOLDER_LINK &&
 	    !is_librarys_own(so_far, &mention->holder, folder))
 		return false;
-	debug("%s names the folder %s", mention->holder.place->text, folder->text);
+	debug("%s names the directory %s", mention->holder.place->text, folder->text);
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector share_list shares = { 0 };
 	list_shares(so_far, folder, &pool, &shares);

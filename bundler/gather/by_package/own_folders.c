@@ -103,7 +103,7 @@ static void take_generated(const struct gathering *so_far, const struct source_p
 		}
 		if (!unasked.reason)
 			unasked.reason = wants_reason(wants, REASON_OTHER, beside->reason->parent,
-						      "made in %s when it was installed",
+						      "generated in %s at installation",
 						      gathering_tree_path(so_far, folder));
 		unasked_take(&unasked, *place);
 	}

@@ -20,14 +20,15 @@ static int add(const struct gathering *so_far, struct want want, struct wants *w
 		return 0;
 	}
 	if (!real)
-		return fail_errno(err, cure("name a file, a folder or a library's soname"),
+		return fail_errno(err, cure("specify a file, a directory or a library's soname"),
 				  "--add %s", given);
 
 	uint32_t driver_kind = resolver_driver_kind(so_far->resolver, path);
 	if (driver_kind || is_link_stub(real->text)) {
 		vector_push(&wants->facts.drivers_left_out, driver_kind);
 		warn("driver", NO_CURE,
-		     "left out %s: drivers come from the host, and link stubs do nothing", given);
+		     "left out %s: drivers come from the host, and link-time stubs do nothing",
+		     given);
 		return 0;
 	}
 	if (resolver_elf(so_far->resolver, real) ||

@@ -21,15 +21,15 @@ static int check_machine(struct command_listing *listing, const char *path,
 {
 	if (!elf_is_supported(elf) || !embedded_runtime(elf->machine))
 		return fail(err,
-			    cure("holdall packs x86-64, i386 and, unless it was built without, "
-				 "AArch64 programs"),
+			    cure("holdall packs x86-64 and i386 programs, and AArch64 programs if "
+				 "it was built with that support"),
 			    "%s: built for another architecture (%s)", path, elf_machine_text(elf));
 	if (!listing->machine)
 		listing->machine = elf->machine;
 	if (!machine_can_run(listing->machine, elf))
-		return fail(err, cure("give it a bundle of its own"),
-			    "%s: built for another architecture (%s) than the main program", path,
-			    elf_machine_text(elf));
+		return fail(err, cure("pack it as a separate bundle"),
+			    "%s: built for a different architecture (%s) than the main program",
+			    path, elf_machine_text(elf));
 	return 0;
 }
 
@@ -38,25 +38,26 @@ static int check_program(struct command_listing *listing, const struct source_pa
 {
 	const char *path = program->text;
 	if (!source_is_file(program))
-		return fail(err, cure("name a program, and give folders to --add"),
+		return fail(err, cure("specify a program, and pass directories to --add"),
 			    "%s: not a regular file", path);
 	const struct elf_facts *elf = resolver_elf(listing->so_far->resolver, program);
 	if (!elf && errno != ENOEXEC)
 		return fail_errno(err, cure("make it readable"), "cannot read %s", path);
 	if (!elf)
-		return fail(err, cure("name a Linux executable, and give data to --add"),
+		return fail(err, cure("specify a Linux executable, and pass data files to --add"),
 			    "%s: not an ELF program or a #! script", path);
 	if (elf->machine && check_machine(listing, path, elf, err) < 0)
 		return -1;
 	if (elf->type != ET_EXEC && elf->type != ET_DYN && elf->type != ET_NONE)
-		return fail(err, cure("name the linked executable"),
+		return fail(err, cure("specify the linked executable"),
 			    "%s: an object or core file, not a program", path);
 	if (elf->defect || elf->lacks_its_end)
-		return fail(err, cure("get a whole copy of the program"), "%s: %s", path,
+		return fail(err, cure("get a complete copy of the program"), "%s: %s", path,
 			    elf->defect ?: "it is truncated");
 	if (!elf->interpreter &&
 	    (elf->needs.count || (elf->type == ET_DYN && !elf->has_entry_point)))
-		return fail(err, cure("pack the program that loads it, and give this to --add"),
+		return fail(err,
+			    cure("pack the program that loads it, and pass the library to --add"),
 			    "%s: a library, not a program", path);
 	return 0;
 }
@@ -118,7 +119,7 @@ static int add_command(struct command_listing *listing, const char *name, const 
 		const struct gathered_command *main = wants->facts.commands.items;
 		if (text_equal(name, main->name) && source_real(path) == source_real(main->path))
 			return 0;
-		return fail(err, cure("give --entry another name"), "two programs are named %s",
+		return fail(err, cure("use another name in --entry"), "two programs are named %s",
 			    name);
 	}
 

@@ -75,7 +75,7 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 	}
 	if (so_far->request->require_gpu && !state->reported_kinds)
 		return fail(
-			err, cure("drop the option"),
+			err, cure("remove the option"),
 			"--require-gpu: %s is a static program, which cannot load NVIDIA's driver",
 			so_far->facts.commands.items[0].name);
 	return 0;

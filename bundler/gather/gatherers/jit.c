@@ -123,8 +123,8 @@ static struct jit_tools tools_of(const struct gathering *so_far, const struct ji
 		.so_far = so_far,
 		.wants = wants,
 		.user = jit->name,
-		.reason = wants_reason(wants, REASON_OTHER, progress->marker, "%s compiles with it",
-				       jit->name),
+		.reason = wants_reason(wants, REASON_OTHER, progress->marker,
+				       "used by %s to compile code", jit->name),
 	};
 }
 
@@ -137,7 +137,8 @@ static void want_first_program(const struct gathering *so_far, const struct jit 
 		jit_want_program(&tools, progress->program);
 	else
 		warn("left-out-program", cure("install it and pack again"),
-		     "%s compiles with %s, which is not installed", jit->name, jit->programs[0]);
+		     "%s compiles code with %s, which is not installed", jit->name,
+		     jit->programs[0]);
 }
 
 static void want_the_rest(const struct gathering *so_far, const struct jit *jit,

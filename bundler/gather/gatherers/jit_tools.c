@@ -76,7 +76,8 @@ static void want_headers_of(const struct jit_tools *tools, const struct source_p
 	const struct source_path *folder = source_join(include, library->name);
 	if (!source_is_file(source_join(folder, "Python.h"))) {
 		warn("left-out-path", cure("install Python's headers (python3-dev) and pack again"),
-		     "%s compiles with %s/Python.h, which is missing", tools->user, folder->text);
+		     "%s compiles code with %s/Python.h, which is missing", tools->user,
+		     folder->text);
 		return;
 	}
 	cleanup_vector source_path_list folders = { 0 };

@@ -183,7 +183,7 @@ static int load_if_library(const struct gathering *so_far, const struct want *wa
 	if (process)
 		return open_library(so_far, process, want, wants, err);
 	if (want->soname && want->need != NEED_OPTIONAL)
-		return fail(err, cure("give the library's path"),
+		return fail(err, cure("pass the library's path"),
 			    "--add %s: a static program has no loader to find it", want->soname);
 	return 0;
 }

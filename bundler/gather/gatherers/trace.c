@@ -167,7 +167,8 @@ static int trace_program(struct traced_run *run, struct wants *wants, struct err
 	const struct request *request = so_far->request;
 	const struct source_path *folder = source_given(so_far->source, request->folder ?: ".");
 	if (!folder)
-		return fail(err, cure("change to another"), "the working directory is gone");
+		return fail(err, cure("change to another directory"),
+			    "the working directory no longer exists");
 	run->folder = name_inside(run, folder);
 	list_variables(run);
 
@@ -198,7 +199,8 @@ static int trace_program(struct traced_run *run, struct wants *wants, struct err
 		return -1;
 	if (status != 0)
 		warn("trace-failed", NO_CURE,
-		     "the traced run exited with %d, so it may not have used all that it needs",
+		     "the traced run exited with %d, so it may not have used everything that the "
+		     "program needs",
 		     status);
 	source_forget(so_far->source);
 	sort_out(run, folder, wants);

@@ -113,10 +113,10 @@ static void report_left_out(const struct gathering *so_far)
 		const char *what, *cure; /* with no cure, it is no warning */
 	} kinds[] = {
 		{ VERDICT_USERS, "your own files", "--add those that the program needs" },
-		{ VERDICT_LOCAL_SETTING, "settings that were made on this host",
+		{ VERDICT_LOCAL_SETTING, "configuration that was created or changed on this host",
 		  "--add those that the program needs" },
-		{ VERDICT_SECRET, "secrets", "give them to the bundle where it runs" },
-		{ VERDICT_HOST_SETTING, "the host's settings", NULL },
+		{ VERDICT_SECRET, "secrets", "supply them on the machine where the bundle runs" },
+		{ VERDICT_HOST_SETTING, "the host's configuration", NULL },
 		{ VERDICT_DRIVER, "the host's drivers", NULL },
 	};
 	for (size_t i = 0; i < COUNT(kinds); i++) {
@@ -129,7 +129,8 @@ static void report_left_out(const struct gathering *so_far)
 		cleanup_free char *text = path_list_text(&paths);
 		if (paths.count && kinds[i].cure)
 			warn("trace-left-out", cure("%s", kinds[i].cure),
-			     "the traced run read %s, which stay out: %s", kinds[i].what, text);
+			     "the traced run read %s, which pack left out: %s", kinds[i].what,
+			     text);
 		else if (paths.count)
 			report("trace: left out %s: %s", kinds[i].what, text);
 	}
@@ -145,7 +146,8 @@ static void report_added(const struct state *state, const struct gathering *so_f
 	if (added.count)
 		report("trace: added: %s", text);
 	else
-		report("trace: the run used no part of the program that the bundle lacked");
+		report("trace: the run used no part of the program that was missing from the "
+		       "bundle");
 }
 
 static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)
