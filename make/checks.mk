@@ -1,12 +1,11 @@
-# Checks
+# The demo, the tests and the linters
 
-demo: all
-	@scripts/install-packages demo
+demo: ready
 	@HOLDALL=$(BUILD)/holdall scripts/demo
 
 # What a test program links: the tool without its main.
 TESTED_SOURCES := $(filter-out bundler/main.c,$(TOOL_SOURCES))
-TESTED_OBJECTS := $(TESTED_SOURCES:%=$(BUILD)/glibc/%.o)
+TESTED_OBJECTS := $(TESTED_SOURCES:%=$(BUILD)/tool/%.o)
 # A unit test or fuzz target names sources that the tool lacks, such as the redirect library's, in
 # a line of this form:  /* Also links: runtime/redirect/name_services.c */
 also_linked_by = $(shell sed -n 's|^/\* Also links: \(.*\) \*/$$|\1|p' $1)
@@ -14,95 +13,58 @@ also_linked_by = $(shell sed -n 's|^/\* Also links: \(.*\) \*/$$|\1|p' $1)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 UNIT_SUPPORT := tests/support/unit.c $(wildcard tests/unit/support/*.c)
 
-.SECONDEXPANSION:
-$(UNIT_TESTS): $(BUILD)/unit/%: $(BUILD)/glibc/tests/unit/%.c.o $(UNIT_SUPPORT:%=$(BUILD)/glibc/%.o) \
-		$$(foreach source,$$(call also_linked_by,tests/unit/$$*.c),$(BUILD)/glibc/$$(source).o) \
-		$(TESTED_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES)
+$(UNIT_TESTS): $(BUILD)/unit/%: $(BUILD)/tool/tests/unit/%.c.o $(UNIT_SUPPORT:%=$(BUILD)/tool/%.o) \
+		$$(foreach source,$$(call also_linked_by,tests/unit/$$*.c),$(BUILD)/tool/$$(source).o) \
+		$(TESTED_OBJECTS) $(TOOL_LINK_COMMAND)
+	$(link_like_tool)
 
-test-unit: $(UNIT_TESTS)
-	@scripts/install-packages unit
+$(BUILD)/list-libraries: $(BUILD)/tool/tests/full/list_libraries.c.o $(TESTED_OBJECTS) $(TOOL_LINK_COMMAND)
+	$(link_like_tool)
+
+unit-tests: ready
+	+@$(BUILD_NOW) $(UNIT_TESTS)
+
+test-unit: unit-tests
 	@tests/run $(UNIT_TESTS)
 
 TESTS ?= tests/*.bats
 
-test: all $(UNIT_TESTS)
-	@scripts/install-packages test
+test: unit-tests
 	@HOLDALL=$(BUILD)/holdall SANITIZED=$(SANITIZE) tests/run $(TESTS) $(UNIT_TESTS)
 
-test-sanitized:
-	@$(MAKE) --no-print-directory SANITIZE=1 BUILD=$(BUILD)/sanitized MACHINES='x86_64 i386' test
+test-sanitized: packages
+	+@$(BUILD_NOW) SANITIZE=1 BUILD=$(BUILD)/sanitized MACHINES='x86_64 i386' test
 
-$(BUILD)/list-libraries: $(BUILD)/glibc/tests/full/list_libraries.c.o $(TESTED_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES)
-
-test-full: all $(UNIT_TESTS) $(BUILD)/list-libraries
-	@scripts/install-packages test full
+test-full: unit-tests
+	+@$(BUILD_NOW) $(BUILD)/list-libraries
 	@scripts/install-tools $(DEPS) apptainer cyclonedx
 	@PATH=$$(realpath $(DEPS))/bin:$$PATH HOLDALL=$(BUILD)/holdall tests/run tests/full/*.bats tests/*.bats $(UNIT_TESTS)
+
+# Tests on Debian's kernels under qemu. KERNELS takes the options and files of tests/kernels/run.
+test-kernels: ready
+	@HOLDALL=$(BUILD)/holdall DEPS=$(DEPS) tests/kernels/run $(KERNELS)
 
 # A kit made on one distribution can be carried to a GPU host of another, which then builds nothing.
 GPU_KIT ?= $(BUILD)/gpu-kit
 
-gpu-kit: all
-	@scripts/install-packages test full
+gpu-kit: ready
 	@HOLDALL=$(BUILD)/holdall tests/gpu/make-kit $(GPU_KIT)
 
 test-gpu:
-	@test -d $(GPU_KIT) || $(MAKE) --no-print-directory gpu-kit
+	@test -d $(GPU_KIT) || $(BUILD_NOW) gpu-kit
 	@tests/gpu/run $(GPU_KIT) '$(GPU_FILTER)'
 
-sweep: all
-	@scripts/install-packages test
+sweep: ready
 	@HOLDALL=$(BUILD)/holdall tests/full/sweep
 
-# Each parser under libFuzzer, ASan and UBSan. FUZZ_LIMIT=-max_total_time=600 is a thorough run.
-FUZZ_LIMIT ?= -runs=5000
-ALL_FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
-FUZZ_TARGETS ?= $(ALL_FUZZ_TARGETS)
-FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+# Real jobs in an empty root. JOBS takes the options and names of tests/jobs/run.
+jobs: ready
+	@HOLDALL=$(BUILD)/holdall JOBS_OUTPUT=$(BUILD)/jobs tests/jobs/run $(JOBS)
 
-$(BUILD)/fuzz/objects/%.c.o: %.c | fuzz-packages $(BUILD)/mirrors.h
-	@mkdir -p $(@D)
-	clang $(LANGUAGE) $(GLIB_HEADERS) -iquote $(BUILD) $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
-
-# An archive, so that each fuzzer holds only what it calls.
-$(BUILD)/fuzz/tool.a: $(patsubst %,$(BUILD)/fuzz/objects/%.o,$(filter %.c,$(TESTED_SOURCES))) \
-		$(filter %.S.o,$(TESTED_OBJECTS))
-	rm -f $@
-	$(AR) qcs $@ $^
-
-$(ALL_FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(BUILD)/fuzz/objects/tests/fuzz/%.c.o \
-		$$(foreach source,$$(call also_linked_by,tests/fuzz/$$*.c),$(BUILD)/fuzz/objects/$$(source).o) \
-		$(BUILD)/fuzz/tool.a
-	clang $(FUZZ_FLAGS) -o $@ $^ $(LIBRARIES)
-
-fuzz-packages: | build-packages
-	@scripts/install-packages fuzz
-
-$(ALL_FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/% all
-	@HOLDALL=$(BUILD)/holdall tests/fuzz/run $< $(FUZZ_LIMIT)
-
-fuzz: $(FUZZ_TARGETS:%=fuzz-%)
-
-# The release that the PyTorch part is measured against.
-BENCH_EARLIER ?= $(BUILD)/earlier/build/holdall
-$(BUILD)/earlier/build/holdall:
-	mkdir -p $(BUILD)/earlier
-	git archive 72096e7 | tar -x -C $(BUILD)/earlier
-	MAKEFLAGS= make -C $(BUILD)/earlier MACHINES='x86_64 i386'
-
-bench: all $(if $(filter PyTorch,$(or $(BENCH_ONLY),PyTorch)),$(BENCH_EARLIER))
-	@scripts/install-packages bench
-	@scripts/install-tools $(DEPS) staticx exodus apptainer
-	@PATH=$$(realpath $(DEPS))/bin:$$PATH BENCH_EARLIER=$(abspath $(BENCH_EARLIER)) \
-		/usr/bin/python3 -B tests/bench/run.py $(BUILD)/holdall $(BUILD)/bench $(BENCH_ONLY)
-
-lint format: $(BUILD)/mirrors.h
-	@scripts/install-packages lint
+lint format: packages
+	+@$(BUILD_NOW) $(BUILD)/mirrors.h
 	@scripts/install-tools $(DEPS) ruff
 	@PATH=$$(realpath $(DEPS))/bin:$$PATH BUILD=$(BUILD) scripts/lint $(if $(filter format,$@),--fix)
 
-.PHONY: demo test test-unit test-full test-sanitized gpu-kit test-gpu sweep bench lint format
-.PHONY: fuzz-packages fuzz $(ALL_FUZZ_TARGETS:%=fuzz-%)
+.PHONY: demo unit-tests test test-unit test-full test-sanitized test-kernels gpu-kit test-gpu sweep jobs
+.PHONY: lint format

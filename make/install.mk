@@ -5,11 +5,12 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 # The last commit's time, so that any checkout of it gives the same packages.
 export SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || echo 0)
 
-$(BUILD)/man/%: docs/man/%.scd | build-packages
-	@mkdir -p $(@D)
+$(BUILD)/man/%: docs/man/%.scd | requirements
+	$(call say,MAN)
 	scdoc <$< >$@
 
 install: all $(MANUALS)
+	$(call say,INSTALL,'$(DESTDIR)$(PREFIX)')
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(BUILD)/holdall $(BUILD)/holdall-make-root
 	install -Dm644 -t '$(SHARE)/man/man1' $(MANUALS)
 	install -Dm644 -t '$(SHARE)/doc/holdall' README.md LICENSE NOTICES
@@ -18,9 +19,4 @@ install: all $(MANUALS)
 	install -Dm644 completions/holdall.zsh '$(SHARE)/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)/_holdall'
 	install -Dm644 completions/holdall.fish '$(SHARE)/fish/vendor_completions.d/holdall.fish'
 
-dist: all $(MANUALS)
-	rm -rf $(BUILD)/staged
-	$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/staged
-	scripts/make-packages $(BUILD)/staged $(BUILD)/dist
-
-.PHONY: install dist
+.PHONY: install

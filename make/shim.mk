@@ -10,13 +10,13 @@ FREESTANDING := -Os -ffreestanding -fPIC -fvisibility=hidden -fno-stack-protecto
 	-Wl,-z,noseparate-code,-z,norelro,-z,defs,-z,noexecstack
 
 define link_freestanding
-@mkdir -p $(@D)
-$(CC_$*) $(COMMON) $(FREESTANDING) -Wl,-Bsymbolic,-e,_start -o $@ $(filter %.c %.S,$^)
+$(call say,CC)
+$(COMPILE_$*) $(FREESTANDING) -Wl,-Bsymbolic,-e,_start -o $@ $(filter %.c %.S,$^)
 @! readelf -r $@ | grep R_ || { echo 'nothing relocates $(@F)' >&2; false; }
 endef
 
-$(BUILD)/shim-%: $(SHIM_SOURCES) $(SHIM_HEADERS) | build-packages
+$(BUILD)/shim-%: $(SHIM_SOURCES) $(SHIM_HEADERS) make/shim.mk $$(COMMAND_$$*) | requirements
 	$(link_freestanding)
 
-$(BUILD)/ldconfig-%: $(LDCONFIG_SOURCES) $(SHIM_HEADERS) | build-packages
+$(BUILD)/ldconfig-%: $(LDCONFIG_SOURCES) $(SHIM_HEADERS) make/shim.mk $$(COMMAND_$$*) | requirements
 	$(link_freestanding)

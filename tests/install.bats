@@ -29,7 +29,7 @@ packs_and_runs() {
 @test "the .deb and the single file each pack and run a program, the single file in a bare root" {
 	needs_real_stub "compressing the sanitized tool at the smallest level takes over a minute"
 	needs_namespaces
-	make_here dist
+	make_here dist MACHINES='x86_64 i386'
 	dpkg-deb -x build/dist/holdall_*.deb unpacked
 	packs_and_runs unpacked/usr/bin/holdall
 	expect_in "$(dpkg-deb -f build/dist/*.deb Depends)" libglib

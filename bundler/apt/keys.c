@@ -22,7 +22,7 @@ static void add_matches(struct key_files *files, const char *folder, const char 
 	cleanup_vector string_list names = { 0 };
 	list_folder(folder, &files->pool, &names);
 	vector_each (name, &names)
-		if (fnmatch(pattern, *name, FNM_EXTMATCH) == 0)
+		if (fnmatch(pattern, *name, 0) == 0)
 			string_list_add_once(&files->paths,
 					     pool_keep(&files->pool, path_join(folder, *name)));
 }
@@ -33,10 +33,12 @@ static void add_hosts_keys(void *context, char *line)
 	struct key_files *files = context;
 	const char *name = strsep(&line, "'");
 	const char *path = strsep(&line, "'");
-	if (path && text_equal(name, "folder="))
-		add_matches(files, path, "*.@(gpg|asc)");
-	else if (path)
+	if (path && text_equal(name, "folder=")) {
+		add_matches(files, path, "*.asc");
+		add_matches(files, path, "*.gpg");
+	} else if (path) {
 		vector_push(&files->paths, pool_copy(&files->pool, path));
+	}
 }
 
 /* apt tells the two kinds of keyring by their names. */
@@ -54,11 +56,14 @@ static int copy_keyring(const char *path, const char *folder, size_t number)
 static int list_usual_keys(const struct distribution *distribution, struct key_files *files,
 			   struct error *err)
 {
-	cleanup_free char *pattern =
-		xformat("%s-archive-@(keyring|removed-keys).gpg", distribution->id);
+	cleanup_free char *current = xformat("%s-archive-keyring.gpg", distribution->id);
+	cleanup_free char *removed = xformat("%s-archive-removed-keys.gpg", distribution->id);
 	cleanup_free char *carried = tool_path("keyrings");
-	add_matches(files, carried, pattern);
-	add_matches(files, "/usr/share/keyrings", pattern);
+	const char *const folders[] = { carried, "/usr/share/keyrings" };
+	for (size_t i = 0; i < COUNT(folders); i++) {
+		add_matches(files, folders[i], current);
+		add_matches(files, folders[i], removed);
+	}
 	cleanup(tool_run_free) struct tool_run run = { .visit = add_hosts_keys, .context = files };
 	tool_run_add(&run, "apt-config", "shell", "folder", "Dir::Etc::trustedparts/d", "file",
 		     "Dir::Etc::trusted/f");

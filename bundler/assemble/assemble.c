@@ -29,7 +29,9 @@ static void layers_free(struct layers *layers)
 static bool is_package_file(const char *program)
 {
 	struct stat status;
-	return program && fnmatch("*.@(deb|rpm)", program, FNM_EXTMATCH | FNM_CASEFOLD) == 0 &&
+	return program &&
+	       (fnmatch("*.deb", program, FNM_CASEFOLD) == 0 ||
+		fnmatch("*.rpm", program, FNM_CASEFOLD) == 0) &&
 	       (stat(program, &status) < 0 || !S_ISDIR(status.st_mode));
 }
 

@@ -1,4 +1,5 @@
-/* INI files, read with inih, with each line's number. */
+/* INI files, with each line's number. A key may repeat, and a value is the user's text, semicolons
+ * and all; GKeyFile has neither, and inih only where it was built for that. */
 #pragma once
 
 #include "common/base/error.h"

@@ -16,7 +16,7 @@ static void start_cleaner(struct scratch *scratch)
 	if (fork() == 0) {
 		setsid();
 		dup2(ends[0], STDIN_FILENO);
-		closefrom(STDOUT_FILENO);
+		close_descriptors_from(STDOUT_FILENO, CLOSE_NOW);
 		if (read(STDIN_FILENO, &(char){ 0 }, 1) == 0)
 			remove_tree(scratch->path);
 		_exit(0);

@@ -1,3 +1,3 @@
 #pragma once
 
-#define HOLDALL_VERSION "0.1.0"
+#define HOLDALL_VERSION "0.2.0"

@@ -37,15 +37,17 @@ static bool check_file(const struct examination *examination, const char *path,
 		       const struct elf_facts *elf)
 {
 	if (elf->machine && (!elf_is_supported(elf) || !machine_is_native(elf->machine))) {
-		const char *advice = "get its x86-64 build, or run it under qemu-user";
+		const char *host = machine_of_host()->title;
+		const char *advice =
+			format(examination, "get its %s build, or run it under qemu-user", host);
 		if (elf_is_supported(elf))
 			advice = format(examination,
 					"pack it --from an %s root and run it on such a machine, "
 					"or run it under qemu-user",
 					machine_find(elf->machine)->debian_name);
 		add_error(examination, "wrong-architecture",
-			  format(examination, "%s is built for %s, and this machine is x86-64",
-				 path, elf_machine_text(elf)),
+			  format(examination, "%s is built for %s, and this machine is %s", path,
+				 elf_machine_text(elf), host),
 			  advice);
 		return false;
 	}

@@ -11,6 +11,8 @@ enum { MOVE_TO_FIRST_REGISTER = 0xb8, REGISTER_COUNT = 8, CALL = 0xe8, JUMP = 0x
 /* `jmp *SLOT(%rip)`, which each entry of the PLT has within its first bytes. */
 #define JUMP_THROUGH_SLOT "\xff\x25"
 enum { PLT_ENTRY_SIZE = 16, MOST_BYTES_BEFORE_CALL = 40 };
+/* glibc's RTLD_DEEPBIND, which musl lacks. */
+enum { DEEP_BINDING = 8 };
 
 /* The address of dlopen's slot in the GOT, or 0. */
 static uint64_t find_slot(const struct elf_file *file)
@@ -51,7 +53,7 @@ static bool moves_deep_flags(const uint8_t *code)
 		return false;
 	struct cursor operand = { .at = code + 1, .left = sizeof(uint32_t) };
 	uint32_t flags = cursor_u32(&operand) & ~(uint32_t)(RTLD_GLOBAL | RTLD_NODELETE);
-	return flags == (RTLD_DEEPBIND | RTLD_LAZY) || flags == (RTLD_DEEPBIND | RTLD_NOW);
+	return flags == (DEEP_BINDING | RTLD_LAZY) || flags == (DEEP_BINDING | RTLD_NOW);
 }
 
 bool elf_opens_with_deep_binding(const struct elf_file *file)

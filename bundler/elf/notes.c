@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* GNU_PROPERTY_X86_ISA_1_NEEDED, which musl's headers lack. */
+#define X86_LEVELS_NEEDED 0xc0008002U
+
 static uint64_t padding(uint64_t size, uint64_t alignment)
 {
 	return (alignment - size % alignment) % alignment;
@@ -23,7 +26,7 @@ static void read_properties(struct cursor properties, uint8_t word_size, struct 
 		uint32_t size = cursor_u32(&properties);
 		struct cursor value = cursor_take(&properties, size);
 		cursor_take(&properties, padding(size, word_size));
-		if (type != GNU_PROPERTY_X86_ISA_1_NEEDED)
+		if (type != X86_LEVELS_NEEDED)
 			continue;
 		/* Bit 0 stands for level 1, and so on. The highest one counts. */
 		uint32_t levels = cursor_u32(&value);

@@ -12,7 +12,7 @@
 	.balign 8
 	.globl embedded_rule_files, embedded_runtimes
 
-/* Each is a struct named_file. The Makefile defines RULE_FILES. */
+/* Each is a struct named_file. make/tool.mk defines RULE_FILES. */
 embedded_rule_files:
 	.irp path, RULE_FILES
 	.pushsection .rodata
@@ -25,12 +25,14 @@ embedded_rule_files:
 
 /* Each is an ELF machine and a struct runtime. */
 embedded_runtimes:
+#ifdef WITH_x86_64
 	.quad 62
 	embed stub-x86_64
 	embed shim-x86_64
 	embed ldconfig-x86_64
 	embed redirect-x86_64.so
 	embed probe-x86_64
+#endif
 #ifdef WITH_i386
 	.quad 3, 0, 0
 	embed shim-i386

@@ -4,11 +4,13 @@
 #include "common/base/path.h"
 
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <linux/limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -227,7 +229,8 @@ static int undo(const struct change *change)
 	case MOVED:
 		return rename(change->target, change->path);
 	case EXCHANGED:
-		return renameat2(AT_FDCWD, change->target, AT_FDCWD, change->path, RENAME_EXCHANGE);
+		return (int)syscall(SYS_renameat2, AT_FDCWD, change->target, AT_FDCWD, change->path,
+				    RENAME_EXCHANGE);
 	case CHANGED:
 		if (restore_content(change) < 0)
 			return -1;

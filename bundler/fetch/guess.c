@@ -10,21 +10,27 @@
 
 enum { MOST_GUESSES = 4 };
 
-/* Libraries that are in a package named after another: a pattern for each. */
-static const char *const known_families[][2] = {
-	{ "ld-linux*", "libc6" },
-	{ "lib@(crypt|nsl).so.1", "libc6" },
-	{ "libz.so.1", "zlib1g" },
-	{ "libgcc_s.so.1", "libgcc?(-s)1" },
-	{ "libcrypto.so.*", "libssl[0-9]*" },
-	{ "lib@(gio|gmodule|gobject|gthread)-2.0.so.0", "libglib2.0-0*" },
-	{ "libg[dt]k-x11-2.0.so.0", "libgtk2.0-0*" },
-	{ "libgdk-3.so.0", "libgtk-3-0*" },
-	{ "lib@(form|menu|panel).so.*", "libncurses[0-9]*" },
-	{ "lib@(form|menu|panel)w.so.*", "libncursesw[0-9]*" },
-	{ "libQt[A-Z]*.so.4", "libqt4-*" },
-	{ "lib@(lber|ldap_r)*", "libldap*" },
-	{ "libXm.so.*", "libmotif[0-9]" },
+/* Libraries that are in a package named after another: a pattern for the package, and then those
+ * for its libraries. */
+static const struct {
+	const char *package;
+	const char *libraries[5];
+} known_families[] = {
+	{ "libc6", { "ld-linux*", "libcrypt.so.1", "libnsl.so.1" } },
+	{ "zlib1g", { "libz.so.1" } },
+	{ "libgcc1", { "libgcc_s.so.1" } },
+	{ "libgcc-s1", { "libgcc_s.so.1" } },
+	{ "libssl[0-9]*", { "libcrypto.so.*" } },
+	{ "libglib2.0-0*",
+	  { "libgio-2.0.so.0", "libgmodule-2.0.so.0", "libgobject-2.0.so.0",
+	    "libgthread-2.0.so.0" } },
+	{ "libgtk2.0-0*", { "libg[dt]k-x11-2.0.so.0" } },
+	{ "libgtk-3-0*", { "libgdk-3.so.0" } },
+	{ "libncurses[0-9]*", { "libform.so.*", "libmenu.so.*", "libpanel.so.*" } },
+	{ "libncursesw[0-9]*", { "libformw.so.*", "libmenuw.so.*", "libpanelw.so.*" } },
+	{ "libqt4-*", { "libQt[A-Z]*.so.4" } },
+	{ "libldap*", { "liblber*", "libldap_r*" } },
+	{ "libmotif[0-9]", { "libXm.so.*" } },
 };
 
 /* In lower case, and without punctuation: "libSDL-1.2.so.0" gives "libsdl120". */
@@ -45,9 +51,9 @@ static bool is_of_known_family(const char *soname, const char *name)
 	if (text_equal(name, "libc6") && path_matches_any(soname, glibc_parts))
 		return true;
 	for (size_t i = 0; i < COUNT(known_families); i++)
-		if (name[3] == known_families[i][1][3] &&
-		    fnmatch(known_families[i][1], name, FNM_EXTMATCH) == 0 &&
-		    fnmatch(known_families[i][0], soname, FNM_EXTMATCH) == 0)
+		if (name[3] == known_families[i].package[3] &&
+		    fnmatch(known_families[i].package, name, 0) == 0 &&
+		    path_matches_any(soname, known_families[i].libraries))
 			return true;
 	return false;
 }

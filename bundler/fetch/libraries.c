@@ -7,7 +7,6 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,17 +36,25 @@ static void search_free(struct search *search)
 	table_free(&search->opened);
 }
 
+/* `folder` has no slash at its start. */
+static bool is_searched_by_loader(const struct machine *machine, const char *folder)
+{
+	const char *below_prefix = text_after(folder, "usr/X11R6/")   ?:
+					   text_after(folder, "usr/") ?:
+									folder;
+	cleanup_free char *multiarch = xformat("lib/%s-linux-gnu", machine->name);
+	return text_equal(below_prefix, "lib") || text_equal(below_prefix, multiarch) ||
+	       (machine->word_size == 8 && text_equal(below_prefix, "lib64"));
+}
+
 /* 1 where the loader looks, 2 in a folder below that, as alternatives lie, and otherwise 0. */
 static int depth_of(const struct search *search, const char *path)
 {
 	cleanup_free char *folder = path_folder(path + strspn(path, "/"));
 	cleanup_free char *above = path_folder(folder);
-	cleanup_free char *pattern =
-		xformat("?(usr/|usr/X11R6/)lib?(/%s-linux-gnu%s)", search->machine->name,
-			search->machine->word_size == 8 ? "|64" : "");
-	if (fnmatch(pattern, folder, FNM_EXTMATCH) == 0)
+	if (is_searched_by_loader(search->machine, folder))
 		return 1;
-	return fnmatch(pattern, above, FNM_EXTMATCH) == 0 ? 2 : 0;
+	return is_searched_by_loader(search->machine, above) ? 2 : 0;
 }
 
 /* Candidates */

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* inih cuts a section's name off after 49 bytes, so one of that length may not be whole. */
-enum { MAX_NAME = 48 };
-
 struct reading {
 	const char *file_name;
 	VECTOR(struct draft *) drafts;
@@ -18,9 +15,6 @@ struct reading {
 
 static int start_draft(struct reading *reading, const char *name, struct error *err)
 {
-	if (strlen(name) > MAX_NAME)
-		return fail(err, cure("shorten it"),
-			    "the name of the rule [%s...] is longer than %d bytes", name, MAX_NAME);
 	vector_each (earlier, &reading->drafts)
 		if (text_equal((*earlier)->name, name))
 			return fail(err, cure("rename one"),

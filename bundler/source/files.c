@@ -2,11 +2,11 @@
 #include "bundler/source/host_path.h"
 
 #include "bundler/source/node.h"
+#include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/format/bundle.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -104,18 +104,16 @@ int source_list(const struct source_path *folder, source_path_list *children)
 		return 0;
 	}
 	cleanup_free char *relative = node_relative_path(real);
-	cleanup_free struct dirent **entries = NULL;
-	/* holdall never sets a collating locale, so alphasort compares bytes. */
-	int count = scandirat(real->location->fd, relative, &entries, NULL, alphasort);
-	for (int i = 0; i < count; i++) {
-		cleanup_free struct dirent *entry = entries[i];
-		if (text_equal(entry->d_name, ".") || text_equal(entry->d_name, ".."))
-			continue;
-		const struct source_path *child = source_join(folder, entry->d_name);
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list names = { 0 };
+	if (list_folder_at(real->location->fd, relative, &pool, &names) < 0)
+		return -1;
+	vector_each (name, &names) {
+		const struct source_path *child = source_join(folder, *name);
 		if (!is_scratch_folder(child))
 			vector_push(children, child);
 	}
-	return count < 0 ? -1 : 0;
+	return 0;
 }
 
 /* glob(3) would follow an absolute link out of the source. */

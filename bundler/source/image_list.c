@@ -179,20 +179,19 @@ static bool is_for_platform(const struct candidate *candidate, const char *wante
 	return rest && (!*rest || *rest == '/');
 }
 
-/* Lower is better. Of one architecture, the plain build runs on every processor. */
+/* Lower is better: this machine's family first. Of one architecture, the plain build runs on every
+ * processor. */
 static size_t rank_of(const struct candidate *candidate)
 {
-	static const char *const order[] = {
-		"linux/amd64",
-		"linux/amd64/v1",
-		"linux/amd64/v2",
-		"linux/amd64/v3",
-		"linux/amd64/v4",
-		"linux/386",
-		"",
-		"linux/arm64",
-		"linux/arm64/v8",
-	};
+#define X86                                                                                    \
+	"linux/amd64", "linux/amd64/v1", "linux/amd64/v2", "linux/amd64/v3", "linux/amd64/v4", \
+		"linux/386"
+#define ARM "linux/arm64", "linux/arm64/v8"
+#ifdef __aarch64__
+	static const char *const order[] = { ARM, "", X86 };
+#else
+	static const char *const order[] = { X86, "", ARM };
+#endif
 	size_t rank = 0;
 	while (rank < COUNT(order) && !text_equal(candidate->platform, order[rank]))
 		rank++;

@@ -3,11 +3,13 @@
 #include "common/base/files.h"
 #include "common/base/path.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
+#include <linux/fs.h>
 #include <linux/seccomp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +18,9 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+
+/* A call's number in each ABI, in the order of enum abi; -1 where there is no such call. */
+typedef int call_numbers[ABI_COUNT];
 
 /* How a call's arguments are laid out, a letter for each:
  *
@@ -26,88 +31,104 @@
  *   s  a socket's address, with its length after it
  *   -  something else */
 static const struct known_call {
-	int x86_64, i386; /* -1 if there is none */
+	call_numbers numbers;
 	const char *layout;
 	enum action actions[2];
 } known_calls[] = {
-	{ 2, 5, "po", { ACTION_READ } }, /* open */
-	{ 257, 295, "dpo", { ACTION_READ } }, /* openat */
-	{ 437, 437, "dph", { ACTION_READ } }, /* openat2 */
-	{ 85, 8, "p", { ACTION_WRITE } }, /* creat */
-	{ 59, 11, "p", { ACTION_RUN } }, /* execve */
-	{ 322, 358, "dp--a", { ACTION_RUN } }, /* execveat */
-	{ 78, 141, "f", { ACTION_LIST } }, /* getdents */
-	{ 217, 220, "f", { ACTION_LIST } }, /* getdents64 */
-	{ 9, 192, "----f", { ACTION_MAP_CODE } }, /* mmap, mmap2 */
-	{ 42, 362, "-s", { ACTION_CONNECT } }, /* connect */
-	{ 49, 361, "-s", { ACTION_CREATE } }, /* bind */
+	{ { 2, 5, -1 }, "po", { ACTION_READ } }, /* open */
+	{ { 257, 295, 56 }, "dpo", { ACTION_READ } }, /* openat */
+	{ { 437, 437, 437 }, "dph", { ACTION_READ } }, /* openat2 */
+	{ { 85, 8, -1 }, "p", { ACTION_WRITE } }, /* creat */
+	{ { 59, 11, 221 }, "p", { ACTION_RUN } }, /* execve */
+	{ { 322, 358, 281 }, "dp--a", { ACTION_RUN } }, /* execveat */
+	{ { 78, 141, -1 }, "f", { ACTION_LIST } }, /* getdents */
+	{ { 217, 220, 61 }, "f", { ACTION_LIST } }, /* getdents64 */
+	{ { 9, 192, 222 }, "----f", { ACTION_MAP_CODE } }, /* mmap, mmap2 */
+	{ { 42, 362, 203 }, "-s", { ACTION_CONNECT } }, /* connect */
+	{ { 49, 361, 200 }, "-s", { ACTION_CREATE } }, /* bind */
 
-	{ 4, 106, "p", { ACTION_LOOK } }, /* stat */
-	{ 6, 107, "l", { ACTION_LOOK } }, /* lstat */
-	{ -1, 195, "p", { ACTION_LOOK } }, /* stat64 */
-	{ -1, 196, "l", { ACTION_LOOK } }, /* lstat64 */
-	{ 262, 300, "dp-a", { ACTION_LOOK } }, /* fstatat */
-	{ 332, 383, "dpa", { ACTION_LOOK } }, /* statx */
-	{ 21, 33, "p", { ACTION_LOOK } }, /* access */
-	{ 269, 307, "dp", { ACTION_LOOK } }, /* faccessat */
-	{ 439, 439, "dp-a", { ACTION_LOOK } }, /* faccessat2 */
-	{ 89, 85, "l", { ACTION_LOOK } }, /* readlink */
-	{ 267, 305, "dl", { ACTION_LOOK } }, /* readlinkat */
-	{ 80, 12, "p", { ACTION_LOOK } }, /* chdir */
-	{ 161, 61, "p", { ACTION_LOOK } }, /* chroot */
-	{ 137, 99, "p", { ACTION_LOOK } }, /* statfs */
-	{ -1, 268, "p", { ACTION_LOOK } }, /* statfs64 */
-	{ 191, 229, "p", { ACTION_LOOK } }, /* getxattr */
-	{ 192, 230, "l", { ACTION_LOOK } }, /* lgetxattr */
-	{ 194, 232, "p", { ACTION_LOOK } }, /* listxattr */
-	{ 195, 233, "l", { ACTION_LOOK } }, /* llistxattr */
-	{ 254, 292, "-p", { ACTION_LOOK } }, /* inotify_add_watch */
-	{ 303, 341, "dl", { ACTION_LOOK } }, /* name_to_handle_at */
+	{ { 4, 106, -1 }, "p", { ACTION_LOOK } }, /* stat */
+	{ { 6, 107, -1 }, "l", { ACTION_LOOK } }, /* lstat */
+	{ { -1, 195, -1 }, "p", { ACTION_LOOK } }, /* stat64 */
+	{ { -1, 196, -1 }, "l", { ACTION_LOOK } }, /* lstat64 */
+	{ { 262, 300, 79 }, "dp-a", { ACTION_LOOK } }, /* fstatat */
+	{ { 332, 383, 291 }, "dpa", { ACTION_LOOK } }, /* statx */
+	{ { 21, 33, -1 }, "p", { ACTION_LOOK } }, /* access */
+	{ { 269, 307, 48 }, "dp", { ACTION_LOOK } }, /* faccessat */
+	{ { 439, 439, 439 }, "dp-a", { ACTION_LOOK } }, /* faccessat2 */
+	{ { 89, 85, -1 }, "l", { ACTION_LOOK } }, /* readlink */
+	{ { 267, 305, 78 }, "dl", { ACTION_LOOK } }, /* readlinkat */
+	{ { 80, 12, 49 }, "p", { ACTION_LOOK } }, /* chdir */
+	{ { 161, 61, 51 }, "p", { ACTION_LOOK } }, /* chroot */
+	{ { 137, 99, 43 }, "p", { ACTION_LOOK } }, /* statfs */
+	{ { -1, 268, -1 }, "p", { ACTION_LOOK } }, /* statfs64 */
+	{ { 191, 229, 8 }, "p", { ACTION_LOOK } }, /* getxattr */
+	{ { 192, 230, 9 }, "l", { ACTION_LOOK } }, /* lgetxattr */
+	{ { 194, 232, 11 }, "p", { ACTION_LOOK } }, /* listxattr */
+	{ { 195, 233, 12 }, "l", { ACTION_LOOK } }, /* llistxattr */
+	{ { 254, 292, 27 }, "-p", { ACTION_LOOK } }, /* inotify_add_watch */
+	{ { 303, 341, 264 }, "dl", { ACTION_LOOK } }, /* name_to_handle_at */
 
-	{ 90, 15, "p", { ACTION_SET_STATUS } }, /* chmod */
-	{ 91, 94, "f", { ACTION_SET_STATUS } }, /* fchmod */
-	{ 268, 306, "dp", { ACTION_SET_STATUS } }, /* fchmodat */
-	{ 452, 452, "dp-a", { ACTION_SET_STATUS } }, /* fchmodat2 */
-	{ 92, 212, "p", { ACTION_SET_STATUS } }, /* chown */
-	{ 93, 207, "f", { ACTION_SET_STATUS } }, /* fchown */
-	{ 94, 198, "l", { ACTION_SET_STATUS } }, /* lchown */
-	{ 260, 298, "dp--a", { ACTION_SET_STATUS } }, /* fchownat */
-	{ 132, 30, "p", { ACTION_SET_STATUS } }, /* utime */
-	{ 235, 271, "p", { ACTION_SET_STATUS } }, /* utimes */
-	{ 261, 299, "dp", { ACTION_SET_STATUS } }, /* futimesat */
-	{ 280, 320, "dp-a", { ACTION_SET_STATUS } }, /* utimensat */
-	{ -1, 412, "dp-a", { ACTION_SET_STATUS } }, /* utimensat_time64 */
-	{ 188, 226, "p", { ACTION_SET_STATUS } }, /* setxattr */
-	{ 189, 227, "l", { ACTION_SET_STATUS } }, /* lsetxattr */
-	{ 190, 228, "f", { ACTION_SET_STATUS } }, /* fsetxattr */
-	{ 197, 235, "p", { ACTION_SET_STATUS } }, /* removexattr */
-	{ 198, 236, "l", { ACTION_SET_STATUS } }, /* lremovexattr */
-	{ 199, 237, "f", { ACTION_SET_STATUS } }, /* fremovexattr */
+	{ { 90, 15, -1 }, "p", { ACTION_SET_STATUS } }, /* chmod */
+	{ { 91, 94, 52 }, "f", { ACTION_SET_STATUS } }, /* fchmod */
+	{ { 268, 306, 53 }, "dp", { ACTION_SET_STATUS } }, /* fchmodat */
+	{ { 452, 452, 452 }, "dp-a", { ACTION_SET_STATUS } }, /* fchmodat2 */
+	{ { 92, 212, -1 }, "p", { ACTION_SET_STATUS } }, /* chown */
+	{ { 93, 207, 55 }, "f", { ACTION_SET_STATUS } }, /* fchown */
+	{ { 94, 198, -1 }, "l", { ACTION_SET_STATUS } }, /* lchown */
+	{ { 260, 298, 54 }, "dp--a", { ACTION_SET_STATUS } }, /* fchownat */
+	{ { 132, 30, -1 }, "p", { ACTION_SET_STATUS } }, /* utime */
+	{ { 235, 271, -1 }, "p", { ACTION_SET_STATUS } }, /* utimes */
+	{ { 261, 299, -1 }, "dp", { ACTION_SET_STATUS } }, /* futimesat */
+	{ { 280, 320, 88 }, "dp-a", { ACTION_SET_STATUS } }, /* utimensat */
+	{ { -1, 412, -1 }, "dp-a", { ACTION_SET_STATUS } }, /* utimensat_time64 */
+	{ { 188, 226, 5 }, "p", { ACTION_SET_STATUS } }, /* setxattr */
+	{ { 189, 227, 6 }, "l", { ACTION_SET_STATUS } }, /* lsetxattr */
+	{ { 190, 228, 7 }, "f", { ACTION_SET_STATUS } }, /* fsetxattr */
+	{ { 197, 235, 14 }, "p", { ACTION_SET_STATUS } }, /* removexattr */
+	{ { 198, 236, 15 }, "l", { ACTION_SET_STATUS } }, /* lremovexattr */
+	{ { 199, 237, 16 }, "f", { ACTION_SET_STATUS } }, /* fremovexattr */
 
-	{ 76, 92, "p", { ACTION_EDIT } }, /* truncate */
-	{ -1, 193, "p", { ACTION_EDIT } }, /* truncate64 */
-	{ 87, 10, "l", { ACTION_REMOVE } }, /* unlink */
-	{ 263, 301, "dl", { ACTION_REMOVE } }, /* unlinkat */
-	{ 84, 40, "l", { ACTION_REMOVE } }, /* rmdir */
-	{ 83, 39, "l", { ACTION_MAKE_FOLDER } }, /* mkdir */
-	{ 258, 296, "dl", { ACTION_MAKE_FOLDER } }, /* mkdirat */
-	{ 133, 14, "l", { ACTION_CREATE } }, /* mknod */
-	{ 259, 297, "dl", { ACTION_CREATE } }, /* mknodat */
-	{ 88, 83, "-l", { ACTION_CREATE } }, /* symlink */
-	{ 266, 304, "-dl", { ACTION_CREATE } }, /* symlinkat */
-	{ 86, 9, "ll", { ACTION_LOOK, ACTION_CREATE } }, /* link */
-	{ 265, 303, "dldl", { ACTION_LOOK, ACTION_CREATE } }, /* linkat */
-	{ 82, 38, "ll", { ACTION_REMOVE, ACTION_REPLACE } }, /* rename */
-	{ 264, 302, "dldl", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat */
-	{ 316, 353, "dldlr", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat2 */
+	{ { 76, 92, 45 }, "p", { ACTION_EDIT } }, /* truncate */
+	{ { -1, 193, -1 }, "p", { ACTION_EDIT } }, /* truncate64 */
+	{ { 87, 10, -1 }, "l", { ACTION_REMOVE } }, /* unlink */
+	{ { 263, 301, 35 }, "dl", { ACTION_REMOVE } }, /* unlinkat */
+	{ { 84, 40, -1 }, "l", { ACTION_REMOVE } }, /* rmdir */
+	{ { 83, 39, -1 }, "l", { ACTION_MAKE_FOLDER } }, /* mkdir */
+	{ { 258, 296, 34 }, "dl", { ACTION_MAKE_FOLDER } }, /* mkdirat */
+	{ { 133, 14, -1 }, "l", { ACTION_CREATE } }, /* mknod */
+	{ { 259, 297, 33 }, "dl", { ACTION_CREATE } }, /* mknodat */
+	{ { 88, 83, -1 }, "-l", { ACTION_CREATE } }, /* symlink */
+	{ { 266, 304, 36 }, "-dl", { ACTION_CREATE } }, /* symlinkat */
+	{ { 86, 9, -1 }, "ll", { ACTION_LOOK, ACTION_CREATE } }, /* link */
+	{ { 265, 303, 37 }, "dldl", { ACTION_LOOK, ACTION_CREATE } }, /* linkat */
+	{ { 82, 38, -1 }, "ll", { ACTION_REMOVE, ACTION_REPLACE } }, /* rename */
+	{ { 264, 302, 38 }, "dldl", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat */
+	{ { 316, 353, 276 }, "dldlr", { ACTION_REMOVE, ACTION_REPLACE } }, /* renameat2 */
 };
 
-enum { IO_URING_SETUP = 425, PRCTL_X86_64 = 157, PRCTL_I386 = 172, SOCKETCALL_I386 = 102 };
+static const call_numbers io_uring_setup_call = { 425, 425, 425 };
+static const call_numbers prctl_call = { 157, 172, 167 };
+static const call_numbers socketcall_call = { -1, 102, -1 };
+static const call_numbers getdents64_call = { 217, 220, 61 };
 
-static bool is_call(const struct raw_call *raw, int x86_64, int i386)
+static const uint32_t audit_architectures[ABI_COUNT] = {
+	[ABI_X86_64] = AUDIT_ARCH_X86_64,
+	[ABI_I386] = AUDIT_ARCH_I386,
+	[ABI_AARCH64] = AUDIT_ARCH_AARCH64,
+};
+
+enum abi abi_of(uint32_t audit_architecture)
 {
-	int number = raw->is_i386 ? i386 : x86_64;
-	return number >= 0 && raw->number == (uint64_t)number;
+	enum abi abi = 0;
+	while (abi < ABI_COUNT && audit_architectures[abi] != audit_architecture)
+		abi++;
+	return abi;
+}
+
+static bool is_call(const struct raw_call *raw, const call_numbers numbers)
+{
+	return numbers[raw->abi] >= 0 && raw->number == (uint64_t)numbers[raw->abi];
 }
 
 /* Null unless it is a file with a name. */
@@ -233,7 +254,7 @@ static struct raw_call unwrap_socketcall(const struct raw_call *raw)
 	struct raw_call inner = *raw;
 	uint64_t which = raw->arguments[0];
 	uint32_t arguments[3];
-	if (is_call(raw, -1, SOCKETCALL_I386) && (which == SYS_BIND || which == SYS_CONNECT) &&
+	if (is_call(raw, socketcall_call) && (which == SYS_BIND || which == SYS_CONNECT) &&
 	    tracee_read(raw->thread, raw->arguments[1], arguments, sizeof arguments)) {
 		inner.number = which == SYS_BIND ? BIND : CONNECT;
 		for (size_t i = 0; i < COUNT(arguments); i++)
@@ -245,12 +266,12 @@ static struct raw_call unwrap_socketcall(const struct raw_call *raw)
 static void answer_if_it_hides_calls(const struct raw_call *raw, struct file_call *call)
 {
 	/* A ring opens files without system calls. Programs do without, as on an older kernel. */
-	if (is_call(raw, IO_URING_SETUP, IO_URING_SETUP)) {
+	if (is_call(raw, io_uring_setup_call)) {
 		call->is_answered = true;
 		call->answer = ENOSYS;
 	}
 	/* Only root can read the memory of a process that may not be dumped. */
-	if (is_call(raw, PRCTL_X86_64, PRCTL_I386) && (int)raw->arguments[0] == PR_SET_DUMPABLE &&
+	if (is_call(raw, prctl_call) && (int)raw->arguments[0] == PR_SET_DUMPABLE &&
 	    raw->arguments[1] == 0)
 		call->is_answered = true;
 }
@@ -263,7 +284,7 @@ void file_call_decode(const struct raw_call *raw, struct file_call *call)
 	const struct raw_call inner = unwrap_socketcall(raw);
 	for (size_t i = 0; i < COUNT(known_calls); i++) {
 		const struct known_call *known = &known_calls[i];
-		if (!is_call(&inner, known->x86_64, known->i386))
+		if (!is_call(&inner, known->numbers))
 			continue;
 		if (known->actions[0] != ACTION_MAP_CODE ||
 		    (inner.arguments[PROTECTION_AT] & PROT_EXEC))
@@ -293,43 +314,46 @@ static void trap_number(filter_program *program, int number)
 	vector_push(program, (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_TRACE));
 }
 
-static int trap_calls_of(uint32_t architecture)
+static void trap_calls_of(filter_program *program, enum abi abi)
 {
-	const struct sock_filter start[] = {
-		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
-		BPF_JUMP(BPF_JMP | BPF_JEQ, architecture, 1, 0),
-		BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
-		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-	};
-	bool is_i386 = architecture == AUDIT_ARCH_I386;
-	cleanup_vector filter_program program = { 0 };
-	for (size_t i = 0; i < COUNT(start); i++)
-		vector_push(&program, start[i]);
+	size_t start = program->count;
+	vector_push(program, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ,
+							  audit_architectures[abi], 0, 0));
+	vector_push(program, (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
+							  offsetof(struct seccomp_data, nr)));
 	for (size_t i = 0; i < COUNT(known_calls); i++)
-		trap_number(&program, is_i386 ? known_calls[i].i386 : known_calls[i].x86_64);
-	trap_number(&program, IO_URING_SETUP);
-	trap_number(&program, is_i386 ? PRCTL_I386 : PRCTL_X86_64);
-	trap_number(&program, is_i386 ? SOCKETCALL_I386 : -1);
-	vector_push(&program, (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW));
-	const struct sock_fprog filter = { .len = (unsigned short)program.count,
-					   .filter = program.items };
-	return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+		trap_number(program, known_calls[i].numbers[abi]);
+	trap_number(program, io_uring_setup_call[abi]);
+	trap_number(program, prctl_call[abi]);
+	trap_number(program, socketcall_call[abi]);
+	vector_push(program, (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW));
+	static_assert(2 * (COUNT(known_calls) + 4) <= UINT8_MAX,
+		      "a jump cannot pass so many calls");
+	program->items[start].jf = (uint8_t)(program->count - start - 1);
 }
 
 int file_calls_trap(void)
 {
-	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0 || trap_calls_of(AUDIT_ARCH_I386) < 0)
+	cleanup_vector filter_program program = { 0 };
+	vector_push(&program, (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
+							   offsetof(struct seccomp_data, arch)));
+	for (enum abi abi = 0; abi < ABI_COUNT; abi++)
+		trap_calls_of(&program, abi);
+	/* The tracer must learn of an ABI that it cannot follow. */
+	vector_push(&program, (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_TRACE));
+	const struct sock_fprog filter = { .len = (unsigned short)program.count,
+					   .filter = program.items };
+	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0)
 		return -1;
-	return trap_calls_of(AUDIT_ARCH_X86_64);
+	return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
 }
 
 void file_call_filter_listing(const struct raw_call *raw, const struct file_call *call, size_t size,
 			      name_filter *keeps, void *context)
 {
 	/* A record starts with two numbers and its length. getdents64 then has a type. */
-	enum { GETDENTS64_X86_64 = 217, GETDENTS64_I386 = 220 };
-	bool is_wide = is_call(raw, GETDENTS64_X86_64, GETDENTS64_I386);
-	size_t length_at = raw->is_i386 && !is_wide ? 8 : 16;
+	bool is_wide = is_call(raw, getdents64_call);
+	size_t length_at = raw->abi == ABI_I386 && !is_wide ? 8 : 16;
 	size_t name_at = length_at + (is_wide ? 3 : 2);
 
 	cleanup_free char *records = xcalloc(size + 1, 1);

@@ -1,8 +1,11 @@
-/* What the system calls of x86-64 and i386 do with files. */
+/* What the system calls of x86-64, i386 and AArch64 do with files. */
 #pragma once
 
 #include "bundler/trace/file_call.h"
 #include "bundler/trace/tracee.h"
+
+/* By the kernel's AUDIT_ARCH_ number. The functions below take no call of ABI_UNKNOWN. */
+enum abi abi_of(uint32_t audit_architecture);
 
 /* Fills in the paths, of which there may be none. The thread must be at the call's entry.
  *

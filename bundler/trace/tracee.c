@@ -1,16 +1,16 @@
 #include "bundler/trace/tracee.h"
 
-#include <stddef.h>
-#include <sys/ptrace.h>
-#include <sys/uio.h>
-#include <sys/user.h>
+#include "runtime/sandbox/registers.h"
 
-#define REGISTER(name) offsetof(struct user_regs_struct, name)
+#include <sys/syscall.h>
+#include <sys/uio.h>
 
 bool tracee_read(pid_t thread, uint64_t address, void *to, size_t size)
 {
-	/* The kernel copies whole pieces or nothing, so the first page is a piece of its own. */
-	size_t first = PAGE_SIZE - address % PAGE_SIZE;
+	/* The kernel copies whole pieces or nothing, so what is surely in the first page is a piece
+	 * of its own. */
+	enum { SMALLEST_PAGE = 4096 };
+	size_t first = SMALLEST_PAGE - address % SMALLEST_PAGE;
 	if (first > size)
 		first = size;
 	const struct iovec ours = { to, size };
@@ -25,37 +25,30 @@ bool tracee_write(pid_t thread, uint64_t address, const void *from, size_t size)
 	return process_vm_writev(thread, &ours, 1, &theirs, 1, 0) == (ssize_t)size;
 }
 
-static void set_register(pid_t thread, size_t offset, uint64_t value)
-{
-	ptrace(PTRACE_POKEUSER, thread, offset, value);
-}
-
 void tracee_set_argument(const struct raw_call *call, int index, uint64_t value)
 {
-	static const size_t of_x86_64[] = { REGISTER(rdi), REGISTER(rsi), REGISTER(rdx),
-					    REGISTER(r10), REGISTER(r8),  REGISTER(r9) };
-	static const size_t of_i386[] = { REGISTER(rbx), REGISTER(rcx), REGISTER(rdx),
-					  REGISTER(rsi), REGISTER(rdi), REGISTER(rbp) };
-	set_register(call->thread, call->is_i386 ? of_i386[index] : of_x86_64[index], value);
+	registers_set_argument(call->thread, call->abi == ABI_I386, index, value);
+}
+
+void tracee_restore_argument(const struct raw_call *call, int index)
+{
+	if (registers_keep_argument(index))
+		tracee_set_argument(call, index, call->arguments[index]);
 }
 
 void tracee_skip_call(const struct raw_call *call)
 {
 	/* The usual -1 would go through the process's seccomp filter, which may kill it. */
-	enum { GETPID_X86_64 = 39, GETPID_I386 = 20 };
-	set_register(call->thread, REGISTER(orig_rax), call->is_i386 ? GETPID_I386 : GETPID_X86_64);
+	enum { GETPID_I386 = 20 };
+	registers_set_number(call->thread, call->abi == ABI_I386 ? GETPID_I386 : SYS_getpid);
 }
 
 void tracee_set_result(const struct raw_call *call, int64_t result)
 {
-	set_register(call->thread, REGISTER(rax), (uint64_t)result);
+	registers_set_result(call->thread, result);
 }
 
 void tracee_repeat_call(const struct raw_call *call)
 {
-	/* The kernel restarts a call in the same way. */
-	enum { CALL_INSTRUCTION_SIZE = 2 };
-	uint64_t next = (uint64_t)ptrace(PTRACE_PEEKUSER, call->thread, REGISTER(rip), 0);
-	set_register(call->thread, REGISTER(rip), next - CALL_INSTRUCTION_SIZE);
-	set_register(call->thread, REGISTER(rax), call->number);
+	registers_repeat_call(call->thread, call->arguments[0]);
 }

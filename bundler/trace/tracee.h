@@ -5,10 +5,13 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/* Each has its own numbers for the system calls. */
+enum abi { ABI_X86_64, ABI_I386, ABI_AARCH64, ABI_COUNT, ABI_UNKNOWN = ABI_COUNT };
+
 /* A system call, as a thread enters it. */
 struct raw_call {
 	pid_t thread;
-	bool is_i386;
+	enum abi abi;
 	uint64_t number;
 	uint64_t arguments[6];
 	uint64_t stack;
@@ -21,6 +24,7 @@ bool tracee_write(pid_t thread, uint64_t address, const void *from, size_t size)
 void tracee_set_argument(const struct raw_call *call, int index, uint64_t value);
 /* At the call's entry: the kernel will not make it. */
 void tracee_skip_call(const struct raw_call *call);
-/* Both are for the call's exit. */
+/* These are for the call's exit. */
+void tracee_restore_argument(const struct raw_call *call, int index);
 void tracee_set_result(const struct raw_call *call, int64_t result);
 void tracee_repeat_call(const struct raw_call *call);

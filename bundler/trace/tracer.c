@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/audit.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -30,6 +29,7 @@ struct tracing {
 	const struct trace_call *call;
 	pid_t first;
 	bool has_started; /* it has run the program */
+	bool has_unknown_abi;
 	VECTOR(struct thread) threads;
 	int status;
 	int result;
@@ -112,11 +112,9 @@ static void at_exit(struct tracing *tracing, struct thread *thread, int64_t resu
 	const struct raw_call *raw = &thread->raw;
 	const struct file_call *call = &thread->call;
 	/* A program may count on its registers being as they were. */
-	for (size_t i = 0; i < call->path_count; i++) {
-		int index = call->paths[i].argument;
+	for (size_t i = 0; i < call->path_count; i++)
 		if (call->paths[i].replacement)
-			tracee_set_argument(raw, index, raw->arguments[index]);
-	}
+			tracee_restore_argument(raw, call->paths[i].argument);
 	if (call->is_answered) {
 		result = -call->answer;
 		tracee_set_result(raw, result);
@@ -139,8 +137,14 @@ static void at_system_call(struct tracing *tracing, struct thread *thread)
 		info.op == PTRACE_SYSCALL_INFO_ENTRY || info.op == PTRACE_SYSCALL_INFO_SECCOMP;
 	if (!is_entry || !tracing->has_started)
 		return;
+	/* Such as 32-bit Arm. Its calls would pass unseen, and the result would be wrong. */
+	if (abi_of(info.arch) == ABI_UNKNOWN) {
+		tracing->has_unknown_abi = true;
+		kill(thread->id, SIGKILL);
+		return;
+	}
 	thread->raw = (struct raw_call){ .thread = thread->id,
-					 .is_i386 = info.arch == AUDIT_ARCH_I386,
+					 .abi = abi_of(info.arch),
 					 .number = info.entry.nr,
 					 .stack = info.stack_pointer };
 	memcpy(thread->raw.arguments, info.entry.args, sizeof info.entry.args);
@@ -280,6 +284,11 @@ static int start_and_follow(struct tracing *tracing, struct error *err)
 	follow(tracing);
 	if (tracing->call->kills_survivors)
 		kill_survivors(tracing);
+	if (tracing->has_unknown_abi)
+		return fail(err, cure("use a 64-bit build of it"),
+			    "cannot trace %s: it runs a program that is not for x86-64, i386 or "
+			    "AArch64",
+			    tracing->call->path);
 	return read(errors_in, err, sizeof *err) > 0 ? -1 : 0;
 }
 

@@ -17,6 +17,7 @@
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Adds a transfer's result to `done`; false if it failed or met the end of the file. */
@@ -215,19 +216,60 @@ bool file_contains(const char *path, const char *text)
 	return file_range_contains(fd, 0, UINT64_MAX, text);
 }
 
-static int is_child(const struct dirent *entry)
+static bool is_child(const struct dirent *entry)
 {
 	return !text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..");
 }
 
+int list_folder_at(int dir_fd, const char *path, struct pool *pool, string_list *names)
+{
+	cleanup_fd int fd = openat(dir_fd, path, O_RDONLY | O_DIRECTORY | O_NONBLOCK | O_CLOEXEC);
+	DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+	if (!folder)
+		return -1;
+	fd = -1;
+	cleanup_vector string_list found = { 0 };
+	const struct dirent *entry;
+	for (errno = 0; (entry = readdir(folder)); errno = 0)
+		if (is_child(entry))
+			vector_push(&found, pool_copy(pool, entry->d_name));
+	int failure = errno;
+	closedir(folder);
+	errno = failure;
+	if (failure)
+		return -1;
+	string_list_sort(&found);
+	vector_each (name, &found)
+		vector_push(names, *name);
+	return 0;
+}
+
 int list_folder(const char *path, struct pool *pool, string_list *names)
 {
-	cleanup_free struct dirent **entries = NULL;
-	/* holdall never sets a collating locale, so alphasort compares bytes. */
-	int count = scandir(path, &entries, is_child, alphasort);
-	for (int i = 0; i < count; i++)
-		vector_push(names, ((struct dirent *)pool_keep(pool, entries[i]))->d_name);
-	return count < 0 ? -1 : 0;
+	return list_folder_at(AT_FDCWD, path, pool, names);
+}
+
+int close_descriptors_from(int lowest, enum closing when)
+{
+	/* close_range and CLOSE_RANGE_CLOEXEC, which older headers lack. */
+	enum { CALL_CLOSE_RANGE = 436, RANGE_ON_EXEC = 4 };
+	if (syscall(CALL_CLOSE_RANGE, lowest, ~0U, when == CLOSE_ON_EXEC ? RANGE_ON_EXEC : 0) == 0)
+		return 0;
+	/* Before Linux 5.11, one by one. */
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list names = { 0 };
+	if (list_folder("/proc/self/fd", &pool, &names) < 0)
+		return -1;
+	vector_each (name, &names) {
+		int fd = (int)strtol(*name, NULL, 10);
+		if (fd < lowest)
+			continue;
+		int result = when == CLOSE_ON_EXEC ? fcntl(fd, F_SETFD, FD_CLOEXEC) : close(fd);
+		/* EBADF: the listing's own descriptor is in the list, and closed by now. */
+		if (result < 0 && errno != EBADF)
+			return -1;
+	}
+	return 0;
 }
 
 int make_folders(const char *path, mode_t mode)

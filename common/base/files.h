@@ -13,6 +13,8 @@ int write_exactly(int fd, const void *data, size_t size, uint64_t offset);
 int copy_bytes(int from_fd, int to_fd, uint64_t size);
 /* Closes a file that was written; network file systems report their errors only here. */
 int close_written(int *fd);
+enum closing { CLOSE_NOW, CLOSE_ON_EXEC };
+int close_descriptors_from(int lowest, enum closing when);
 
 /* Opens for reading without waiting on a FIFO or taking a terminal. */
 int open_to_read_at(int dir_fd, const char *path);
@@ -60,6 +62,7 @@ bool file_range_contains(int fd, uint64_t offset, uint64_t size, const char *tex
 
 /* The names in a folder, sorted by their bytes and owned by `pool`. */
 int list_folder(const char *path, struct pool *pool, string_list *names);
+int list_folder_at(int dir_fd, const char *path, struct pool *pool, string_list *names);
 /* Like mkdir -p. */
 int make_folders(const char *path, mode_t mode);
 /* Like rm -rf: follows no link, and a missing path is a success. */

@@ -108,6 +108,17 @@ bool string_list_add_once(string_list *list, const char *text)
 	return true;
 }
 
+static int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void string_list_sort(string_list *list)
+{
+	if (list->count)
+		qsort(list->items, list->count, sizeof *list->items, compare_strings);
+}
+
 char *string_list_join(const string_list *list, const char *separator)
 {
 	byte_buffer text = { 0 };

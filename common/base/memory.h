@@ -59,6 +59,8 @@ typedef VECTOR(const char *) string_list;
 bool string_list_has(const string_list *list, const char *text);
 /* Returns false, and adds nothing, if the list has `text` already. */
 bool string_list_add_once(string_list *list, const char *text);
+/* By their bytes. */
+void string_list_sort(string_list *list);
 NEVER_NULL char *string_list_join(const string_list *list, const char *separator);
 
 typedef VECTOR(uint8_t) byte_buffer;

@@ -26,7 +26,7 @@ long kernel_call(long number, ...)
 	return result;
 }
 
-long kernel_stat(int dir_fd, const char *path, struct stat64 *status, int flags)
+long kernel_stat(int dir_fd, const char *path, large_stat *status, int flags)
 {
 #ifdef SYS_fstatat64
 	return kernel_call(SYS_fstatat64, dir_fd, path, status, flags);
@@ -48,7 +48,7 @@ void kernel_close(long fd)
 
 bool path_exists_at(int dir_fd, const char *path)
 {
-	struct stat64 status;
+	large_stat status;
 	return kernel_stat(dir_fd, path, &status, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
@@ -61,20 +61,20 @@ bool path_can_be_read(const char *path)
 
 bool path_is_program(const char *path)
 {
-	struct stat64 status;
+	large_stat status;
 	return kernel_stat(AT_FDCWD, path, &status, 0) == 0 && S_ISREG(status.st_mode) &&
 	       kernel_call(SYS_faccessat, AT_FDCWD, path, X_OK) == 0;
 }
 
 bool folder_has_contents(const char *path)
 {
-	_Alignas(struct dirent64) char records[sizeof(struct dirent64)];
+	_Alignas(large_dirent) char records[sizeof(large_dirent)];
 	long fd = kernel_open(AT_FDCWD, path, O_RDONLY | O_DIRECTORY), size;
 	bool has_contents = false;
 	while (!has_contents &&
 	       (size = kernel_call(SYS_getdents64, fd, records, sizeof records)) > 0) {
 		for (long offset = 0; offset < size;) {
-			const struct dirent64 *record = (const void *)(records + offset);
+			const large_dirent *record = (const void *)(records + offset);
 			has_contents |= record->d_name[0] != '.';
 			offset += record->d_reclen;
 		}

@@ -1,6 +1,8 @@
 /* The library's own system calls. They pass no wrapper, keep errno and cannot be cancelled. */
 #pragma once
 
+#include "runtime/redirect/libc_headers.h"
+
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,7 +12,7 @@
 /* Gives the call's result, or the negated error number. */
 long kernel_call(long number, ...);
 
-long kernel_stat(int dir_fd, const char *path, struct stat64 *status, int flags);
+long kernel_stat(int dir_fd, const char *path, large_stat *status, int flags);
 /* Opens without waiting on a FIFO. */
 long kernel_open(int dir_fd, const char *path, int flags);
 void kernel_close(long fd);

@@ -21,7 +21,7 @@ static struct record *merged_streams;
 static size_t name_offset(bool is_large)
 {
 	if (is_large || !libc_is_glibc())
-		return offsetof(struct dirent64, d_name);
+		return offsetof(large_dirent, d_name);
 	return offsetof(struct dirent, d_name);
 }
 
@@ -244,7 +244,7 @@ static int collect(DIR *stream, const struct scan *scan)
 		char **grown = entries;
 		if ((count & (count - 1)) == 0)
 			grown = realloc(entries, (2 * (size_t)count + 1) * sizeof *entries);
-		char *copy = grown ? calloc(1, sizeof(struct dirent64)) : NULL;
+		char *copy = grown ? calloc(1, sizeof(large_dirent)) : NULL;
 		entries = grown ? grown : entries;
 		if (!copy) {
 			while (count > 0)

@@ -9,14 +9,14 @@
 enum { MAX_LINKS = 40, SHORT_PATH = 256 };
 
 /* The library's own twin of is_same_file, which needs common/base. */
-static bool is_same_inode(const struct stat64 *a, const struct stat64 *b)
+static bool is_same_inode(const large_stat *a, const large_stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-static const struct stat64 *root_status(void)
+static const large_stat *root_status(void)
 {
-	static struct stat64 status;
+	static large_stat status;
 	static bool is_known;
 	if (!__atomic_load_n(&is_known, __ATOMIC_ACQUIRE)) {
 		kernel_stat(AT_FDCWD, tree_get()->root, &status, 0);
@@ -25,14 +25,14 @@ static const struct stat64 *root_status(void)
 	return &status;
 }
 
-static bool may_be_in_tree(const struct stat64 *folder)
+static bool may_be_in_tree(const large_stat *folder)
 {
 	return !(folder->st_mode & ANY_WRITE_BIT) && folder->st_dev == root_status()->st_dev;
 }
 
 static bool holds_folder(int dir_fd, const char *path)
 {
-	struct stat64 status;
+	large_stat status;
 	if (kernel_stat(dir_fd, path, &status, 0) < 0)
 		return false;
 	long fd = -1;

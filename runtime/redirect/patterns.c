@@ -14,6 +14,21 @@
 
 #define WILDCARDS "*?["
 
+/* glob_t and a flag of glibc's, which musl's headers have no names for. */
+struct glibc_glob {
+	size_t count;
+	char **paths;
+	size_t offset;
+	int flags;
+	void (*closedir)(void *stream);
+	void *(*readdir)(DIR *stream);
+	void *(*opendir)(const char *path);
+	int (*lstat)(const char *path, struct stat *status);
+	int (*stat)(const char *path, struct stat *status);
+};
+_Static_assert(sizeof(struct glibc_glob) == sizeof(glob_t), "glob_t has another layout");
+enum { GLOB_WITH_OWN_FUNCTIONS = 1 << 9 };
+
 typedef int globber(const char *pattern, int flags, void *on_error, glob_t *found);
 
 /* glob looks at nothing but the mode. */
@@ -21,7 +36,7 @@ static int read_mode(const char *path, void *result, int flags)
 {
 	struct path_request request = request_to(USE_READS, path);
 	SERVE(&request);
-	struct stat64 status;
+	large_stat status;
 	long failure = kernel_stat(AT_FDCWD, request.served, &status, flags);
 	if (failure) {
 		errno = (int)-failure;
@@ -62,15 +77,16 @@ static void close_for_glob(void *stream)
 static int glob_with_glibc(globber *next, bool is_large, const char *pattern, int flags,
 			   void *on_error, glob_t *found)
 {
-	found->gl_opendir = open_for_glob;
-	found->gl_readdir = (void *)(is_large ? listing_read64 : listing_read);
-	found->gl_closedir = close_for_glob;
+	struct glibc_glob *hooks = (void *)found;
+	hooks->opendir = open_for_glob;
+	hooks->readdir = is_large ? listing_read64 : listing_read;
+	hooks->closedir = close_for_glob;
 	bool is_current = next == NEXT_AS(globber *, "glob", NULL) ||
 			  next == NEXT_AS(globber *, "glob64", NULL);
-	found->gl_stat = is_current ? stat_for_glob : stat_for_older_glob;
-	found->gl_lstat = lstat_for_glob;
-	int result = next(pattern, flags | GLOB_ALTDIRFUNC, on_error, found);
-	found->gl_flags &= ~GLOB_ALTDIRFUNC;
+	hooks->stat = is_current ? stat_for_glob : stat_for_older_glob;
+	hooks->lstat = lstat_for_glob;
+	int result = next(pattern, flags | GLOB_WITH_OWN_FUNCTIONS, on_error, found);
+	hooks->flags &= ~GLOB_WITH_OWN_FUNCTIONS;
 	return result;
 }
 
@@ -121,7 +137,7 @@ static int serve_glob(globber *next, bool is_large, const char *pattern, int fla
 		      glob_t *found)
 {
 	/* The caller's own functions pass through the wrappers. */
-	if (!pattern || !found || (flags & GLOB_ALTDIRFUNC))
+	if (!pattern || !found || (flags & GLOB_WITH_OWN_FUNCTIONS))
 		return next(pattern, flags, on_error, found);
 	if (libc_is_glibc())
 		return glob_with_glibc(next, is_large, pattern, flags, on_error, found);

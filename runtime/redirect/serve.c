@@ -147,7 +147,7 @@ __attribute__((noinline)) static bool is_folder_of_bundle(const char *path)
 {
 	struct path_request request = request_to(USE_READS, path);
 	SERVE(&request);
-	struct stat64 status;
+	large_stat status;
 	return request.is_in_tree && kernel_stat(AT_FDCWD, request.served, &status, 0) == 0 &&
 	       S_ISDIR(status.st_mode);
 }
@@ -328,7 +328,7 @@ static bool must_refuse(const struct path_request *request)
 	} else if (!cached_tree_holds(request->dir_fd, request->served, follows_link)) {
 		return false;
 	}
-	struct stat64 status;
+	large_stat status;
 	int flags = follows_link ? 0 : AT_SYMLINK_NOFOLLOW;
 	bool exists = kernel_stat(request->dir_fd, request->served, &status, flags) == 0;
 	return (request->use & (exists ? USE_CHANGES : USE_CREATES)) != 0;

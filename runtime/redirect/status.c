@@ -1,13 +1,15 @@
 #include "runtime/redirect/status.h"
 
+#include "runtime/redirect/libc_headers.h"
 #include "runtime/redirect/membership.h"
 #include "runtime/redirect/tree.h"
 
+#include <linux/stat.h>
 #include <stddef.h>
 
 mode_t *status_mode(void *status)
 {
-	return (mode_t *)((char *)status + offsetof(struct stat64, st_mode));
+	return (mode_t *)((char *)status + offsetof(large_stat, st_mode));
 }
 
 static bool lost_its_write_bit(mode_t mode, const struct path_request *request)

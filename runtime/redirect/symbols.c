@@ -8,8 +8,9 @@
 #include <string.h>
 
 /* glibc has the first and musl the second. */
-#pragma weak _r_debug
+extern struct r_debug _r_debug __attribute__((weak));
 extern struct r_debug *_dl_debug_addr __attribute__((weak));
+extern ElfW(Dyn) _DYNAMIC[];
 
 enum { HIDDEN_VERSION = 0x8000 };
 

@@ -63,6 +63,17 @@ void registers_set_result(pid_t thread, int64_t result)
 	syscall(SYS_ptrace, PTRACE_POKEUSER, thread, PLACE(rax), result);
 }
 
+void registers_repeat_call(pid_t thread, uint64_t first_argument)
+{
+	enum { CALL_INSTRUCTION_SIZE = 2 };
+	struct user_regs_struct registers;
+	if (syscall(SYS_ptrace, PTRACE_GETREGS, thread, 0, &registers) < 0)
+		return;
+	registers.rip -= CALL_INSTRUCTION_SIZE;
+	registers.rax = registers.orig_rax;
+	syscall(SYS_ptrace, PTRACE_SETREGS, thread, 0, &registers);
+}
+
 #else
 
 static bool transfer(int direction, pid_t thread, struct user_regs_struct *registers)
@@ -109,6 +120,17 @@ bool registers_keep_argument(int argument)
 void registers_set_result(pid_t thread, int64_t result)
 {
 	registers_set_argument(thread, false, 0, (uint64_t)result);
+}
+
+void registers_repeat_call(pid_t thread, uint64_t first_argument)
+{
+	enum { CALL_INSTRUCTION_SIZE = 4 };
+	struct user_regs_struct registers;
+	if (!transfer(PTRACE_GETREGSET, thread, &registers))
+		return;
+	registers.pc -= CALL_INSTRUCTION_SIZE;
+	registers.regs[0] = first_argument;
+	transfer(PTRACE_SETREGSET, thread, &registers);
 }
 
 #endif

@@ -21,3 +21,5 @@ void registers_set_argument(pid_t thread, bool is_32_bit, int argument, uint64_t
 /* False for the argument whose register takes the result. */
 bool registers_keep_argument(int argument);
 void registers_set_result(pid_t thread, int64_t result);
+/* At a call's exit: the thread will make it again, as the kernel restarts one. */
+void registers_repeat_call(pid_t thread, uint64_t first_argument);

@@ -6,11 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
-
-/* close_range and CLOSE_RANGE_CLOEXEC, which older headers lack. */
-enum { CALL_CLOSE_RANGE = 436, RANGE_ON_EXEC = 4 };
 
 /* Where the caller has closed a stream, one of holdall's own descriptors may have its number. Those
  * are all close-on-exec. */
@@ -82,19 +78,8 @@ bool streams_lead_to_host_files(void)
 
 int streams_keep_only(struct error *err)
 {
-	if (syscall(CALL_CLOSE_RANGE, STDERR_FILENO + 1, ~0U, RANGE_ON_EXEC) == 0)
-		return 0;
-	/* Before Linux 5.11, one by one. */
-	cleanup(pool_free) struct pool pool = { 0 };
-	cleanup_vector string_list names = { 0 };
-	if (list_folder("/proc/self/fd", &pool, &names) < 0)
-		return fail_errno(err, NO_CURE, "cannot list the open file descriptors");
-	vector_each (name, &names) {
-		int fd = (int)strtol(*name, NULL, 10);
-		/* EBADF: the listing's own descriptor is in the list, and closed by now. */
-		if (fd > STDERR_FILENO && fcntl(fd, F_SETFD, FD_CLOEXEC) < 0 && errno != EBADF)
-			return fail_errno(err, NO_CURE, "cannot close file descriptor %d", fd);
-	}
+	if (close_descriptors_from(STDERR_FILENO + 1, CLOSE_ON_EXEC) < 0)
+		return fail_errno(err, NO_CURE, "cannot close the caller's file descriptors");
 	return 0;
 }
 

@@ -19,11 +19,15 @@ struct command_listing {
 static int check_machine(struct command_listing *listing, const char *path,
 			 const struct elf_facts *elf, struct error *err)
 {
-	if (!elf_is_supported(elf) || !embedded_runtime(elf->machine))
-		return fail(err,
-			    cure("holdall packs x86-64 and i386 programs, and AArch64 programs if "
-				 "it was built with that support"),
+	if (!elf_is_supported(elf))
+		return fail(err, cure("holdall packs x86-64, i386 and AArch64 programs"),
 			    "%s: built for another architecture (%s)", path, elf_machine_text(elf));
+	if (!embedded_runtime(elf->machine))
+		return fail(err,
+			    cure("use a release of holdall, or build it with a compiler for that "
+				 "architecture"),
+			    "%s: this build of holdall cannot pack %s programs", path,
+			    elf_machine_text(elf));
 	if (!listing->machine)
 		listing->machine = elf->machine;
 	if (!machine_can_run(listing->machine, elf))
