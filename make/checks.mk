@@ -42,6 +42,7 @@ test-full: unit-tests
 
 # Tests on Debian's kernels under qemu. KERNELS takes the options and files of tests/kernels/run.
 test-kernels: ready
+	+@$(BUILD_NOW) $(OTHER_MACHINE:%=$(BUILD)/holdall-%)
 	@HOLDALL=$(BUILD)/holdall DEPS=$(DEPS) tests/kernels/run $(KERNELS)
 
 # A kit made on one distribution can be carried to a GPU host of another, which then builds nothing.

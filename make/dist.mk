@@ -11,7 +11,9 @@ SYSROOT_LIBRARIES := $(SYSROOT)/usr/lib/$(OTHER_MACHINE)-linux-gnu
 # The shell runs this, as the sysroot is not there when make starts.
 ask_sysroot = `PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) PKG_CONFIG_LIBDIR=$(SYSROOT_LIBRARIES)/pkgconfig \
 	$(PKG_CONFIG) $1`
-OTHER_CC := $(CC_$(OTHER_MACHINE)) --sysroot=$(SYSROOT)
+# Debian's cross compilers would prefer their own copy of glibc, which can be an older one.
+OTHER_CC := $(CC_$(OTHER_MACHINE)) --sysroot=$(SYSROOT) -B$(SYSROOT_LIBRARIES) \
+	-isystem $(SYSROOT)/usr/include/$(OTHER_MACHINE)-linux-gnu -isystem $(SYSROOT)/usr/include
 COMPILE_OTHER_TOOL := $(OTHER_CC) $(COMMON) $(call ask_sysroot,--cflags glib-2.0 | sed 's/-I/-isystem /g') -O2 -g
 OTHER_OBJECTS := $(patsubst %,$(BUILD)/tool-$(OTHER_MACHINE)/%.o,$(call tool_sources,$(OTHER_MACHINE)))
 
@@ -26,8 +28,8 @@ $(OTHER_OBJECTS): $(SYSROOT)
 $(BUILD)/holdall-$(OTHER_MACHINE): $(OTHER_OBJECTS) make/dist.mk
 	$(call say,LINK)
 	$(OTHER_CC) -o $@ $(OTHER_OBJECTS) -L$(SYSROOT_LIBRARIES) -pthread \
-		-Wl,-rpath-link,$(SYSROOT_LIBRARIES),--as-needed,--gc-sections \
-		$(call ask_sysroot,--static --libs libarchive | sed 's/-larchive/-l:libarchive.a/') \
+		-Wl,-rpath-link,$(SYSROOT_LIBRARIES),--as-needed \
+		$(call ask_sysroot,--static --libs libarchive | $(AS_STATIC)) \
 		$(call ask_sysroot,--libs $(filter-out libarchive,$(MODULES)))
 endif
 

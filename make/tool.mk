@@ -8,9 +8,9 @@ as_system_headers = $(patsubst -I%,-isystem %,$1)
 LIBRARY_HEADERS := $(call as_system_headers,$(call ask_pkg_config,--cflags $(MODULES) libxxhash))
 
 # A shared libarchive loads libxml2, ICU and libstdc++, which adds a third to a sandbox's start. So
-# the static one is used where it can be linked.
-as_static_libarchive = -Wl,--gc-sections $(patsubst -larchive,-l:libarchive.a,$1)
-STATIC_LIBARCHIVE := $(call as_static_libarchive,$(call ask_pkg_config,--static --libs libarchive))
+# the static one is used where it can be linked. The code that needs libxml2 is never called.
+AS_STATIC := sed 's/-larchive/-Wl,--gc-sections -l:libarchive.a/; s/-lxml2//'
+STATIC_LIBARCHIVE := $(shell $(PKG_CONFIG) --static --libs libarchive 2>/dev/null | $(AS_STATIC))
 LIBARCHIVE ?= $(if $(shell $(CC) $(LDFLAGS) -shared -o /dev/null -xc /dev/null $(STATIC_LIBARCHIVE) \
 	2>/dev/null && echo links),$(STATIC_LIBARCHIVE),$(call ask_pkg_config,--libs libarchive))
 LIBRARIES := -Wl,--as-needed $(LIBARCHIVE) $(call ask_pkg_config,--libs $(filter-out libarchive,$(MODULES))) -pthread

@@ -36,7 +36,7 @@ load support/gpu
 	mkdir -m 777 home
 	mkdir data
 	echo real >data/file
-	for compiler in cc "cc -m32"; do
+	for compiler in "${COMPILERS[@]}"; do
 		CC=$compiler pack_seeker
 		for way in read thread undumpable; do
 			SEEK=$way TARGET=$PWD/data/file HOLDALL_CACHE=$PWD/home/cache run -1 as_user \
@@ -104,8 +104,8 @@ load support/gpu
 @test "a listing shows only what is visible, also of a large folder and for i386" {
 	mkdir many
 	touch many/file{1..3000}
-	for compiler in "cc -m32 -D_FILE_OFFSET_BITS=64" cc; do
-		CC=$compiler pack_seeker
+	for compiler in "${COMPILERS[@]}"; do
+		CC="$compiler -D_FILE_OFFSET_BITS=64" pack_seeker
 		SEEK=list TARGET=many run -0 holdall test bundle -- many/file1 many/file2999
 		expect "${lines[0]}" 2
 		expect_in "$output" 'saw it as empty'
@@ -116,7 +116,7 @@ load support/gpu
 	python3 -c 'import socket, time; s = socket.socket(socket.AF_UNIX); s.bind("server"); s.listen(99); time.sleep(200)' 3>&- &
 	wait_for test -S server
 	export SEEK=connect TARGET=server
-	for compiler in "cc -m32" cc; do
+	for compiler in "${COMPILERS[@]}"; do
 		CC=$compiler pack_seeker
 		run -1 holdall test bundle
 		expect_in "$output" "$PWD/server (a bundle cannot contain it)"

@@ -111,7 +111,9 @@ check_table() {
 	elif [ "$(id -u)" = 0 ]; then
 		AS=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 	fi
-	CC="cc -m$3" pack_attempt
+	local compiler=cc
+	[ "$3" = 64 ] || compiler='cc -m32'
+	CC=$compiler pack_attempt
 	cp "$HOLDALL" "$FIXTURES/servers.py" .
 	mkdir folder
 	touch folder/file secret

@@ -5,7 +5,7 @@ load support/common
 @test "a trace adds what threads and children read, load and run, for i386 too" {
 	needs_ptrace
 	needs_namespaces
-	for compiler in cc "cc -m32"; do
+	for compiler in "${COMPILERS[@]}"; do
 		export CC=$compiler
 		compile tool/bin/reader path_user.c -pthread
 		compile tool/bin/probe probe.c

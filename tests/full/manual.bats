@@ -31,6 +31,6 @@ load ../support/sandbox
 	command -v apptainer >/dev/null || skip "it takes Apptainer"
 	CC=mpicc compile job allreduce.c
 	export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 APPTAINER_CACHEDIR=$PWD/apptainer
-	follow docs/clusters.md
+	follow docs/clusters.md MPI Images AArch64
 	expect "$(grep -c '^the sum is 1$' <<<"$output")" 2
 }

@@ -10,17 +10,19 @@ import time
 from collections import namedtuple
 from pathlib import Path
 
+from plan import SETTINGS
+
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parent.parent
 # Where the guest has the files of its job.
 JOB = "/run/job"
 BOOT_MODULES = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay"]
 
-# The guest gets the programs of `root`.
-Machine = namedtuple("Machine", "emulator console root")
+Machine = namedtuple("Machine", "emulator console")
 # By Debian's name of the architecture.
 MACHINES = {
-    "amd64": Machine(["qemu-system-x86_64", "-machine", "q35", "-cpu", "Nehalem"], "ttyS0", "/"),
+    "amd64": Machine(["qemu-system-x86_64", "-machine", "q35", "-cpu", "Nehalem"], "ttyS0"),
+    "arm64": Machine(["qemu-system-aarch64", "-machine", "virt", "-cpu", "cortex-a72"], "ttyAMA0"),
 }
 
 
@@ -51,11 +53,14 @@ def copy_package_database(root, target):
 
 
 class Guest:
-    def __init__(self, kernel, arch, boot_options, sysctls, cpus):
+    """It gets the programs of `root`. `setting` is the name of one in plan.py."""
+
+    def __init__(self, kernel, arch, root, setting, cpus):
         self.kernel = kernel
         self.machine = MACHINES[arch]
-        self.boot_options = boot_options
-        self.sysctls = sysctls
+        self.root = root
+        self.setting_name = setting
+        self.setting = SETTINGS[setting]
         self.cpus = cpus
         self.process = None
 
@@ -69,7 +74,7 @@ class Guest:
         shutil.copy(HERE / "guest/start", job)
         for number, module in enumerate(modules_to_load(self.kernel)):
             shutil.copy(module, root / f"modules/{number:02}-{Path(module).name}")
-        copy_package_database(self.machine.root, root / "dpkg")
+        copy_package_database(self.root, root / "dpkg")
         for name, path in programs.items():
             shutil.copy(path, job / "bin" / name)
         # The caller's own id can read the checkout, whatever its modes.
@@ -77,8 +82,12 @@ class Guest:
         (job / "uid").write_text(str(uid))
         (job / "user").write_text("root" if as_root else "user")
         (job / "repository").write_text(str(REPOSITORY))
-        (job / "sysctl.conf").write_text("".join(f"{line}\n" for line in self.sysctls))
-        (job / "command").write_text(command)
+        (job / "sysctl.conf").write_text("".join(f"{line}\n" for line in self.setting.sysctls))
+        (job / "services").write_text("".join(f"{name}\n" for name in self.setting.services))
+        (job / "environment").write_text(
+            f"export HOLDALL={JOB}/bin/holdall SETTING={self.setting_name} PATH={JOB}/bin:$PATH\n"
+        )
+        (job / "command").write_text(f". {JOB}/environment\n{command}\n")
         subprocess.run(
             "chmod -R a+rX . && find . | cpio --quiet -o -H newc -R 0:0 >../initramfs",
             shell=True,
@@ -88,7 +97,7 @@ class Guest:
         return work / "initramfs"
 
     def qemu_command(self, initramfs, console_log):
-        emulator, console, root = self.machine
+        emulator, console = self.machine
         # With -no-reboot, these make a crash end qemu.
         boot_options = [f"console={console}", "quiet", "panic=-1", "oops=panic"]
         # For speed. qemu translates a library again for each address that it is loaded at.
@@ -96,12 +105,12 @@ class Guest:
         command = [*emulator, "-smp", str(self.cpus), "-m", "2048", "-no-reboot"]
         command += ["-nodefaults", "-nic", "none", "-display", "none"]
         command += ["-kernel", self.kernel / "vmlinuz", "-initrd", initramfs]
-        command += ["-append", " ".join(boot_options + self.boot_options)]
+        command += ["-append", " ".join(boot_options + self.setting.boot_options)]
         command += ["-serial", f"file:{console_log}", "-chardev", "stdio,id=output"]
         command += ["-device", "virtio-serial-pci", "-device", "virtserialport,chardev=output"]
         shares = {
-            "usr": Path(root, "usr"),
-            "etc": Path(root, "etc"),
+            "usr": Path(self.root, "usr"),
+            "etc": Path(self.root, "etc"),
             "kernel": self.kernel,
             "repository": REPOSITORY,
         }

@@ -166,6 +166,10 @@ flip_bit() {
 
 # Fixtures. CC names the compiler, with its flags.
 
+# A compiler for each ABI of this machine.
+COMPILERS=(cc)
+[ "$HOSTTYPE" != x86_64 ] || COMPILERS=("cc -m32" cc)
+
 compile() {
 	local output=$1 source=$2
 	shift 2
