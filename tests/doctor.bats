@@ -65,7 +65,7 @@ load support/common
 	chmod +x short
 	expect "$(findings 1 ./short)" "error truncated"
 	mkdir lib
-	head -c 9000 /usr/lib/x86_64-linux-gnu/libjq.so.1 >lib/libjq.so.1
+	head -c 9000 "/usr/lib/$HOSTTYPE-linux-gnu/libjq.so.1" >lib/libjq.so.1
 	expect "$(findings 1 jq -L lib)" "error truncated"
 }
 

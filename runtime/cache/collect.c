@@ -16,7 +16,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Where locks do not work, a tree counts as in use for this long after its last start. */
+/* Where locks do not work, or not between hosts, a tree counts as in use for this long after its
+ * last start. */
 enum { UNLOCKED_GRACE_SECONDS = 24 * 60 * 60 };
 
 static int compare_last_use(const void *a, const void *b)
@@ -56,8 +57,9 @@ static bool claim(const struct tree_info *tree, int *lock)
 	if (result == LOCK_BUSY)
 		return false;
 	/* On a read-only mount the removal fails anyway, and gives the true reason. */
-	if (result == LOCK_UNSUPPORTED && !is_on_read_only_mount(tree->root) &&
-	    time(NULL) - tree->last_used < UNLOCKED_GRACE_SECONDS)
+	bool is_recent = time(NULL) - tree->last_used < UNLOCKED_GRACE_SECONDS;
+	if (is_recent && !is_on_read_only_mount(tree->root) &&
+	    (result == LOCK_UNSUPPORTED || locks_miss_other_hosts(tree->root)))
 		return false;
 	return !some_process_runs_from(tree->root);
 }

@@ -1,9 +1,12 @@
 #include "runtime/cache/locks.h"
 
 #include "common/base/files.h"
+#include "common/base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <mntent.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -22,4 +25,25 @@ enum lock_result lock_try(const char *path, int open_flags, int *fd)
 		return LOCK_BUSY;
 	*fd = steal_fd(&own);
 	return LOCK_TAKEN;
+}
+
+bool locks_miss_other_hosts(const char *path)
+{
+	/* The kernel shows NFS's nolock as the first. The last is Lustre's. */
+	static const char *const options[] = { "local_lock=all", "local_lock=flock", "localflock" };
+	cleanup_free char *real = realpath(path, NULL);
+	FILE *table = real ? setmntent("/proc/self/mounts", "re") : NULL;
+	if (!table)
+		return false;
+	bool are_local = false;
+	/* A later mount covers an earlier one. */
+	for (const struct mntent *entry; (entry = getmntent(table));) {
+		if (!path_under(real, entry->mnt_dir))
+			continue;
+		are_local = false;
+		for (size_t i = 0; i < COUNT(options); i++)
+			are_local |= hasmntopt(entry, options[i]) != NULL;
+	}
+	endmntent(table);
+	return are_local;
 }

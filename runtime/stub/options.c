@@ -129,7 +129,10 @@ static enum option_outcome clean(struct call *call, const char *const *values, s
 	vector_each (tree, &trees) {
 		enum removal result = cache_remove_tree(tree, err);
 		if (result == REMOVAL_IN_USE)
-			return fail(err, cure("first stop the programs that are running from it"),
+			return fail(err,
+				    cure("first stop the programs that are running from it; on a "
+					 "network file system without shared locks, wait until a "
+					 "day after the last run"),
 				    "%s is in use", tree->root);
 		if (result == REMOVAL_FAILED)
 			return OPTIONS_FAILED;

@@ -24,7 +24,7 @@ ARM = ["debian-12-arm64", "debian-13-arm64"]
 # What a guest's first process, holdall and the tests run.
 BASE = """bash dash coreutils diffutils findutils grep sed mawk tar gzip hostname mount util-linux
     dpkg kmod procps libc-bin ncurses-bin bats python3 gcc libc6-dev musl-tools bubblewrap strace
-    jq sqlite3 systemd libarchive13 libglib2.0-bin libjansson4"""
+    file jq sqlite3 systemd libarchive13 libglib2.0-bin libjansson4"""
 ROOTS = {
     "plain": BASE.split(),
     "cluster": f"""{BASE} nfs-kernel-server netbase munge slurmctld slurmd slurm-client
