@@ -17,7 +17,7 @@ remembered = $(eval $(call REMEMBER,$1/commands/$2,$2))$1/commands/$2
 define REMEMBER
 ifndef is_remembered_$1
 is_remembered_$1 := yes
-ifneq ($$(file <$1),$$(strip $$($2)))
+ifneq ($$(strip $$(file <$1)),$$(strip $$($2)))
 $1: FORCE
 endif
 $1:

@@ -31,6 +31,7 @@ check_paths() {
 }
 
 @test "a signal interrupts no call on a path but the opening of a FIFO" {
+	[ "$HOSTTYPE" != aarch64 ] || skip "AArch64's kernel decides on EINTR before it stops for the tracer"
 	pack_interrupted
 	run -0 ./interrupted paths name
 	expect "${lines[*]}" '0 failed FIFO: Interrupted system call'

@@ -51,3 +51,12 @@ sys.exit(JsonStrictValidator(SchemaVersion.V1_5).validate_str(sys.stdin.read()))
 print(os.uname().machine, os.sysconf("SC_PAGESIZE"), subprocess.call([sys.executable, "-c", "exit(3)"]))')" "aarch64 $page 3"
 	done
 }
+
+@test "the single file for AArch64 fetches and packs a program there, on a host with no apt" {
+	needs_arm
+	MAKEFLAGS='' make -s -C "$REPOSITORY" dist >log 2>&1 || { tail log && false; }
+	cp "$REPOSITORY/build/dist/holdall-aarch64" .
+	on_arm 4096 env PATH=/nowhere ./holdall-aarch64 pack bc --from debian:bookworm --mirror "$("$REPOSITORY/scripts/debian-mirror")" -o bundle
+	expect "$(holdall inspect bundle --json | jq -r .arch)" aarch64
+	expect "$(echo '6 * 7' | on_arm 4096 ./bundle)" 42
+}
