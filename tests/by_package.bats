@@ -256,6 +256,29 @@ LIB=/usr/lib/x86_64-linux-gnu
 	expect "$(in_empty_root --as-nobody ./bundle)" 45
 }
 
+@test "a module that a script always imports and that is nowhere is named, and an optional one is not" {
+	cat >main.py <<-'END'
+		#!/usr/bin/python3
+		"""For example:
+		import prose
+		"""
+		import sys, math, json, absent.inner
+		from sibling import *
+		from lost import part
+		try:
+		    import optional
+		except ImportError:
+		    pass
+	END
+	touch sibling.py
+	printf '#!/usr/bin/perl\nuse strict;\nuse File::Spec;\nuse No::Such;\n__END__\nuse Prose;\n' >main.pl
+	missing_from() {
+		holdall pack "$1" --level fast --json | jq -r '.warnings[] | select(.code == "missing-module").message'
+	}
+	expect "$(missing_from ./main.py)" 'main.py imports modules that are not in the bundle: absent, lost'
+	expect "$(missing_from ./main.pl)" 'main.pl imports modules that are not in the bundle: No/Such'
+}
+
 @test "a lock file of the first format gets just what it lists, and a new one the data too" {
 	make_root
 	finder root/usr/bin/app

@@ -147,6 +147,15 @@ launch() {
 	expect_silent ls -A home
 }
 
+@test "uninstall keeps a file that the user has put into the MIME folder that install made" {
+	make_viewer
+	pack_viewer
+	./bundle --holdall-install
+	echo mine >"$DATA/mime/notes.txt"
+	./bundle --holdall-uninstall
+	expect "$(ls -A "$DATA/mime")" notes.txt
+}
+
 @test "an entry counts if it starts the program's file, but not another link to that" {
 	mkdir -p prefix/{bin,share/applications}
 	compile prefix/bin/real probe.c

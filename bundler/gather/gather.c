@@ -1,5 +1,6 @@
 #include "bundler/gather/gather.h"
 
+#include "bundler/gather/missing_modules.h"
 #include "bundler/gather/omissions.h"
 #include "bundler/gather/take.h"
 
@@ -78,5 +79,6 @@ int gather(const struct gather_call *call, struct gathering *gathering, struct e
 	if (result < 0)
 		return -1;
 	omissions_warn(gathering);
+	missing_modules_warn(gathering);
 	return check_exclusions(gathering, err);
 }

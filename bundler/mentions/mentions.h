@@ -16,7 +16,7 @@ enum mention_kind {
 enum mention_form {
 	FORM_WORD, /* anywhere, maybe in prose */
 	FORM_STRING, /* a string of its own */
-	FORM_COMMAND, /* where a shell would run it */
+	FORM_COMMAND, /* where a shell would run it, or an import that always runs */
 };
 
 struct mention_sink {

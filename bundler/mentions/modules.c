@@ -1,6 +1,7 @@
 /* Finds the import statements of a script, line by line. */
 #include "bundler/mentions/mentions.h"
 
+#include "common/base/path.h"
 #include "common/base/text.h"
 
 #include <fnmatch.h>
@@ -8,7 +9,13 @@
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-static void add_module(const struct mention_sink *sink, const char *start, size_t length)
+struct line {
+	const char *text; /* without its indentation */
+	enum mention_form form; /* of the modules in it */
+	const struct mention_sink *sink;
+};
+
+static void add_module(const struct line *line, const char *start, size_t length)
 {
 	if (length == 0)
 		return;
@@ -18,52 +25,80 @@ static void add_module(const struct mention_sink *sink, const char *start, size_
 		colons[0] = '/';
 		memmove(colons + 1, colons + 2, strlen(colons + 2) + 1);
 	}
-	sink->add(sink->context, MENTION_MODULE, FORM_STRING, name);
+	line->sink->add(line->sink->context, MENTION_MODULE, line->form, name);
 }
 
 /* "import a.b as c, d" gives a and d; "from a.b import c" gives a. */
-static void read_python(const char *line, const struct mention_sink *sink)
+static void read_python(const struct line *line)
 {
-	const char *rest = text_after(line, "from ");
+	const char *rest = text_after(line->text, "from ");
 	if (rest && strstr(rest, " import"))
-		add_module(sink, rest, strspn(rest, NAME_CHARACTERS));
-	rest = text_after(line, "import ");
+		add_module(line, rest, strspn(rest, NAME_CHARACTERS));
+	rest = text_after(line->text, "import ");
 	while (rest) {
 		rest += strspn(rest, " ");
-		add_module(sink, rest, strspn(rest, NAME_CHARACTERS));
+		add_module(line, rest, strspn(rest, NAME_CHARACTERS));
 		rest += strcspn(rest, ",#;");
 		rest = *rest == ',' ? rest + 1 : NULL;
 	}
 }
 
-static void read_perl(const char *line, const struct mention_sink *sink)
+static void read_perl(const struct line *line)
 {
-	const char *rest = text_after(line, "use ") ?: text_after(line, "require ");
+	const char *rest = text_after(line->text, "use ") ?: text_after(line->text, "require ");
 	if (rest)
-		add_module(sink, rest, strspn(rest, NAME_CHARACTERS ":"));
+		add_module(line, rest, strspn(rest, NAME_CHARACTERS ":"));
 }
 
 /* Ruby's and Lua's require 'a', and Node's require('a') and from 'a'. */
-static void read_quoted(const char *line, const struct mention_sink *sink)
+static void read_quoted(const struct line *line)
 {
 	static const char *const keywords[] = { "require", " from", "import" };
 	for (size_t i = 0; i < COUNT(keywords); i++) {
-		for (const char *rest = line; (rest = strstr(rest, keywords[i]));) {
+		for (const char *rest = line->text; (rest = strstr(rest, keywords[i]));) {
 			rest += strlen(keywords[i]);
 			rest += strspn(rest, " (");
 			if (*rest == '\'' || *rest == '"')
-				add_module(sink, rest + 1, strcspn(rest + 1, "'\""));
+				add_module(line, rest + 1, strcspn(rest + 1, "'\""));
 		}
 	}
 }
 
-static const struct {
+static const struct language {
 	const char *interpreter;
-	void (*read)(const char *line, const struct mention_sink *sink);
+	void (*read)(const struct line *line);
+	/* Patterns for a line that imports whenever the script runs. */
+	const char *sure_imports[3];
+	/* After one of these, the lines up to the next are a string. */
+	const char *long_quotes[3];
 } languages[] = {
-	{ "python*", read_python }, { "pypy*", read_python }, { "perl*", read_perl },
-	{ "ruby*", read_quoted },   { "lua*", read_quoted },  { "node*", read_quoted },
+	{ "python*", read_python, { "import *", "from * import*" }, { "\"\"\"", "'''" } },
+	{ "pypy*", read_python, { NULL }, { NULL } },
+	{ "perl*", read_perl, { "use [A-Z]*;*" }, { NULL } },
+	{ "ruby*", read_quoted, { "require ['\"]*" }, { "=begin", "=end" } },
+	{ "lua*", read_quoted, { NULL }, { NULL } },
+	{ "node*", read_quoted, { NULL }, { NULL } },
 };
+
+static void read_lines(const struct language *language, char *rest, const struct mention_sink *sink)
+{
+	bool is_quoted = false, is_over = false;
+	while (rest) {
+		const char *whole = strsep(&rest, "\n");
+		struct line line = { whole + strspn(whole, " \t"), FORM_STRING, sink };
+		if (*line.text == '#')
+			continue;
+		/* What follows may be data, or Perl's manual with its examples. */
+		is_over |= text_after(whole, "__END__") || text_after(whole, "=head");
+		if (!is_quoted && !is_over && path_matches_any(whole, language->sure_imports))
+			line.form = FORM_COMMAND;
+		language->read(&line);
+		for (const char *const *quote = language->long_quotes; *quote; quote++)
+			for (const char *at = whole; (at = strstr(at, *quote));
+			     at += strlen(*quote))
+				is_quoted = !is_quoted;
+	}
+}
 
 void mentions_of_modules(struct cursor bytes, const char *interpreter,
 			 const struct mention_sink *sink)
@@ -72,12 +107,7 @@ void mentions_of_modules(struct cursor bytes, const char *interpreter,
 		if (fnmatch(languages[i].interpreter, interpreter, 0) != 0)
 			continue;
 		cleanup_free char *text = xstrndup((const char *)bytes.at, bytes.left);
-		for (char *rest = text; rest;) {
-			const char *line = strsep(&rest, "\n");
-			line += strspn(line, " \t");
-			if (*line != '#')
-				languages[i].read(line, sink);
-		}
+		read_lines(&languages[i], text, sink);
 	}
 }
 

@@ -103,6 +103,7 @@ bool judge_is_secret(const struct judge *judge, const struct source_path *real)
 		return false;
 	if (text_after(start, "-----BEGIN") && strstr(start, "PRIVATE KEY"))
 		return true;
+	/* The run has used the file, so it takes more to leave it out than an unasked one. */
 	const mode_t readable_by_others = S_IRGRP | S_IROTH;
 	const struct source_status *program = source_status(judge->program_file);
 	return !(source_status(real)->mode & readable_by_others) && program &&

@@ -46,14 +46,35 @@ static void renew_applications(const char *folder)
 		unlink(index);
 }
 
+/* What update-mime-database leaves behind when there is no list, and the folders of its types. */
+static void remove_empty_mime_database(const char *folder)
+{
+	static const char *const generated[] = { "aliases",    "generic-icons", "globs",
+						 "globs2",     "icons",		"magic",
+						 "mime.cache", "subclasses",	"treemagic",
+						 "types",      "version",	"XMLnamespaces",
+						 NULL };
+	cleanup(pool_free) struct pool pool = { 0 };
+	cleanup_vector string_list names = { 0 };
+	list_folder(folder, &pool, &names);
+	vector_each (name, &names) {
+		const char *path = pool_keep(&pool, path_join(folder, *name));
+		if (path_matches_any(*name, generated))
+			unlink(path);
+		else
+			rmdir(path);
+	}
+}
+
 static void renew_mime_types(const char *folder, const item_list *items)
 {
 	cleanup_free char *lists = path_join(folder, "packages");
-	/* All else in that folder is made from the lists. */
-	if (items_find(items, folder) && !holds_more_than(lists, ""))
-		remove_tree(folder);
-	else
+	cleanup_free char *index = path_join(folder, "mime.cache");
+	bool is_unused = items_find(items, folder) && !holds_more_than(lists, "");
+	if (!is_unused || name_exists(index))
 		run_tool("update-mime-database", folder);
+	if (is_unused)
+		remove_empty_mime_database(folder);
 }
 
 void indexes_renew(const char *data_folder, const item_list *items)
