@@ -130,7 +130,7 @@ injecting() {
 	refuses 125 'mounted noexec' with_bad_places env HOLDALL_CACHE=noexec ./bundle
 	refuses 125 'not enough space' with_bad_places env HOLDALL_CACHE=tiny ./bundle
 	refuses 125 'Read-only file system' with_bad_places env HOLDALL_CACHE=tiny \
-		sh -ec 'mkdir -p tiny/v2/trees tiny/v2/work; mount -o remount,ro tiny; exec ./bundle'
+		sh -ec 'mkdir -p tiny/v2/trees tiny/v2/work; mount -o remount,ro,bind tiny; exec ./bundle'
 	refuses 125 '/tmp/holdall-' in_empty_root --remount-ro /tmp --remount-ro /dev -- bundle
 	expect_in "$stderr" 'Read-only file system'
 }
@@ -185,6 +185,7 @@ injecting() {
 }
 
 @test "gc removes old trees and leftovers; clear removes all" {
+	needs_shared_locks
 	pack_probe
 	holdall pack jq -o old
 	expect "$(holdall cache list)" "the cache is empty"

@@ -16,6 +16,7 @@ load support/cache
 	next_day ./bundle
 	./bundle -c true
 	echo >&5
+	exec 5>&-
 	expect_exit 0 $!
 	expect "$(xargs <seen)" 'kept kept'
 }
@@ -155,6 +156,7 @@ load support/cache
 }
 
 @test "an earlier stub keeps its own layout, and holdall cache manages both" {
+	needs_shared_locks
 	install "$REPOSITORY/tests/formats/1.holdall" old
 	pack_probe
 	for _ in 1 2; do

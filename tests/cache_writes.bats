@@ -15,6 +15,7 @@ pack_writer() {
 }
 
 @test "an ordinary user can neither add, replace nor remove anything in the tree, and can clear it" {
+	needs_shared_locks
 	holdall pack dash -o bundle
 	mkdir -m 777 home
 	cp "$HOLDALL" tool

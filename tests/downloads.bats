@@ -58,7 +58,8 @@ small_mirror() {
 	fails_to_fetch 'is refused' ./tool --from debian:jessie
 
 	KEY=expired small_mirror future
-	fails_to_fetch 'is refused' ./tool --from debian:future
+	# apt 3 asks sqv, which accepts a signature from the time when the key was valid.
+	[ -x /usr/bin/sqv ] || fails_to_fetch 'is refused' ./tool --from debian:future
 	publish future "$expired"
 	fails_to_fetch 'is expired' ./tool --from debian:future
 }

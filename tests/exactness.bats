@@ -109,7 +109,8 @@ make_project() {
 	needs_ptrace
 	make_project project
 	strace -f -y -o trace -e trace=execve,execveat,fork,vfork,mmap "$HOLDALL" pack project/app --add project -o bundle
-	expect "$(grep -c 'exec.*(\|fork(' trace)" 1
+	# Only rpm can read its database, which a host may have.
+	expect "$(grep -v '\["rpm", ' trace | grep -c 'exec.*(\|fork(')" 1
 	grep -q 'mmap(.*project/lib/libgreet.so' trace
 	expect "$(grep PROT_EXEC trace | grep -c project)" 0
 }

@@ -78,7 +78,7 @@ make_checkout() {
 	wrong 'entry = x=./absent' '././absent: No such file'
 	wrong 'level = max' 'level = max: unknown compression level'
 	wrong 'trace = maybe' 'trace = maybe: expected yes or no'
-	wrong 'program = cat' 'only one main program'
+	wrong 'program = cat' 'a recipe has only one main program'
 	wrong 'just words' "expected 'key = value'"
 	printf '[bundle]\nprogram = absent\n' >recipe.ini
 	refuses 1 'recipe.ini:2: absent: not found' holdall pack --recipe recipe.ini

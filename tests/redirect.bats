@@ -17,6 +17,18 @@ pack_with_data() {
 	expect_in "$(in_empty_root bundle /bundle)" 'ELF 64-bit'
 }
 
+@test "a program that compares its own folder with its compiled-in one finds itself installed" {
+	echo packed >data
+	for compiler in cc "cc -no-pie -O2 -D_FORTIFY_SOURCE=2" "cc -m32" musl-gcc; do
+		CC=$compiler compile bin/app installed_check.c "-DBINDIR=\"$PWD/bin\""
+		holdall pack bin/app --add data -o bundle
+		expect "$(./bundle "$PWD/bin")" "installed $PWD/bin"
+	done
+	compile bin/app installed_check.c '-DBINDIR="/usr/bin"'
+	holdall pack bin/app --add data -o bundle
+	expect "$(./bundle /usr/bin)" "portable /usr/bin"
+}
+
 @test "each way to read a path gives the bundle's copy, under each libc" {
 	for compiler in cc "cc -m32" "cc -m32 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64" "cc -O2 -D_FORTIFY_SOURCE=2 -w" musl-gcc; do
 		rm -rf data

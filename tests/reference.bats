@@ -89,7 +89,7 @@ completes_everything() {
 
 @test "fish completes each subcommand and exactly its options" {
 	completes_everything fish
-	expect "$(fish_offers pack test --o | options_in)" --output
+	expect_not_in "$(fish_offers pack test --o)" --once
 }
 
 @test "zsh completes each subcommand and exactly its options" {

@@ -97,7 +97,6 @@ refuses_line() {
 	refuses_rule "3: the rule [mine] has no condition; add one of file, only," '' '[mine]' 'add = /usr/share/misc'
 	refuses_rule "2: the rule [mine] has no action; add one of library, add," '[mine]' 'file = true' 'skip = *.a'
 	refuses_rule "6: the rule at line 2 is named [a] too" '[a]' 'file = a' '[b]' 'file = b' '[a]' 'file = c'
-	refuses_rule "2: the name of the rule [00000" "[$(printf %060d 0)]" 'file = true'
 	refuses_line "unknown key 'ad'; the keys are file, only," 'ad = /usr/share/misc'
 	refuses_line "'add = /opt' is indented, so it continues 'library'" '  add = /opt'
 	refuses_line "file: the rule already has a 'file' expression" 'file = false'

@@ -86,7 +86,9 @@ wrappers_of() {
 	holdall pack ./app --minimal -o bare
 	expect "$(wrappers_of bare)" fopen
 	holdall pack ./app --minimal --add data -o with-data
-	expect "$(wrappers_of with-data)" 'fopen glob opendir'
+	# Programs look for pidfd_spawn at run time, so it is wrapped only where the libc has it.
+	spawn=$(nm -D /usr/lib/x86_64-linux-gnu/libc.so.6 | grep -om1 ' pidfd_spawn' || true)
+	expect "$(wrappers_of with-data)" "fopen glob opendir$spawn"
 	holdall pack ./app --minimal --add /bin/sh -o with-shell
 	expect_in "$(wrappers_of with-shell)" popen
 	holdall pack true -o true

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* From the folder of holdall's executable. scripts/make-packages fills it. */
+/* From the folder of holdall's executable. scripts/make-single-file fills it. */
 #define CARRIED "../lib/holdall"
 
 char *tool_path(const char *name)

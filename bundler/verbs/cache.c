@@ -1,8 +1,10 @@
 #include "bundler/apt/upkeep.h"
 #include "bundler/verbs/verb.h"
+#include "common/base/log.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "runtime/cache/collect.h"
+#include "runtime/cache/locks.h"
 #include "runtime/cache/place.h"
 
 #include <stdio.h>
@@ -51,6 +53,7 @@ static void list_trees(const tree_list *trees, struct tally *tally)
 static void remove_trees(const char *place, const tree_list *trees, long days, struct tally *tally,
 			 struct error *err)
 {
+	size_t kept_before = tally->in_use;
 	vector_each (tree, trees) {
 		if (days && time(NULL) - tree->last_used < days * DAY)
 			continue;
@@ -61,6 +64,10 @@ static void remove_trees(const char *place, const tree_list *trees, long days, s
 		tally->size += result == REMOVAL_DONE ? tree->size : 0;
 	}
 	tally->unfinished += cache_remove_leftovers(place);
+	if (tally->in_use > kept_before && locks_miss_other_hosts(place))
+		report("%s is on a mount whose locks do not reach other hosts, so a bundle there "
+		       "counts as in use for a day after its last run",
+		       place);
 }
 
 static void act_on_downloads(const string_list *places, bool only_list, long days,

@@ -282,12 +282,18 @@ int make_folders(const char *path, mode_t mode)
 	return mkdir(path, mode) == 0 || errno == EEXIST ? 0 : -1;
 }
 
+/* NFS gives ESTALE for what another process has removed. */
+static int success_if_gone(void)
+{
+	return errno == ENOENT || errno == ESTALE ? 0 : -1;
+}
+
 static int remove_tree_at(int dir_fd, const char *name)
 {
-	if (unlinkat(dir_fd, name, 0) == 0 || errno == ENOENT)
+	if (unlinkat(dir_fd, name, 0) == 0)
 		return 0;
 	if (errno != EISDIR)
-		return -1;
+		return success_if_gone();
 	const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 	cleanup_fd int fd = openat(dir_fd, name, flags);
 	/* A cached tree's folders are read-only, and a program may have closed its own altogether.
@@ -295,14 +301,17 @@ static int remove_tree_at(int dir_fd, const char *name)
 	if (fd < 0 && errno == EACCES && fchmodat(dir_fd, name, 0700, 0) == 0)
 		fd = openat(dir_fd, name, flags);
 	if (fd < 0)
-		return errno == ENOENT ? 0 : -1;
+		return success_if_gone();
 	fchmod(fd, 0700);
-	DIR *folder = must_exist(fdopendir(steal_fd(&fd)));
+	DIR *folder = fdopendir(fd);
+	if (!folder)
+		return success_if_gone();
+	fd = -1;
 	for (struct dirent *entry; (entry = readdir(folder));)
 		if (is_child(entry))
 			remove_tree_at(dirfd(folder), entry->d_name);
 	closedir(folder);
-	return unlinkat(dir_fd, name, AT_REMOVEDIR) == 0 || errno == ENOENT ? 0 : -1;
+	return unlinkat(dir_fd, name, AT_REMOVEDIR) == 0 ? 0 : success_if_gone();
 }
 
 int remove_tree(const char *path)

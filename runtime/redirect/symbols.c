@@ -36,9 +36,21 @@ bool libc_is_glibc(void)
 	return &_r_debug != NULL;
 }
 
+static const struct link_map *programs_map(void)
+{
+	return libc_is_glibc() ? _r_debug.r_map : _dl_debug_addr->r_map;
+}
+
+bool is_constant_of_program(const void *address)
+{
+	/* Linkers put the constants before the dynamic section, and the variables after it. */
+	const struct link_map *map = programs_map();
+	return (uintptr_t)address >= map->l_addr && (uintptr_t)address < (uintptr_t)map->l_ld;
+}
+
 static const struct link_map *own_map(void)
 {
-	const struct link_map *map = libc_is_glibc() ? _r_debug.r_map : _dl_debug_addr->r_map;
+	const struct link_map *map = programs_map();
 	while (map->l_ld != _DYNAMIC)
 		map = map->l_next;
 	return map;

@@ -22,6 +22,8 @@ void *symbol_find_and_keep(const char *name, const char *version, void **cache);
 /* The current version of a libc function, never this library's wrapper. */
 #define LIBC(name) NEXT_AS(__typeof__(&(name)), #name, NULL)
 
+/* Whether it points to read-only data of the program itself, not of a library. */
+bool is_constant_of_program(const void *address);
 /* This library's own path. */
 const char *own_path(void);
 bool libc_is_glibc(void);

@@ -57,7 +57,7 @@ def time_packing(holdall: Path, make: Callable[[str, int], None], sizes: list[in
 
 def measure_packing(holdall: Path) -> dict:
     return {
-        "Library folders": time_packing(holdall, make_plugins, [100, 1000, MOST_FOLDERS]),
+        "Library directories": time_packing(holdall, make_plugins, [100, 1000, MOST_FOLDERS]),
         "Entries": time_packing(holdall, make_files, [2000, 20_000, 200_000]),
         # A path has at most 3,071 bytes.
         "Depth, with 14,000 files": time_packing(holdall, make_chain, [14, 140, 1400]),
@@ -92,7 +92,7 @@ def measure_memory(holdall: Path) -> dict:
 
 
 def measure_reboot(holdall: Path) -> dict:
-    """32 starts at once, of a bundle with 200 MB in 400 files that are half random."""
+    """32 runs at once, of a bundle with 200 MB in 400 files that are half random."""
     os.mkdir("data")
     for number in range(400):
         Path(f"data/{number}").write_bytes(os.urandom(250_000) + bytes(250_000))

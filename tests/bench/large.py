@@ -11,8 +11,8 @@ from timing import Case, Failure, compare, disk_use, peak_memory, remove, run
 ROUNDS = 3
 # For each row: what is timed, and what that is divided by.
 RATIOS = {
-    "First start / the earlier build's": ("first", "earlier first"),
-    "First start of the next version / a first start": ("update", "first"),
+    "First run / the earlier build's": ("first", "earlier first"),
+    "First run of the next version / a first run": ("update", "first"),
     "Pack / the earlier build's": ("pack", "earlier pack"),
     "Pack over the last version / a fresh pack": ("repack", "pack"),
     "The same / `cp` and `sync` of the bundle": ("repack", "copy"),
@@ -85,7 +85,7 @@ def measure_starts(earlier: Path) -> dict:
 def measure(holdall: Path, earlier: Path) -> dict:
     python = find_python()
     write_job(python, 1)
-    memory = {"pack": peak_memory(pack(holdall, "one")), "first start": peak_memory(["./one"])}
+    memory = {"pack": peak_memory(pack(holdall, "one")), "first run": peak_memory(["./one"])}
     alone = disk_use("cache")
     write_job(python, 2)
     times = measure_packing(holdall, earlier)

@@ -7,11 +7,11 @@ from timing import Case, compare, processor_time, run
 
 # Where the packed folder is to appear. The host has only the first.
 PLACES = {
-    "a folder that the host has": "/usr/share/doc",
-    "a new folder in `/opt`": "/opt/holdall-bench",
-    "a new folder in `/usr/share`": "/usr/share/holdall-bench",
-    "a new folder in `/usr/bin`": "/usr/bin/holdall-bench",
-    "a new folder in `/`": "/holdall-bench",
+    "a directory that the host has": "/usr/share/doc",
+    "a new directory in `/opt`": "/opt/holdall-bench",
+    "a new directory in `/usr/share`": "/usr/share/holdall-bench",
+    "a new directory in `/usr/bin`": "/usr/bin/holdall-bench",
+    "a new directory in `/`": "/holdall-bench",
 }
 
 

@@ -4,6 +4,7 @@ import itertools
 import math
 
 import environments
+import gpu
 import large
 import mounts
 import sandbox_calls
@@ -41,17 +42,17 @@ def ratios(part: dict) -> dict[str, str]:
         median("second", name) - median("second", "native") for name in ("first", "second")
     )
     return {
-        "Repeat start / native": f"{median('repeat', 'holdall') / native:.2f} "
+        "Later run / native": f"{median('repeat', 'holdall') / native:.2f} "
         f"({median('repeat', 'holdall') - native:+.2f} ms)",
-        "First start / the best peer's": f"{median('first', 'holdall') / min(peers, default=math.nan):.2f}",
-        "First start over native / `zstd -d`, `tar x`": "%.2f"
+        "First run / the best peer's": f"{median('first', 'holdall') / min(peers, default=math.nan):.2f}",
+        "First run over native / `zstd -d`, `tar x`": "%.2f"
         % ((median("first", "holdall") - median("first", "native")) / median("first", "baseline")),
         "Pack time / `tar`, `zstd -3 -T0`": f"{median('pack', 'holdall') / median('pack', 'baseline'):.2f}",
         "Size without the stub / the same": f"{(size['holdall'] - part['stub']) / size['baseline']:.3f}",
         "`--level small` / SquashFS at level 19": size["SquashFS"]
         if isinstance(size["SquashFS"], str)
         else f"{size['small'] / size['SquashFS']:.2f}",
-        "A second bundle's first start over native / the first's": f"{second / first:.2f}",
+        "A second bundle's first run over native / the first's": f"{second / first:.2f}",
         "A second bundle's added disk": f"{part['second']['disk']:.1%}",
     }
 
@@ -72,8 +73,8 @@ def workload_tables(parts: dict) -> str:
     )
     starts = [
         ("native", "repeat", "native"),
-        ("holdall, repeat", "repeat", "holdall"),
-        ("exodus, repeat", "repeat", "exodus"),
+        ("holdall, later", "repeat", "holdall"),
+        ("exodus, later", "repeat", "exodus"),
         ("holdall, first", "first", "holdall"),
         *((LABELS.get(name, name), "first", name) for name in PEERS),
         ("`zstd -d`, `tar x` alone", "first", "baseline"),
@@ -109,7 +110,7 @@ def growth_tables(results: dict) -> str:
     text = ""
     if "growth" in results:
         text += table(
-            ["What grows", "Steps", "Processor time of `pack`, ms", "Ratio to the step before"],
+            ["What grows", "Steps", "CPU time of `pack`, ms", "Ratio to the step before"],
             [growth_row(label, times) for label, times in results["growth"].items()],
         )
     if "memory" in results:
@@ -121,8 +122,8 @@ def growth_tables(results: dict) -> str:
             ],
         )
     comparisons = {
-        "dlopen": "`dlopen` of 10,000 plug-ins, each in its own folder / native",
-        "reboot": "32 starts at once after a reboot / 32 first starts at once",
+        "dlopen": "`dlopen` of 10,000 plugins, each in its own directory / native",
+        "reboot": "32 runs at once after a reboot / 32 first runs at once",
     }
     rows = []
     for part, label in comparisons.items():
@@ -130,17 +131,15 @@ def growth_tables(results: dict) -> str:
             measured, base = (result["median"] for result in results[part].values())
             rows.append([label, f"{measured:.0f} / {base:.0f}", f"{measured / base:.2f}"])
     if rows:
-        text += table(["Comparison", "Processor time, ms", "Ratio"], rows)
+        text += table(["Comparison", "CPU time, ms", "Ratio"], rows)
     return text
 
 
 def tables(results: dict) -> str:
     text = workload_tables(workloads(results)) if workloads(results) else ""
-    others = [
-        (f"jq, repeat: {name}", result) for name, result in results.get("sandbox", {}).items()
-    ]
+    others = [(f"jq, later: {name}", result) for name, result in results.get("sandbox", {}).items()]
     others += [
-        (f"Java, repeat: {name}", result)
+        (f"Java, later: {name}", result)
         for name, result in results.get("Java", {}).get("repeat", {}).items()
     ]
     others += [
@@ -165,7 +164,7 @@ def tables(results: dict) -> str:
         )
     if "mount" in results:
         text += table(
-            ["`--paths mount` of", "Adds, ms", "Of processor time, ms"],
+            ["`--paths mount` of", "Adds, ms", "Of CPU time, ms"],
             mounts.rows(results["mount"]),
         )
     if results.get("environment"):
@@ -175,6 +174,9 @@ def tables(results: dict) -> str:
         )
     if "PyTorch" in results:
         text += table(["PyTorch", "Ratio", "Measured"], large.rows(results["PyTorch"]))
+    if results.get("GPU"):
+        head = [f"A PyTorch job on {results['GPU']['gpu']}", "Seconds", "Ratio to native"]
+        text += table(head, gpu.rows(results["GPU"]))
     if "updates" in results:
         text += table(["Change", "Bundle", *updates.WAYS], updates.rows(results["updates"]))
     if "scale" in results:
@@ -182,9 +184,9 @@ def tables(results: dict) -> str:
             [
                 "Scale",
                 "Pack, ms",
-                "First start, ms",
-                "Repeat, ms",
-                "Memory of the first start",
+                "First run, ms",
+                "Later run, ms",
+                "Memory of the first run",
             ],
             [
                 [
@@ -205,7 +207,7 @@ def chart(results: dict) -> str:
         left, top = 10 + index % 2 * 430, 50 + index // 2 * 200
         bars = {
             "native": part["repeat"]["native"],
-            "holdall, repeat": part["repeat"]["holdall"],
+            "holdall, later": part["repeat"]["holdall"],
             "holdall, first": part["first"]["holdall"],
         }
         bars |= {name: part["first"][name] for name in PEERS}

@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import environments
+import gpu
 import growth
 import large
 import mounts
@@ -171,7 +172,7 @@ def measure_stat() -> dict:
         "a host file": "/etc/passwd",
         "a host file by a relative path": "other",
         "a host file beside added ones": Path("data/0/host").resolve(),
-        "a folder above added files": Path("data").resolve(),
+        "a directory above added files": Path("data").resolve(),
         "an added file": files[0].resolve(),
     }
     programs = {"holdall": "./bundle", "native": "./loop"}
@@ -215,6 +216,7 @@ PARTS = {
     "mount": lambda: mounts.measure(HOLDALL),
     "environment": lambda: environments.measure(HOLDALL),
     "PyTorch": lambda: large.measure(HOLDALL, Path(os.environ["BENCH_EARLIER"])),
+    "GPU": lambda: gpu.measure(HOLDALL),
     "updates": lambda: updates.measure(HOLDALL),
     "scale": measure_scale,
     "growth": lambda: growth.measure_packing(HOLDALL),

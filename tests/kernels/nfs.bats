@@ -44,7 +44,9 @@ on_other_node() {
 	pack_probe
 	./bundle wait ready &
 	wait_for test -e ready
-	expect_in "$(on_other_node "$HOLDALL" cache clear)" 'in use: 1'
+	run -0 on_other_node "$HOLDALL" cache clear
+	expect_in "$output" 'in use: 1'
+	[ "${SETTING:?}" = nfs ] || expect_in "$output" 'locks do not reach other hosts'
 	refuses 125 'in use' on_other_node ./bundle --holdall-clean
 	on_other_node cmp -n 4 probe "$(tree_of ./bundle)$PWD/probe"
 }

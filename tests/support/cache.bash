@@ -1,5 +1,9 @@
 # Changing a cached tree from outside, and caches on other file systems.
 
+needs_shared_locks() {
+	[ "${SETTING:-}" != nfs-local-locks ] || skip "with local locks, clear keeps what was used today"
+}
+
 # data_of BUNDLE: where its tree has ./data.
 data_of() {
 	echo "$(tree_of "./$1")$PWD/data"
