@@ -39,7 +39,9 @@ $(BUILD)/stub-$1: $(patsubst %,$(BUILD)/stub-objects/$1/%.o,$(STUB_SOURCES) $(BU
 	$$(MUSL_CC_$1) $(STUB_LINK_FLAGS) -o $$@ $$(filter %.o %.a,$$^)
 endef
 
-# MUSL_CC, such as a distribution's musl-gcc, spares building musl for the tool's own machine.
+# MUSL_CC, such as a distribution's musl-gcc, spares building musl for the tool's own machine. So
+# does a CC that is for musl itself.
+MUSL_CC ?= $(if $(shell $(CC) -E -include gnu/libc-version.h -xc /dev/null >/dev/null 2>&1 && echo glibc),,$(CC))
 MUSL_CC_$(TOOL_MACHINE) := $(MUSL_CC)
 $(foreach machine,$(WIDE_MACHINES),$(if $(MUSL_CC_$(machine)),,$(eval $(call MUSL_RULES,$(machine)))))
 
