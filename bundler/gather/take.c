@@ -1,5 +1,6 @@
 #include "bundler/gather/take.h"
 
+#include "bundler/embedded/embedded.h"
 #include "bundler/resolve/toolkits.h"
 #include "bundler/resolve/uses.h"
 #include "common/base/warnings.h"
@@ -209,6 +210,12 @@ static int note_if_code(const struct taking *taking, const struct source_path *p
 	const struct elf_facts *elf = resolver_elf(gathering->resolver, file->place);
 	if (!elf && errno != ENOEXEC)
 		return fail_errno(err, UNREADABLE_CURE, "cannot read %s", file->place->text);
+	if (elf && !elf->defect && elf->interpreter && elf->machine == EM_386 &&
+	    gathering_machine(gathering) == EM_X86_64 && !embedded_runtime(EM_386))
+		warn("will-not-run",
+		     cure("use a release of holdall, or build it with a compiler for i386"),
+		     "%s is an i386 program, which this build of holdall cannot pack",
+		     file->place->text);
 	bool may_be_script = (file->status.mode & 0111) && taking->want->need != NEED_OPTIONAL;
 	if (elf ? !is_loadable(gathering, elf) : !may_be_script)
 		return 0;

@@ -10,7 +10,8 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 	int found = getopt_long(argc, argv, letters, options, NULL);
 	if (found != ':' && found != '?')
 		return found;
-	const char *word = argv[optind - 1];
+	/* musl steps past the end when the last argument has no value. */
+	const char *word = argv[optind - 1] ?: argv[optind - 2];
 	if (found == ':')
 		error_set(err, NO_CURE, "%s requires a value", word);
 	else if (optopt && !text_after(word, "--"))
