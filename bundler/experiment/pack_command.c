@@ -1,6 +1,7 @@
 #include "bundler/experiment/pack_command.h"
 
 #include "bundler/base/table.h"
+#include "common/base/cursor.h"
 #include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -26,7 +27,7 @@ void pack_command_note(const char *bundle_path, struct digest id)
 		return;
 	cleanup_vector byte_buffer note = { 0 };
 	byte_buffer_append(&note, id.bytes, sizeof id.bytes);
-	byte_buffer_append(&note, folder, strlen(folder) + 1);
+	append_string(&note, folder);
 	byte_buffer_append(&note, words + skipped, (size_t)size - skipped);
 	setxattr(bundle_path, NOTE_NAME, note.items, note.count, 0);
 }

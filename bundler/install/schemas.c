@@ -5,6 +5,7 @@
 #include "bundler/base/table.h"
 #include "bundler/install/gvdb.h"
 #include "bundler/install/xml.h"
+#include "common/base/cursor.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
 
@@ -99,7 +100,7 @@ static void add_name(struct names *names, uint8_t mark, const char *name, uint32
 	byte_buffer_append(bytes, &number, sizeof number);
 	size_t start = bytes->count;
 	vector_push(bytes, mark);
-	byte_buffer_append(bytes, name, strlen(name) + 1);
+	append_string(bytes, name);
 	while (bytes->count % 4 != 3 || bytes->count - start < 7)
 		vector_push(bytes, 0);
 	vector_push(bytes, 0xff);

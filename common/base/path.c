@@ -1,5 +1,6 @@
 #include "common/base/path.h"
 
+#include "common/base/cursor.h"
 #include "common/base/text.h"
 
 #include <ctype.h>
@@ -171,6 +172,6 @@ char *path_replace_in(const char *text, const char *from, const char *to)
 		byte_buffer_append(&result, instead, strlen(instead));
 		text = after;
 	}
-	byte_buffer_append(&result, text, strlen(text) + 1);
+	append_string(&result, text);
 	return (char *)result.items;
 }

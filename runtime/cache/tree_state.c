@@ -1,5 +1,6 @@
 #include "runtime/cache/tree_state.h"
 
+#include "common/base/cursor.h"
 #include "common/base/files.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
@@ -79,9 +80,9 @@ static void state_save(int fd, const struct tree_state *state)
 	store_number(numbers[3], state->watched_sum, NUMBER_SIZE);
 	cleanup_vector byte_buffer bytes = { 0 };
 	byte_buffer_append(&bytes, numbers, sizeof numbers);
-	byte_buffer_append(&bytes, state->boot, strlen(state->boot) + 1);
+	append_string(&bytes, state->boot);
 	vector_each (path, &state->watched)
-		byte_buffer_append(&bytes, *path, strlen(*path) + 1);
+		append_string(&bytes, *path);
 	store_number(bytes.items, checksum(bytes.items + NUMBER_SIZE, bytes.count - NUMBER_SIZE),
 		     NUMBER_SIZE);
 	if (write_exactly(fd, bytes.items, bytes.count, 0) < 0 ||

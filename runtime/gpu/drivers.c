@@ -1,5 +1,6 @@
 #include "runtime/gpu/drivers.h"
 
+#include "common/base/cursor.h"
 #include "common/base/hash.h"
 #include "common/base/log.h"
 #include "common/base/path.h"
@@ -27,7 +28,7 @@ static char *stamp_path(const char *folder, enum gpu_check check)
 	cleanup_vector byte_buffer call = { 0 };
 	for (const char *const *name = driver_variables; *name; name++) {
 		const char *value = getenv(*name) ?: "\n";
-		byte_buffer_append(&call, value, strlen(value) + 1);
+		append_string(&call, value);
 	}
 	return xformat("%s/%u-%u-%016" PRIx64, folder, check, getuid(),
 		       checksum(call.items, call.count));

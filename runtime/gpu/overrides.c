@@ -1,5 +1,6 @@
 #include "runtime/gpu/overrides.h"
 
+#include "common/base/cursor.h"
 #include "common/base/hash.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -33,7 +34,7 @@ static char *name_of_set(const override_list *overrides)
 		cleanup_free char *line =
 			xformat("%s %d %s %" PRIx64, item->name, item->is_last, item->library->path,
 				item->is_copied ? checksum(file->data, file->size) : 0);
-		byte_buffer_append(&identity, line, strlen(line) + 1);
+		append_string(&identity, line);
 	}
 	return xformat(OVERRIDE_SET_PREFIX "%08x",
 		       (uint32_t)checksum(identity.items, identity.count));

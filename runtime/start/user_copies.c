@@ -1,5 +1,6 @@
 #include "runtime/start/user_copies.h"
 
+#include "common/base/cursor.h"
 #include "common/base/files.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
@@ -39,11 +40,6 @@ static int compare_paths(const void *a, const void *b)
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void add_to_record(struct copying *copying, const char *text)
-{
-	byte_buffer_append(&copying->record, text, strlen(text) + 1);
-}
-
 static void read_record(struct copying *copying, int folder_fd)
 {
 	size_t size;
@@ -53,11 +49,9 @@ static void read_record(struct copying *copying, int folder_fd)
 	pool_keep(&copying->pool, text);
 	for (size_t at = strlen(text) + 1; at < size; at += strlen(text + at) + 1) {
 		vector_push(&copying->earlier, text + at);
-		add_to_record(copying, text + at);
+		append_string(&copying->record, text + at);
 	}
-	if (copying->earlier.count)
-		qsort(copying->earlier.items, copying->earlier.count, sizeof(char *),
-		      compare_paths);
+	string_list_sort(&copying->earlier);
 }
 
 static bool was_copied(const struct copying *copying, const char *path)
@@ -145,7 +139,7 @@ static int copy_path(struct copying *copying, const char *path, bool is_behind_l
 
 	bool is_new = !was_copied(copying, path);
 	if (is_new)
-		add_to_record(copying, path);
+		append_string(&copying->record, path);
 	if (is_new && lstat(to, &existing) < 0) {
 		cleanup_free char *folder = path_folder(to);
 		int result = make_folders(is_folder ? to : folder, 0777);
@@ -179,7 +173,7 @@ static int copy_all(const struct bundle *bundle, const char *root, const char *f
 
 	cleanup_free char *files = path_join(folder, USER_COPIES_FILES);
 	cleanup(copying_free) struct copying copying = { .root = root, .files = files };
-	add_to_record(&copying, id);
+	append_string(&copying.record, id);
 	if (access(files, F_OK) == 0)
 		read_record(&copying, folder_fd);
 	vector_each (path, &bundle->launch.writable_paths) {

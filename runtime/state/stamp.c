@@ -38,7 +38,7 @@ static void append_paths(byte_buffer *bytes, const string_list *paths, bool is_u
 {
 	vector_each (path, paths) {
 		byte_buffer_append(bytes, &is_used, 1);
-		byte_buffer_append(bytes, *path, strlen(*path) + 1);
+		append_string(bytes, *path);
 	}
 }
 
@@ -49,7 +49,7 @@ int stamp_save(const struct stamp *stamp, const char *file)
 	uint8_t sum[8];
 	store_number(sum, checksum(stamp->states.items, stamp->states.count), sizeof sum);
 	byte_buffer_append(&bytes, sum, sizeof sum);
-	byte_buffer_append(&bytes, stamp->result, strlen(stamp->result) + 1);
+	append_string(&bytes, stamp->result);
 	append_paths(&bytes, &stamp->watched, false);
 	append_paths(&bytes, &stamp->used, true);
 	return replace_file(file, bytes.items, bytes.count, 0644);

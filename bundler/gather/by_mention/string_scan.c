@@ -1,5 +1,6 @@
 #include "bundler/gather/by_mention/string_scan.h"
 
+#include "common/base/cursor.h"
 #include "common/base/parallel.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static void collect(void *context, enum mention_kind kind, enum mention_form for
 		return;
 	const uint8_t head[] = { (uint8_t)kind, (uint8_t)form };
 	byte_buffer_append(&piece->found, head, sizeof head);
-	byte_buffer_append(&piece->found, text, strlen(text) + 1);
+	append_string(&piece->found, text);
 }
 
 /* A piece ends with a zero byte, so that no string is cut. */
