@@ -18,4 +18,4 @@ $(BUILD)/redirect-%.so: $(REDIRECT_SOURCES) make/redirect.mk $$(COMMAND_$$*) \
 		-Wl,--version-script=$@.versions \
 		-Wl,--hash-style=both,-z,now,-z,noseparate-code,-z,norelro,-z,noexecstack,--no-as-needed $@.libc
 	@# Under qemu with 64 KiB pages, data that shares a page with the file's end cannot be touched.
-	$(if $(filter aarch64,$*),truncate -s %65536 $@)
+	$(if $(filter aarch64,$*),truncate -s $$((($$(wc -c <$@) + 65535) / 65536 * 65536)) $@)

@@ -66,7 +66,8 @@ requirements:
 		$(addprefix --program ,$(firstword $(CC)) $(firstword $(PKG_CONFIG)) readelf \
 			$(if $(SOURCES_TO_UNPACK),xz) $(if $(filter install dist,$(MAKECMDGOALS)),scdoc) \
 			$(if $(filter dist,$(MAKECMDGOALS)),dpkg-shlibdeps)) \
-		$(addprefix --library ,$(MODULES) libxxhash libseccomp)
+		$(addprefix --library ,$(MODULES) libxxhash \
+			$(if $(filter $(PKG_CONFIG),$(BUILD_PKG_CONFIG)),libseccomp))
 	@$(report_dropped)
 
 .PHONY: requirements

@@ -94,6 +94,7 @@ refuses_to_pack() {
 	refuses 2 'must be followed by a name' holdall pack jq --arg '${ROOT'
 	refuses 2 'not a path' holdall pack jq --host-lib /lib/libz.so
 	refuses 2 '-o requires a value' holdall pack jq -o
+	refuses 2 'unknown option -x' holdall pack --json -xo bundle jq
 	refuses 2 "unexpected argument 'extra'" holdall pack jq extra
 	refuses 2 'whole number of days' holdall cache gc --older-than soon
 	refuses_to_pack '-L absent: No such file' jq -L absent

@@ -161,3 +161,12 @@ make_case_c() {
 	moved/run
 	expect "$(cat moved/opt/tool/settings)" written
 }
+
+@test "execlp works under a glibc from before execvpe" {
+	mkdir lib
+	LC_ALL=C sed 's/execvpe/missing/g' "$(cc -print-file-name=libc.so.6)" >lib/libc.so.6
+	compile app path_user.c -pthread '-Wl,-rpath,$ORIGIN/lib'
+	holdall pack ./app --add /usr/bin/uname -o bundle
+	expect "$(./bundle execlp uname)" Linux
+	expect "$(./bundle execlp whoami)" "$(whoami)"
+}

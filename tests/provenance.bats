@@ -132,3 +132,17 @@ owner() {
 		END
 	)"
 }
+
+@test "a package that was removed and not purged does not count as installed" {
+	make_root
+	finder root/usr/bin/app
+	put /etc/old.conf
+	put /usr/share/new-data/file
+	package old-data 'Source: app' -- /etc/old.conf
+	sed -i '/^Package: old-data/{n;s/.*/Status: deinstall ok config-files/}' root/var/lib/dpkg/status
+	package new-data 'Source: app' -- /usr/share/new-data/file
+	package app 'Depends: old-data | new-data' -- /usr/bin/app
+	holdall pack app --from root -o bundle
+	expect_in "$(files_of bundle)" /usr/share/new-data/file
+	expect_not_in "$(files_of bundle)" /etc/old.conf
+}

@@ -79,6 +79,8 @@ make_checkout() {
 	wrong 'level = max' 'level = max: unknown compression level'
 	wrong 'trace = maybe' 'trace = maybe: expected yes or no'
 	wrong 'program = cat' 'a recipe has only one main program'
+	printf '[bundle]\nprogram = jq\ntrace = yes\ntrace = no\n' >recipe.ini
+	refuses 1 "recipe.ini:4: an earlier line has turned 'trace' on" holdall pack --recipe recipe.ini
 	wrong 'just words' "expected 'key = value'"
 	printf '[bundle]\nprogram = absent\n' >recipe.ini
 	refuses 1 'recipe.ini:2: absent: not found' holdall pack --recipe recipe.ini

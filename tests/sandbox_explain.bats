@@ -91,3 +91,13 @@ check_discarded() {
 	expect_silent holdall run --sandbox --allow net --allow write=. shell -c true
 	expect_silent ./shell -c true
 }
+
+@test "a lost file in /tmp brings no advice to grant the root, and an empty TMPDIR is none" {
+	pack_shell
+	check() {
+		run -0 env -C / "$PWD/shell" --holdall-allow read=/usr/share/misc -c 'echo lost >"$TMPDIR/file"'
+		expect_not_in "x$output" 'write=.'
+		expect_not_in "$(TMPDIR='' ./shell -c 'echo "$HOME"')" "$PWD"
+	}
+	each_back_end check
+}

@@ -109,3 +109,11 @@ load support/common
 	expect_silent "${slowly[@]}" "$HOLDALL" pack true --add data -o bundle
 	expect_silent "${slowly[@]}" ./bundle
 }
+
+@test "--holdall-doctor examines the file that runs, also if that has lost its name" {
+	pack_probe
+	exec 5<bundle
+	rm bundle
+	run -0 /proc/self/fd/5 --holdall-doctor
+	expect_in "$output" 'is intact'
+}

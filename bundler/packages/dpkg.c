@@ -17,6 +17,7 @@ enum { LONGEST_FILE = 64 << 20 };
 struct paragraph {
 	char *name, *version, *architecture, *source, *size, *essential, *provides;
 	char *pre_depends, *depends, *recommends, *suggests, *passed_over;
+	char *status;
 	VECTOR(char *) settings; /* each " PATH MD5" */
 	bool is_in_settings;
 };
@@ -106,6 +107,9 @@ static void add_package(struct database *database, const struct table *diversion
 				    .architecture = paragraph->architecture };
 	if (!id.name || !id.architecture || strchr(id.name, '/'))
 		return;
+	/* A package that was removed and not purged keeps its list, of its settings alone. */
+	if (paragraph->status && text_ends_with(paragraph->status, " config-files"))
+		return;
 	cleanup_free char *long_name =
 		xformat(DATABASE "/info/%s:%s.list", id.name, id.architecture);
 	cleanup_free char *short_name = xformat(DATABASE "/info/%s.list", id.name);
@@ -140,6 +144,7 @@ static void read_line(char *line, struct paragraph *paragraph)
 		char **value;
 	} fields[] = {
 		{ "Package: ", &paragraph->name },
+		{ "Status: ", &paragraph->status },
 		{ "Version: ", &paragraph->version },
 		{ "Architecture: ", &paragraph->architecture },
 		{ "Source: ", &paragraph->source },

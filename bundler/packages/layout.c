@@ -190,7 +190,9 @@ void layout_list_commands(const struct source_path *folder, source_path_list *pa
 		source_glob(folder, patterns[i], paths);
 }
 
-const char *const *layout_module_runtime(const char *listed)
+/* If the file is a module of a language, patterns for the names of the programs and libraries that
+ * can load it, in a list that ends with a null; else null. */
+static const char *const *layout_module_runtime(const char *listed)
 {
 	const char *path = below_prefix(listed);
 	for (size_t i = 0; i < COUNT(module_folders); i++)

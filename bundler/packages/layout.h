@@ -28,9 +28,6 @@ bool layout_is_shared_prefix(const struct source *source, const struct source_pa
 bool layout_is_program_folder(const char *name);
 /* Appends the files of an application's folder that may be its commands. */
 void layout_list_commands(const struct source_path *folder, source_path_list *paths);
-/* If the file is a module of a language, patterns for the names of the programs and libraries that
- * can load it, in a list that ends with a null; else null. */
-const char *const *layout_module_runtime(const char *listed);
 
 /* What a package mainly holds. */
 struct package_contents {

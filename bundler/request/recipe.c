@@ -20,6 +20,7 @@ struct recipe {
 	struct request *request;
 	const char *path;
 	const char *folder; /* from the working directory, since relative paths mean the host */
+	string_list switched_on;
 };
 
 static const char *rebase(const struct recipe *recipe, enum value_kind kind, const char *value)
@@ -98,9 +99,22 @@ static bool is_bundle_section(const char *section)
 	return rest[strspn(rest, " \t")] == '\0';
 }
 
+/* A "no" cannot undo a "yes", so a recipe that has both is refused. */
+static int check_switch(struct recipe *recipe, const struct request_option *option,
+			const char *value, struct error *err)
+{
+	int is_on = read_switch(value, &(struct error){ 0 });
+	if (is_on > 0)
+		string_list_add_once(&recipe->switched_on, option->name);
+	if (is_on == 0 && string_list_has(&recipe->switched_on, option->name))
+		return fail(err, cure("remove one of the two lines"),
+			    "an earlier line has turned '%s' on", option->name);
+	return 0;
+}
+
 static int take_line(void *context, const struct ini_line *line, struct error *err)
 {
-	const struct recipe *recipe = context;
+	struct recipe *recipe = context;
 	struct request *request = recipe->request;
 	if (!is_bundle_section(line->section))
 		return fail(err, cure("a recipe has only that section"),
@@ -113,6 +127,9 @@ static int take_line(void *context, const struct ini_line *line, struct error *e
 	if (text_equal(option->name, "program") && request->program)
 		return fail(err, cure("add other programs with 'entry = NAME=PROGRAM'"),
 			    "a recipe has only one main program");
+
+	if (!option->value_name && check_switch(recipe, option, line->value, err) < 0)
+		return -1;
 
 	const char *value = rebase(recipe, option->kind, line->value);
 	if (apply_value(request, option, value, err) < 0) {
@@ -155,7 +172,9 @@ int recipe_read(struct request *request, const char *path, struct error *err)
 		vector_push(&request->maps,
 			    pool_format(&request->pool, "%s=" RECIPE_HOME, request->folder));
 	struct recipe recipe = { .request = request, .path = path, .folder = request->folder };
-	if (ini_read(file, path, false, take_line, &recipe, err) < 0)
+	int result = ini_read(file, path, false, take_line, &recipe, err);
+	free(recipe.switched_on.items);
+	if (result < 0)
 		return -1;
 	if (!request->program && request->sources.count == 0)
 		return fail(err, cure("add a line 'program = NAME' under [bundle]"),

@@ -42,10 +42,13 @@ struct analysis {
 
 bool is_part_of_libc(const struct object *object)
 {
+	const char *soname = object->elf->soname;
+	/* These two define versions of glibc's for what they have taken over from it. */
+	if (soname && (text_after(soname, "libgcc_s.") || text_after(soname, "libcrypt.")))
+		return false;
 	vector_each (version, &object->elf->versions)
 		if (text_after(*version, "GLIBC_2."))
 			return true;
-	const char *soname = object->elf->soname;
 	return soname && (text_equal(soname, "libc.so") || text_after(soname, "libc.musl"));
 }
 

@@ -8,7 +8,7 @@ struct unlisted_symbol {
 	const struct object *user;
 	const struct object
 		*provider; /* a library that the user does not list; null if there is none */
-	bool order_matters; /* the user, the provider or one of its needs has a constructor */
+	bool order_matters; /* a constructor could reach the provider before it is ready */
 	/* Listing the provider would load it earlier, and some symbol would then bind elsewhere. */
 	bool would_rebind;
 };

@@ -2,7 +2,7 @@
  *
  * That is the host, or the root that --from describes. Beside such a root there are the files at
  * hand: those of the host that the user names by a relative path. Later stages hold a
- * `struct source_path`, ask the source to open or list it, and never learn where it really lies.
+ * `struct source_path`, ask the source to open or list it, and need not know where it really lies.
  *
  * The source remembers what it has seen, so `const` means that the files stay as they are. Only
  * source_open_real may be called from several threads. Functions that can fail set errno. */

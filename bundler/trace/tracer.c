@@ -308,7 +308,12 @@ int tracer_run(const struct trace_call *call, int *status, struct error *err)
 	struct tracing tracing = { .call = call, .err = err };
 	pthread_t thread;
 	fflush(NULL);
-	int failure = pthread_create(&thread, NULL, trace, &tracing);
+	/* The observers run on it too, and musl's default is 128 KiB. */
+	pthread_attr_t attributes;
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, 8 << 20);
+	int failure = pthread_create(&thread, &attributes, trace, &tracing);
+	pthread_attr_destroy(&attributes);
 	if (failure) {
 		error_set_errno(err, failure, cure("raise the resource limits (ulimit)"),
 				"cannot start a thread");

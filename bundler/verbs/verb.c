@@ -7,6 +7,7 @@
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
 		struct error *err)
 {
+	int first_unread = optind ?: 1;
 	int found = getopt_long(argc, argv, letters, options, NULL);
 	if (found != ':' && found != '?')
 		return found;
@@ -14,7 +15,7 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 	const char *word = argv[optind - 1] ?: argv[optind - 2];
 	if (found == ':')
 		error_set(err, NO_CURE, "%s requires a value", word);
-	else if (optopt && !text_after(word, "--"))
+	else if (optopt && (optind == first_unread || !text_after(word, "--")))
 		error_set(err, NO_CURE, "unknown option -%c", optopt);
 	else
 		error_set(err, NO_CURE, "unknown option %s", word);

@@ -24,7 +24,7 @@ extern const struct verb verb_pack, verb_inspect, verb_verify, verb_extract, ver
 	}
 enum { OPTIONS_END = -1, OPTIONS_WRONG = -2 };
 
-/* getopt_long with holdall's messages. `letters` starts with a colon, or with "+:" or "-:". */
+/* getopt_long with holdall's messages. `letters` starts with a colon, or with "+:". */
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
 		struct error *err);
 

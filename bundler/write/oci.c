@@ -224,7 +224,8 @@ int oci_write(const struct bundle *bundle, struct output *output, struct error *
 	mode_t callers_mask = umask(022);
 	int result = fill(bundle, scratch.path, output->fd, err);
 	umask(callers_mask);
-	fchmod(output->fd, 0666 & ~callers_mask);
+	if (result == 0)
+		result = output_forbid_execution(output, err);
 	if (result < 0 && !error_is_bundles_fault(err))
 		error_add_cure(err, "free some space, also in TMPDIR");
 	return result;

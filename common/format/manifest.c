@@ -13,7 +13,8 @@ bool entry_has_content(const struct entry *entry)
 	return entry->type == ENTRY_FILE || entry->type == ENTRY_COPY;
 }
 
-bool entry_is_grouped(const struct entry *entry)
+/* Whether the entry is a member of a group frame. */
+static bool entry_is_grouped(const struct entry *entry)
 {
 	return entry->type != ENTRY_COPY && !(entry->flags & ENTRY_LARGE);
 }

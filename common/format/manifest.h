@@ -93,7 +93,7 @@ struct repair {
 
 /* Where files came from. What is unknown is "". */
 struct package {
-	const char *kind; /* "deb", "rpm" or "conda" */
+	const char *kind; /* "deb", "rpm", "apk", "conda" or "pypi" */
 	const char *vendor; /* the distribution or the channel */
 	const char *name, *version, *architecture, *licence;
 };
@@ -123,8 +123,6 @@ void manifest_free(struct manifest *manifest);
 
 /* Null if there is no such entry. */
 const struct entry *manifest_find(const struct manifest *manifest, const char *path);
-/* Whether the entry is a member of a group frame. */
-bool entry_is_grouped(const struct entry *entry);
 typedef VECTOR(const struct entry *) member_list;
 /* Appends the entries of a group frame. */
 void group_list_members(const struct frame *frame, const struct entry *entries,

@@ -97,26 +97,32 @@ static void check_gaps(const struct manifest *manifest, struct findings *finding
 			     "pack's warning");
 }
 
+void checkup_open_bundle(struct bundle *bundle, struct findings *findings)
+{
+	struct error err;
+	const struct launch *launch = &bundle->launch;
+	if (!bundle_is_launcher(bundle) && bundle_verify_bytes(bundle, &err) < 0)
+		findings_add_error(findings, "damaged", &err);
+	else
+		findings_add(findings, "intact", SEVERITY_INFO,
+			     findings_format(findings, "the bundle of %s is intact", launch->name),
+			     "");
+	check_gaps(&bundle->manifest, findings);
+	if (machine_is_native(launch->machine))
+		checkup_demands(&launch->demands, true, findings);
+	checkup_machine(launch->machine, findings);
+	if (host_libraries_link(launch, NULL, NULL, &err) < 0)
+		findings_add_error(findings, "missing-library", &err);
+}
+
 void checkup_bundle(const char *path, struct findings *findings)
 {
 	struct error err;
 	cleanup(bundle_close) struct bundle bundle = BUNDLE_CLOSED;
-	if (bundle_open(path, &bundle, &err) < 0) {
-		bool is_damaged =
-			err.kind == ERROR_BUNDLE_DAMAGED || err.kind == ERROR_BUNDLE_TOO_NEW;
-		findings_add_error(findings, is_damaged ? "damaged" : "truncated", &err);
+	if (bundle_open(path, &bundle, &err) == 0) {
+		checkup_open_bundle(&bundle, findings);
 		return;
 	}
-	if (!bundle_is_launcher(&bundle) && bundle_verify_bytes(&bundle, &err) < 0)
-		findings_add_error(findings, "damaged", &err);
-	else
-		findings_add(
-			findings, "intact", SEVERITY_INFO,
-			findings_format(findings, "the bundle of %s is intact", bundle.launch.name),
-			"");
-	check_gaps(&bundle.manifest, findings);
-	checkup_demands(&bundle.launch.demands, true, findings);
-	checkup_machine(bundle.launch.machine, findings);
-	if (host_libraries_link(&bundle.launch, NULL, NULL, &err) < 0)
-		findings_add_error(findings, "missing-library", &err);
+	bool is_damaged = err.kind == ERROR_BUNDLE_DAMAGED || err.kind == ERROR_BUNDLE_TOO_NEW;
+	findings_add_error(findings, is_damaged ? "damaged" : "truncated", &err);
 }

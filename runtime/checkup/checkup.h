@@ -1,6 +1,7 @@
 /* Checks a program's demands on the host's kernel and processor, which a bundle cannot meet. */
 #pragma once
 
+#include "common/format/bundle.h"
 #include "common/format/launch.h"
 #include "runtime/checkup/findings.h"
 
@@ -22,4 +23,5 @@ void checkup_architecture(uint32_t machine, struct findings *findings);
 void checkup_machine(uint32_t machine, struct findings *findings);
 
 /* All of that, and the bundle's integrity and host libraries. */
+void checkup_open_bundle(struct bundle *bundle, struct findings *findings);
 void checkup_bundle(const char *path, struct findings *findings);

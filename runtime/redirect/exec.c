@@ -47,9 +47,15 @@ static int call_libc(const struct exec_call *start, const char *path, char *cons
 	if (start->spawn)
 		return start->spawn(start->child, path, start->actions, start->attributes,
 				    arguments, environment);
-	if (start->searches)
-		return LIBC(execvpe)(path, arguments, environment);
-	return LIBC(execve)(path, arguments, environment);
+	if (!start->searches)
+		return LIBC(execve)(path, arguments, environment);
+	LIBC(execvpe)(path, arguments, environment);
+	if (errno != ENOSYS)
+		return -1;
+	/* glibc before 2.11 has no execvpe. */
+	if (environment != environ && strchr(path, '/'))
+		return LIBC(execve)(path, arguments, environment);
+	return LIBC(execvp)(path, arguments);
 }
 
 /* Without PATH, gcc finds neither its own folder nor the linker. */

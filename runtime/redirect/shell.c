@@ -1,6 +1,7 @@
 /* system and popen, with the bundle's shell. The libc's own start /bin/sh out of our sight. */
 #define WRAPPER_GROUP "shell"
 #include "runtime/redirect/exec.h"
+#include "runtime/redirect/kernel.h"
 #include "runtime/redirect/lock.h"
 #include "runtime/redirect/registry.h"
 #include "runtime/redirect/serve.h"
@@ -178,8 +179,12 @@ static int start_command(const char *command, FILE *stream, int our_end, int its
 static FILE *open_command(const char *command, const char *mode)
 {
 	int ends[2];
-	if (LIBC(pipe2)(ends, O_CLOEXEC) < 0)
+	/* glibc before 2.9 has no pipe2. */
+	long failure = kernel_call(SYS_pipe2, ends, O_CLOEXEC);
+	if (failure) {
+		errno = (int)-failure;
 		return NULL;
+	}
 	bool we_write = strchr(mode, 'w');
 	int our_end = ends[we_write ? 1 : 0], its_end = ends[we_write ? 0 : 1];
 	FILE *stream = LIBC(fdopen)(our_end, we_write ? "w" : "r");

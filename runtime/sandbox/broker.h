@@ -6,7 +6,7 @@
  * the check. Where Landlock or the mounts check the call anyway, the kernel continues it. */
 #pragma once
 
-#include "runtime/sandbox/broker_connect.h"
+#include "runtime/sandbox/broker_connections.h"
 #include "runtime/sandbox/broker_move.h"
 #include "runtime/sandbox/broker_segments.h"
 #include "runtime/sandbox/broker_terminals.h"

@@ -45,7 +45,8 @@ enum call_class {
 	CLASS_CONNECT,
 	/* Any of the last four on i386, where socketcall hides the arguments from a filter. */
 	CLASS_SOCKET_32,
-	/* The second filter's classes. A call that takes a path, or that may carry one: */
+	/* The classes that only path_filter has. A call that takes a path, or that may carry one:
+	 */
 	CLASS_PATH,
 	/* sendto with an address. */
 	CLASS_SEND,

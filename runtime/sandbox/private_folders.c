@@ -36,7 +36,7 @@ static int link_granted_names(const struct view *view, const char *folder, const
 int private_folders_make(struct scratch *scratch, struct confinement *confinement,
 			 struct error *err)
 {
-	const char *const places[] = { getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm" };
+	const char *const places[] = { path_in_variable("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm" };
 	for (size_t i = 0; i < COUNT(places) && !scratch->on_disk; i++)
 		if (places[i])
 			scratch->on_disk = make_unique_folder(places[i]);
@@ -79,7 +79,9 @@ static void note_file(struct search *search, const char *path)
 	const struct confinement *confinement = search->confinement;
 	const char *working_folder = confinement->view->working_folder;
 	const char *in_home = path_under(path, confinement->home);
-	const char *in_working_folder = working_folder ? path_under(path, working_folder) : NULL;
+	/* Every path is under the root, and the advice would be to grant all of it. */
+	bool has_own_folder = working_folder && !text_equal(working_folder, "/");
+	const char *in_working_folder = has_own_folder ? path_under(path, working_folder) : NULL;
 	const char *in_shared_memory = path_under(path, confinement->shared_memory);
 	search->notes_left--;
 	if (in_home && (in_home[1] == '.' || working_folder) && !confinement->view->policy->home) {

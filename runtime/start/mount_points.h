@@ -1,4 +1,5 @@
-/* Makes mount points that the host lacks, without changing the host.
+/* Makes mount points that the host lacks. The host is left as it is, but for one empty folder
+ * that may stay in its /tmp.
  *
  * The last folder that the host has on the way is covered with a stand-in, which shows the same
  * names and the new ones. The stand-in is read-only, since a file made in it would not last. */

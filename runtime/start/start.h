@@ -27,7 +27,7 @@ int call_prepare_tree(struct call *call, char **root, struct error *err);
 
 /* Returns only if it fails, with the exit status. */
 int call_start(struct call *call, struct error *err);
-/* The two halves of that. Each gives an exit status if it fails. */
+/* Its two endings, without a sandbox and with one. Each gives an exit status if it fails. */
 int call_become_program(const struct call *call, const char *root, struct error *err);
 int call_start_confined(const struct call *call, const char *root, struct error *err);
 /* Whether it runs in a sandbox. */

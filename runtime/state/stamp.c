@@ -46,9 +46,7 @@ static void append_paths(byte_buffer *bytes, const string_list *paths, bool is_u
 int stamp_save(const struct stamp *stamp, const char *file)
 {
 	cleanup_vector byte_buffer bytes = { 0 };
-	uint8_t sum[8];
-	store_number(sum, checksum(stamp->states.items, stamp->states.count), sizeof sum);
-	byte_buffer_append(&bytes, sum, sizeof sum);
+	append_number(&bytes, checksum(stamp->states.items, stamp->states.count), sizeof(uint64_t));
 	append_string(&bytes, stamp->result);
 	append_paths(&bytes, &stamp->watched, false);
 	append_paths(&bytes, &stamp->used, true);

@@ -204,7 +204,7 @@ static int examine_gpu(struct call *call, struct findings *findings, struct erro
 static enum option_outcome doctor(struct call *call, const char *const *values, struct error *err)
 {
 	cleanup(findings_free) struct findings findings = { 0 };
-	checkup_bundle(call->self, &findings);
+	checkup_open_bundle(&call->bundle, &findings);
 	if (!findings_first_error(&findings) && !bundle_is_launcher(&call->bundle))
 		examine_trees(&call->bundle, &findings);
 	if (!findings_first_error(&findings) && examine_gpu(call, &findings, err) < 0)

@@ -121,14 +121,16 @@ static void forbid_mode_bit(unsigned bit)
 
 static void add_file_rules(void)
 {
+	/* musl's O_ACCMODE also has O_PATH. */
+	enum { ACCESS_MODE = O_WRONLY | O_RDWR };
 	forbid_mode_bit(S_ISGID);
 	forbid_mode_bit(S_ISUID);
 	/* O_RDONLY with O_TRUNC empties a file, and before ABI 3 Landlock takes it for reading. */
-	RULE(CLASS_FORBIDDEN, "open", MASKED(1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC));
-	RULE(CLASS_FORBIDDEN, "openat", MASKED(2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC));
+	RULE(CLASS_FORBIDDEN, "open", MASKED(1, ACCESS_MODE | O_TRUNC, O_RDONLY | O_TRUNC));
+	RULE(CLASS_FORBIDDEN, "openat", MASKED(2, ACCESS_MODE | O_TRUNC, O_RDONLY | O_TRUNC));
 	/* Access mode 3 neither reads nor writes, so Landlock lets it open any file, for ioctl. */
-	RULE(CLASS_FORBIDDEN, "open", HAS(1, O_ACCMODE));
-	RULE(CLASS_FORBIDDEN, "openat", HAS(2, O_ACCMODE));
+	RULE(CLASS_FORBIDDEN, "open", HAS(1, ACCESS_MODE));
+	RULE(CLASS_FORBIDDEN, "openat", HAS(2, ACCESS_MODE));
 	RULE(CLASS_METADATA, "chmod fchmod", MASKED(1, S_ISUID | S_ISGID, 0));
 	RULE(CLASS_METADATA, "fchmodat", MASKED(2, S_ISUID | S_ISGID, 0));
 	add_calls(CLASS_METADATA, "utime utimes futimesat utimensat utimensat_time64 "

@@ -1,5 +1,6 @@
-#include "runtime/sandbox/broker_connect.h"
+#include "runtime/sandbox/broker_connections.h"
 
+#include "common/base/progress.h"
 #include "runtime/sandbox/broker_call.h"
 #include "runtime/sandbox/broker_replacement.h"
 #include "runtime/sandbox/processes.h"
@@ -14,13 +15,6 @@
 
 /* Nothing tells when a local listener has room again, or when the caller gets a signal. */
 enum { TICK_MS = 10 };
-
-static int64_t now_in_ms(void)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void interrupt(int signal)
 {
@@ -102,7 +96,7 @@ static int64_t deadline_of(int fd)
 	getsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, &(socklen_t){ sizeof limit });
 	if (limit.tv_sec == 0 && limit.tv_usec == 0)
 		return 0;
-	return now_in_ms() + limit.tv_sec * 1000 + limit.tv_usec / 1000;
+	return milliseconds_now() + limit.tv_sec * 1000 + limit.tv_usec / 1000;
 }
 
 int64_t connections_make(const struct broker_call *call, const struct address *address,
@@ -180,7 +174,7 @@ static int64_t try_again(const struct broker *broker, struct connection *connect
 	int result = connect_without_waiting(connection, fcntl(connection->fd, F_GETFL));
 	if (!must_wait(connection, result))
 		return result;
-	if (connection->deadline && now_in_ms() >= connection->deadline)
+	if (connection->deadline && milliseconds_now() >= connection->deadline)
 		return is_in_progress(result) ? -EINPROGRESS : result;
 	if (is_tick && broker->verdicts.holds_signals)
 		return answer_for_signal(connection);
@@ -192,9 +186,9 @@ int connections_continue(struct broker *broker, const struct pollfd *fds, struct
 	struct connections *connections = &broker->connections;
 	if (connections->waiting.count == 0)
 		return 0;
-	bool is_tick = now_in_ms() >= connections->next_tick;
+	bool is_tick = milliseconds_now() >= connections->next_tick;
 	if (is_tick)
-		connections->next_tick = now_in_ms() + TICK_MS;
+		connections->next_tick = milliseconds_now() + TICK_MS;
 	for (size_t i = connections->waiting.count; i-- > 0;) {
 		struct connection *connection = &connections->waiting.items[i];
 		if (!is_tick && !fds[i].revents)
