@@ -77,7 +77,9 @@ static void read_stack(const struct elf_file *file, struct elf_facts *facts)
 	Elf64_Phdr stack;
 	uint64_t header_offset;
 	if (!elf_find_segment(file, PT_GNU_STACK, &stack, &header_offset)) {
-		facts->wants_executable_stack = true;
+		/* Only on x86 is the stack executable by default. */
+		facts->wants_executable_stack =
+			facts->machine == EM_X86_64 || facts->machine == EM_386;
 		return;
 	}
 	facts->wants_executable_stack = stack.p_flags & PF_X;

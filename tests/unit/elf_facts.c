@@ -43,6 +43,16 @@ TEST(the_stack_flags_can_be_patched_where_the_facts_say)
 	}
 }
 
+TEST(without_stack_flags_only_x86_wants_an_executable_stack)
+{
+	struct elf_sample *sample = elf_sample_build(GREETING_SOURCE, LIBRARY_FLAGS);
+	elf_sample_patch(sample, sample->facts->stack_flags_at - offsetof(Elf64_Phdr, p_flags),
+			 PT_NULL, 4);
+	CHECK(sample->facts->wants_executable_stack);
+	elf_sample_patch(sample, offsetof(Elf64_Ehdr, e_machine), EM_AARCH64, 2);
+	CHECK(!sample->facts->wants_executable_stack);
+}
+
 TEST(a_constructor_is_seen_and_assumed_without_sections)
 {
 	const char *source = "__attribute__((constructor)) void start(void) {}";
