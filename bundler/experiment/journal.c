@@ -173,7 +173,7 @@ static bool has_saved_content(const struct change *change)
 	cleanup(mapping_close) struct mapping now = { 0 }, saved = { 0 };
 	if (mapping_open(change->path, &now) < 0 || mapping_open(change->copy, &saved) < 0)
 		return false;
-	return now.size == saved.size && (!now.size || memcmp(now.data, saved.data, now.size) == 0);
+	return mappings_equal(&now, &saved);
 }
 
 /* `now` is null if nothing is there. */

@@ -66,9 +66,8 @@ static void add_file(struct outcome *outcome, const char *name, const char *path
 {
 	cleanup(mapping_close) struct mapping now = { 0 }, before = { 0 };
 	mapping_open(path, &now);
-	bool is_unchanged = original && mapping_open(original, &before) == 0 &&
-			    before.size == now.size &&
-			    (!now.size || memcmp(now.data, before.data, now.size) == 0);
+	bool is_unchanged =
+		original && mapping_open(original, &before) == 0 && mappings_equal(&now, &before);
 	if (!is_unchanged)
 		outcome_add(outcome, name, bytes_of(&now), now.size);
 }

@@ -11,7 +11,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 int source_open_real(const struct source_path *real)
@@ -70,14 +69,7 @@ char *source_read_start(const struct source_path *path, size_t limit)
 int source_map(const struct source_path *path, struct mapping *mapping)
 {
 	cleanup_fd int fd = source_open(path);
-	struct stat status;
-	if (fd < 0 || fstat(fd, &status) < 0)
-		return -1;
-	void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (data == MAP_FAILED)
-		return -1;
-	*mapping = (struct mapping){ .data = data, .size = (size_t)status.st_size };
-	return 0;
+	return fd < 0 ? -1 : mapping_open_fd(fd, mapping);
 }
 
 bool source_contains(const struct source_path *path, const char *text)

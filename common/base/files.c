@@ -177,8 +177,13 @@ char *read_link_at(int dir_fd, const char *path)
 int mapping_open(const char *path, struct mapping *mapping)
 {
 	cleanup_fd int fd = open_to_read_at(AT_FDCWD, path);
+	return fd < 0 ? -1 : mapping_open_fd(fd, mapping);
+}
+
+int mapping_open_fd(int fd, struct mapping *mapping)
+{
 	struct stat status;
-	if (fd < 0 || fstat(fd, &status) < 0)
+	if (fstat(fd, &status) < 0)
 		return -1;
 	void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	if (data == MAP_FAILED)
@@ -192,6 +197,11 @@ void mapping_close(struct mapping *mapping)
 	if (mapping->data)
 		munmap((void *)mapping->data, mapping->size);
 	*mapping = (struct mapping){ 0 };
+}
+
+bool mappings_equal(const struct mapping *a, const struct mapping *b)
+{
+	return a->size == b->size && (!a->size || memcmp(a->data, b->data, a->size) == 0);
 }
 
 bool file_range_contains(int fd, uint64_t offset, uint64_t size, const char *text)

@@ -54,7 +54,10 @@ struct mapping {
 	size_t size;
 };
 int mapping_open(const char *path, struct mapping *mapping);
+/* The descriptor stays open, and the mapping does not need it. */
+int mapping_open_fd(int fd, struct mapping *mapping);
 void mapping_close(struct mapping *mapping);
+bool mappings_equal(const struct mapping *a, const struct mapping *b);
 /* False also if it cannot be read. */
 bool file_contains(const char *path, const char *text);
 /* It may look a little past the range. */
