@@ -15,12 +15,14 @@ enum truth { NO, MAYBE, YES };
 struct block {
 	enum truth runs; /* the part of it that is being read */
 	enum truth is_undecided; /* whether a later branch can still be taken */
+	bool is_function;
 };
 
 struct follower {
 	const struct source_path *top;
 	struct shell_values *values;
 	VECTOR(struct block) blocks; /* the first is the script */
+	bool expects_body; /* the next block is a function */
 	bool is_lost;
 };
 
@@ -131,6 +133,18 @@ static bool are_assignments(string_list words)
 	return true;
 }
 
+/* It leaves the innermost function, or else the script. */
+static void follow_return(struct follower *follower, enum truth runs)
+{
+	for (size_t i = follower->blocks.count; i > 0; i--) {
+		struct block *block = &follower->blocks.items[i - 1];
+		block->runs = both(block->runs, opposite(runs));
+		block->is_undecided = both(block->is_undecided, opposite(runs));
+		if (block->is_function)
+			return;
+	}
+}
+
 /* Returns whether it succeeds. */
 static enum truth follow_simple(struct follower *follower, string_list words, enum truth runs)
 {
@@ -150,9 +164,8 @@ static enum truth follow_simple(struct follower *follower, string_list words, en
 	} else if (are_assignments(words)) {
 		vector_each (word, &words)
 			assign(follower, *word, false, runs);
-	} else if (starts_with(words, "return") && runs == YES) {
-		vector_each (block, &follower->blocks)
-			*block = (struct block){ NO, NO };
+	} else if (starts_with(words, "return")) {
+		follow_return(follower, runs);
 	} else {
 		follower->is_lost |= starts_with(words, "eval", "source", ".");
 		return MAYBE;
@@ -189,7 +202,26 @@ static void enter_branch(struct block *block, enum truth condition)
 static void open_block(struct follower *follower, enum truth most)
 {
 	enum truth runs = both(vector_last(&follower->blocks)->runs, most);
-	vector_push(&follower->blocks, (struct block){ .runs = runs, .is_undecided = runs });
+	vector_push(&follower->blocks, (struct block){ .runs = runs,
+						       .is_undecided = runs,
+						       .is_function = follower->expects_body });
+	follower->expects_body = false;
+}
+
+/* Follows a list up to a group, as in `test || { return; }`, and returns the group's first command.
+ */
+static string_list follow_to_group(struct follower *follower, string_list words, enum truth runs)
+{
+	for (size_t i = 0; i + 1 < words.count; i++) {
+		if (!starts_with(words_from(words, i), "&&", "||") ||
+		    !text_equal(words.items[i + 1], "{"))
+			continue;
+		enum truth result = follow_list(follower, words_between(words, 0, i), runs);
+		open_block(follower, text_equal(words.items[i], "||") ? opposite(result) : result);
+		return words_from(words, i + 2);
+	}
+	follow_list(follower, words, runs);
+	return (string_list){ 0 };
 }
 
 /* A function's name, or a pattern of a `case`. */
@@ -217,6 +249,9 @@ static string_list follow_keyword(struct follower *follower, string_list words)
 			shell_variable(follower->values, rest.items[0])->value = NULL;
 		return nothing;
 	}
+	if (starts_with(words, "function") || text_ends_with(words.items[0], "(){") ||
+	    (is_label(words.items[0]) && text_ends_with(words.items[0], "()")))
+		follower->expects_body = true;
 	if (starts_with(words, "else"))
 		enter_branch(block, YES);
 	else if (starts_with(words, "{") || text_ends_with(words.items[0], "(){"))
@@ -224,23 +259,44 @@ static string_list follow_keyword(struct follower *follower, string_list words)
 	else if (starts_with(words, "fi", "done", "esac", "}"))
 		follower->blocks.count -= follower->blocks.count > 1;
 	else if (starts_with(words, "function"))
-		return words_from(words, 2);
-	else if (!starts_with(words, "then", "do") && !is_label(words.items[0])) {
-		follow_list(follower, words, block->runs);
-		return nothing;
-	}
+		return words_from(words,
+				  rest.count && text_ends_with(rest.items[0], "(){") ? 1 : 2);
+	else if (!starts_with(words, "then", "do") && !is_label(words.items[0]) &&
+		 !starts_with(rest, "()", "(){"))
+		return follow_to_group(follower, words, block->runs);
 	return rest;
+}
+
+/* Only a run could tell whether a here-document is printed or executed. Most are printed, so it
+ * does not spoil a value that the script itself exports. */
+static void follow_document(struct follower *follower, const char *text)
+{
+	cleanup_vector shell_command_list commands = { 0 };
+	shell_split(text, follower->values->pool, &commands);
+	vector_each (command, &commands) {
+		if (!starts_with(*command, "export"))
+			continue;
+		vector_each (word, command) {
+			cleanup_free char *name = xstrndup(*word, shell_name_length(*word));
+			if (*name && strchr(*word, '=') &&
+			    !shell_variable(follower->values, name)->is_exported)
+				assign(follower, *word, true, MAYBE);
+		}
+	}
 }
 
 bool shell_follow(const char *text, const struct source_path *top, struct shell_values *values)
 {
 	cleanup_vector shell_command_list commands = { 0 };
-	shell_split(text, values->pool, &commands);
+	cleanup_vector string_list documents = { 0 };
+	shell_split_with_documents(text, values->pool, &commands, &documents);
 	struct follower follower = { .top = top, .values = values };
 	vector_push(&follower.blocks, (struct block){ .runs = YES });
 	vector_each (command, &commands)
 		for (string_list words = *command; words.count;)
 			words = follow_keyword(&follower, words);
+	vector_each (document, &documents)
+		follow_document(&follower, *document);
 	free(follower.blocks.items);
 	return !follower.is_lost;
 }

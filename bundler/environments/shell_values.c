@@ -111,6 +111,9 @@ const char *shell_expand(struct shell_values *values, const char *word)
 			at++;
 			continue;
 		}
+		/* The shell puts a home directory here. */
+		if (*at == '~' && !in_quotes && (at == word || strchr("=:", at[-1])))
+			return NULL;
 		const char *piece = expand_piece(values, &at, in_quotes);
 		if (!piece || value.count > LONGEST_VALUE)
 			return NULL;

@@ -18,7 +18,7 @@ struct shell_values {
 
 /* One that the script has not set has the caller's value. */
 NEVER_NULL struct shell_variable *shell_variable(struct shell_values *values, const char *name);
-/* The value of a word; null if it runs a command or uses an unknown value. */
+/* The value of a word; null if it runs a command, or uses an unknown value or "~". */
 const char *shell_expand(struct shell_values *values, const char *word);
 /* The text of a value for a caller who has no variables; null for null. */
 const char *shell_plain_text(struct shell_values *values, const char *value);
