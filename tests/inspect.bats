@@ -28,6 +28,13 @@ load support/gpu
 	done
 }
 
+@test "pack and inspect give the same unpacked size for identical files" {
+	mkdir data
+	head -c 3000000 /dev/zero | tee data/one >data/two
+	pack_probe --add data --json >report
+	expect "$(jq -e .unpacked_size report)" "$(holdall inspect bundle --json | jq .unpacked_size)"
+}
+
 @test "40,000 files are described in 24 MB of memory" {
 	[ -z "${SANITIZED:-}" ] || skip "ASan cannot start under a memory limit"
 	mkdir data

@@ -7,20 +7,10 @@
 
 enum { PACKAGES_SHOWN = 5 };
 
-static uint64_t unpacked_size(const struct manifest *manifest)
-{
-	uint64_t size = 0;
-	vector_each (entry, &manifest->entries)
-		if (entry_has_content(entry))
-			size += entry->size;
-	return size;
-}
-
 void pack_report_print(const struct pack_report *report)
 {
 	print_line_safely("wrote %s (%s), which unpacks to %s:", report->path,
-			  text_size(report->size).text,
-			  text_size(unpacked_size(report->manifest)).text);
+			  text_size(report->size).text, text_size(report->unpacked_size).text);
 	package_sizes_print(report->manifest, PACKAGES_SHOWN);
 }
 
@@ -34,7 +24,6 @@ void pack_report_print_json(const struct pack_report *report)
 							  (json_int_t)warning->count));
 	json_print(json_pack("{so so sI sI so so}", "output", json_text(report->path), "id",
 			     json_digest(&report->id), "size", (json_int_t)report->size,
-			     "unpacked_size", (json_int_t)unpacked_size(report->manifest),
-			     "packages", package_sizes_json(report->manifest), "warnings",
-			     warnings));
+			     "unpacked_size", (json_int_t)report->unpacked_size, "packages",
+			     package_sizes_json(report->manifest), "warnings", warnings));
 }

@@ -6,6 +6,7 @@
 struct pack_report {
 	const char *path;
 	uint64_t size;
+	uint64_t unpacked_size; /* without copies */
 	struct digest id;
 	const struct manifest *manifest;
 };

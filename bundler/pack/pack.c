@@ -68,7 +68,8 @@ static int write_bundle(const struct request *request, const struct locking *loc
 	cleanup(output_close) struct output output;
 	if (output_open(&output, packed->path, ELSEWHERE_WITH_OPTION, err) < 0)
 		return request_blame(request, request->output, err);
-	if (writer_write(image, request->level, &output, &packed->id, err) < 0)
+	if (writer_write(image, request->level, &output, &packed->id, &packed->unpacked_size, err) <
+	    0)
 		return -1;
 	const struct lock_file new_lock = { .release = locking->assembly->release,
 					    .fetched = locking->assembly->fetched.packages,
@@ -101,6 +102,7 @@ static int run_stages(const struct gather_call *call, const struct locking *lock
 	if (packed->report)
 		packed->report(&(struct pack_report){ .path = packed->path,
 						      .size = packed->size,
+						      .unpacked_size = packed->unpacked_size,
 						      .id = packed->id,
 						      .manifest = &image.manifest });
 	return 0;

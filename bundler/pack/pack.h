@@ -9,6 +9,7 @@ struct packed {
 	void (*report)(const struct pack_report *report); /* called on success; may be null */
 	char *path; /* for the caller to free */
 	uint64_t size;
+	uint64_t unpacked_size;
 	struct digest id;
 };
 

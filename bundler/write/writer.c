@@ -33,6 +33,15 @@ static void encode_written(byte_buffer *records, const struct image *image,
 	free(manifest.slots.items);
 }
 
+static uint64_t size_without_copies(const struct image *image, const struct payload *payload)
+{
+	uint64_t size = 0;
+	for (size_t i = 0; i < image->manifest.entries.count; i++)
+		if (payload->entries[i].type == ENTRY_FILE)
+			size += payload->entries[i].size;
+	return size;
+}
+
 static void append_frame(byte_buffer *tail, const uint8_t *content, size_t content_size)
 {
 	size_t room = ZSTD_compressBound(content_size);
@@ -55,7 +64,7 @@ static void append_compressed(byte_buffer *tail, const byte_buffer *records)
 }
 
 int writer_write(const struct image *image, enum level level, struct output *output,
-		 struct digest *id, struct error *err)
+		 struct digest *id, uint64_t *tree_size, struct error *err)
 {
 	struct embedded stub = embedded_runtime(machine_family(image->launch->machine))->stub;
 	const struct payload_order order = { .image = image,
@@ -87,5 +96,6 @@ int writer_write(const struct image *image, enum level level, struct output *out
 	trailer.id = hash_bytes(tail.items, tail.count);
 	trailer_append(&tail, &trailer);
 	*id = trailer.id;
+	*tree_size = size_without_copies(image, &payload);
 	return output_append(output, tail.items, tail.count, err);
 }

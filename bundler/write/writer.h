@@ -4,6 +4,7 @@
 #include "bundler/image/image.h"
 #include "common/base/output.h"
 
-/* Gives the bundle's id. The caller commits the output. */
+/* Gives the bundle's id, and the tree's size without the copies that it has found. The caller
+ * commits the output. */
 int writer_write(const struct image *image, enum level level, struct output *output,
-		 struct digest *id, struct error *err);
+		 struct digest *id, uint64_t *tree_size, struct error *err);
