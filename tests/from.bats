@@ -193,6 +193,14 @@ expect_image() {
 	expect "$(cat outside/*) $(ls -A scratch)" "original "
 }
 
+@test "an empty TMPDIR does not mean the working directory" {
+	needs_ptrace
+	make_root
+	tar -cf root.tar -C root .
+	TMPDIR='' strace -o calls -e 'trace=/^mkdir' "$HOLDALL" pack app --from root.tar
+	expect_in "$(grep -m1 holdall-root calls)" '/tmp/holdall-root.'
+}
+
 @test "a packer that is killed leaves no root behind" {
 	needs_ptrace
 	make_root

@@ -37,7 +37,7 @@ int scratch_open(struct scratch *scratch, struct error *err)
 	*scratch = (struct scratch){ .cleaner_fd = -1 };
 	/* It can hold gigabytes, and /tmp is often in memory. */
 	const char *folder = chosen_folder ?: getenv("TMPDIR");
-	if (!folder)
+	if (!folder || !*folder)
 		folder = access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
 	cleanup_free char *template = path_join(folder, "holdall-root.XXXXXX");
 	if (mkdtemp(template))
