@@ -30,6 +30,18 @@ load support/common
 	expect_in "$(holdall doctor it*/bin/app)" "/bin/app' --from debian:auto"
 }
 
+@test "a musl program is sent to a release for its loader, but not for a library" {
+	CC=musl-gcc library gone/libgreet.so.1 greet hello
+	CC=musl-gcc caller app greet gone/libgreet.so.1
+	rm -r gone
+	run -1 holdall doctor ./app
+	expect_in "$output" 'holdall pack ./app -L DIR'
+	expect_not_in "$output" debian:auto
+	mkdir empty
+	run -1 holdall doctor ./app --from empty
+	expect_in "$output" debian:auto
+}
+
 @test "another architecture, of the file or of a library" {
 	cp /usr/bin/jq arm
 	printf '\xb7' | dd of=arm bs=1 seek=18 conv=notrunc status=none

@@ -122,6 +122,30 @@ with_version() {
 	expect "$(./bundle)" bookworm
 }
 
+@test "a jar gets Java from the release, whatever the case of its suffix" {
+	offer_greet bookworm libgreet1 libgreet.so.1
+	vendor_tool libgreet.so.1
+	install -D tool files/usr/bin/java
+	offer bookworm java 1 'Depends: libgreet1'
+	publish bookworm
+	echo 'Main-Class: Main' >manifest
+	jar -cfm App.JAR manifest
+	for program in ./App.JAR App.JAR; do
+		fetching pack $program --from debian:bookworm -o bundle
+		expect "$(./bundle)" bookworm
+	done
+}
+
+# Only the sanitizers see a read past the name.
+@test "a package's name may have two letters" {
+	offer_greet bookworm libgreet1 libgreet.so.1
+	offer bookworm bc 1
+	CONTENTS='' publish bookworm
+	vendor_tool libgreet.so.1
+	fetching pack ./tool --from debian:bookworm -o bundle
+	expect "$(./bundle)" bookworm
+}
+
 @test "a .deb follows its Depends to the newest release that satisfies them" {
 	for suite in bookworm bullseye; do
 		install -Dm644 /dev/null "files/usr/share/tool/$suite"
@@ -222,6 +246,21 @@ with_version() {
 	fetching pack ./tool --from debian:bookworm --arg cat --arg /usr/share/far/away -o bundle
 	run -1 holdall test bundle
 	expect_in "$output" '--add /usr/share/far'
+}
+
+@test "test packs again from the caller's downloads" {
+	needs_ptrace
+	install -Dm644 /dev/stdin files/usr/share/far/away <<<far
+	offer bookworm base 1 'Essential: yes'
+	publish bookworm
+	compile tool probe.c
+	serve_mirror
+	fetching pack ./tool --from debian:bookworm --arg cat --arg /usr/share/far/away -o bundle
+	: >requests
+	run -1 holdall test bundle
+	stop_mirror
+	expect_in "$output" '--add /usr/share/far'
+	expect "$(grep -E '\.deb |Packages' requests || true)" ""
 }
 
 @test "holdall-make-root makes a root with package data, and leaves nothing when it fails" {

@@ -110,6 +110,18 @@ load support/packages
 	refuses 1 'not a ZIP archive' holdall pack cut.jar
 }
 
+@test "a symlink to a jar has the class path of its target" {
+	mkdir real
+	printf '%s\n' 'Main-Class: Main' 'Class-Path: dep.jar OTHER.JAR' >manifest
+	jar -cfm real/app.jar manifest
+	touch real/{dep.jar,OTHER.JAR}
+	ln -s real/app.jar link.jar
+	compile jdk/bin/java probe.c
+	JAVA_HOME=$PWD/jdk run -0 holdall pack link.jar -o bundle --minimal
+	[[ $output != *'class path'* ]]
+	expect "$(files_of bundle | sed -n "s|^$PWD/real/||p" | xargs)" 'OTHER.JAR app.jar dep.jar'
+}
+
 @test "a traced driver, and what only it needs, stay out also where they lie in the prefix" {
 	needs_ptrace
 	library tool/lib/libcompiler.so compiler c

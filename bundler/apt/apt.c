@@ -64,7 +64,7 @@ static void append_line(void *context, char *line)
 	byte_buffer_append(context, "\n", 1);
 }
 
-/* But the host's way to the network does, and so does its trust in its clock. */
+/* Only the host's network and clock settings are kept. */
 static int write_configuration(struct apt *apt, struct error *err)
 {
 	cleanup_vector byte_buffer text = { 0 };

@@ -1,5 +1,6 @@
 #include "bundler/assemble/assemble.h"
 
+#include "bundler/base/jar_name.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 
@@ -42,8 +43,8 @@ static bool is_program_at_hand(const struct source *own, const char *name)
 	if (!source_is_file(real) || source_is_bundle(real) || source_find_program(own, name))
 		return false;
 	cleanup_free char *start = source_read_start(real, 4);
-	return start && (text_equal(start, "\177ELF") || text_after(start, "#!") ||
-			 text_ends_with(name, ".jar"));
+	return start &&
+	       (text_equal(start, "\177ELF") || text_after(start, "#!") || is_jar_name(name));
 }
 
 void request_prefer_host_paths(struct request *request, const struct source *own)

@@ -15,7 +15,7 @@ static bool same_content(const struct source_path *first, const struct source_pa
 {
 	cleanup(mapping_close) struct mapping a = { 0 }, b = { 0 };
 	return first == second || (source_map(first, &a) == 0 && source_map(second, &b) == 0 &&
-				   a.size == b.size && memcmp(a.data, b.data, a.size) == 0);
+				   mappings_equal(&a, &b));
 }
 
 /* Where the loader looks, and where a vendor would put a library. */
@@ -79,6 +79,11 @@ static void explain_missing(const struct examination *examination, const struct 
 		advice = format(examination,
 				"the library is at %s, where the loader does not search: %s",
 				other->text, cure_with_folder(examination, process, other));
+	/* A release has musl's loader, but its other libraries are built for glibc. */
+	else if (elf_is_musl_program(elf))
+		advice = format(examination,
+				"get a musl build of the library, and pack with its directory: %s",
+				cure_pack_line(examination, elf, " -L DIR"));
 	else
 		advice = cure_with_release(examination, elf);
 	findings_add(examination->findings, "missing-library", SEVERITY_ERROR, problem->message,

@@ -1,6 +1,8 @@
 #include "bundler/elf/facts.h"
 
 #include "bundler/elf/notes.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 #include "common/system/machines.h"
 
 #include <limits.h>
@@ -205,4 +207,9 @@ const char *elf_machine_text(const struct elf_facts *elf)
 bool elf_is_library(const struct elf_facts *elf)
 {
 	return elf->type == ET_DYN && !elf->is_pie && (elf->soname || !elf->interpreter);
+}
+
+bool elf_is_musl_program(const struct elf_facts *elf)
+{
+	return elf->interpreter && text_after(path_name(elf->interpreter), "ld-musl");
 }

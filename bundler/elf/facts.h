@@ -23,7 +23,7 @@ struct elf_facts {
 	bool binds_now;
 	bool has_constructors; /* beyond what the compiler gives every file; true if in doubt */
 	bool wants_executable_stack;
-	uint64_t stack_flags_at; /* the offset of PT_GNU_STACK's flags */
+	uint64_t stack_flags_at; /* the offset of PT_GNU_STACK's flags; 0 if it has none */
 	uint32_t least_kernel; /* a byte for each part of the version */
 	uint8_t processor_level; /* 3 for x86-64-v3 */
 	const char *interpreter; /* null also for a library whose PT_INTERP holds no name */
@@ -38,13 +38,14 @@ struct elf_facts {
 /* The facts live as long as `pool`. */
 NEVER_NULL const struct elf_facts *elf_facts_read(const struct elf_image *image, struct pool *pool);
 
-/* Whether holdall has a runtime for this file's kind of machine. */
+/* Whether holdall knows this file's machine. embedded_runtime decides whether it has a runtime. */
 bool elf_is_supported(const struct elf_facts *elf);
 bool elf_same_machine(const struct elf_facts *a, const struct elf_facts *b);
 /* Such as "AArch64", for any machine. */
 const char *elf_machine_text(const struct elf_facts *elf);
 /* Some libraries can be run too; they count as libraries. */
 bool elf_is_library(const struct elf_facts *elf);
+bool elf_is_musl_program(const struct elf_facts *elf);
 
 /* Whether a dynamic entry with this tag names a library to load. */
 bool elf_tag_is_need(int64_t tag);

@@ -12,7 +12,7 @@
 
 enum { MOST_ROUNDS = 10 };
 
-struct repair_search {
+struct correction_search {
 	struct correction *correction;
 	const struct subject *subject;
 	const struct pack_command *command;
@@ -20,10 +20,11 @@ struct repair_search {
 	struct table added; /* by the paths' keys */
 	const char *folder; /* for one round's bundle and cache */
 	const char *bundle;
+	const char *callers_cache; /* HOLDALL_CACHE, or null */
 };
 
 /* Beside a root, only a relative path means a file of the host. */
-static const char *as_option(const struct repair_search *search, const struct source_path *path)
+static const char *as_option(const struct correction_search *search, const struct source_path *path)
 {
 	if (source_is_host(search->subject->setup->origin->source) || !source_is_at_hand(path))
 		return path->text;
@@ -41,7 +42,7 @@ static bool lies_in_another(const struct missing_need *need, const need_list *ne
 }
 
 /* Returns false if there is nothing to add. */
-static bool take_needs(struct repair_search *search, const need_list *needs)
+static bool take_needs(struct correction_search *search, const need_list *needs)
 {
 	struct correction *correction = search->correction;
 	size_t before = correction->additions.count;
@@ -63,7 +64,7 @@ static bool take_needs(struct repair_search *search, const need_list *needs)
 }
 
 /* A trace would run the program with no journal, so what it took is added by name instead. */
-static int pack_in_child(const struct repair_search *search, struct error *err)
+static int pack_in_child(const struct correction_search *search, struct error *err)
 {
 	static struct request request;
 	static struct packed packed;
@@ -85,13 +86,18 @@ static int pack_in_child(const struct repair_search *search, struct error *err)
 	}
 	vector_each (addition, &search->correction->additions)
 		vector_push(&request.additions, *addition);
+	/* The downloads are in the caller's cache, and the trial's is emptied for each round. */
+	if (search->callers_cache)
+		setenv("HOLDALL_CACHE", search->callers_cache, 1);
+	else
+		unsetenv("HOLDALL_CACHE");
 	if (search->command->folder && chdir(search->command->folder) < 0)
 		return fail_errno(err, NO_CURE, "cannot enter %s", search->command->folder);
 	return pack(&request, &packed, err);
 }
 
 /* In a process of its own, which keeps its warnings and its working directory to itself. */
-static int pack_again(const struct repair_search *search, struct error *err)
+static int pack_again(const struct correction_search *search, struct error *err)
 {
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) < 0)
@@ -120,7 +126,7 @@ static int pack_again(const struct repair_search *search, struct error *err)
 }
 
 /* A folder can hold a plug-in whose libraries are missing, which `pack` refuses. */
-static int pack_with_folders_or_files(struct repair_search *search, struct error *err)
+static int pack_with_folders_or_files(struct correction_search *search, struct error *err)
 {
 	struct correction *correction = search->correction;
 	if (pack_again(search, err) == 0)
@@ -147,7 +153,7 @@ static int pack_with_folders_or_files(struct repair_search *search, struct error
 	return -1;
 }
 
-static int try_round(struct repair_search *search, struct error *err)
+static int try_round(struct correction_search *search, struct error *err)
 {
 	struct correction *correction = search->correction;
 	remove_tree(search->folder);
@@ -175,12 +181,15 @@ int correction_find(struct correction *correction, const struct subject *subject
 {
 	*correction = (struct correction){ .state = CORRECTION_FAILS };
 	struct pool *pool = &correction->pool;
-	struct repair_search search = {
+	struct correction_search search = {
 		.correction = correction, .subject = subject, .command = command, .request = request
 	};
 	search.folder = pool_keep(pool, path_join(subject->setup->scratch, "trial"));
 	/* A bundle's name can choose its entry. */
 	search.bundle = pool_format(pool, "%s/bundle/%s", search.folder, path_name(subject->path));
+	const char *cache = getenv("HOLDALL_CACHE");
+	if (cache)
+		search.callers_cache = pool_copy(pool, cache);
 	setenv("HOLDALL_CACHE", pool_format(pool, "%s/cache", search.folder), 1);
 
 	int result = 0;

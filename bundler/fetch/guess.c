@@ -8,10 +8,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum { MOST_GUESSES = 4 };
+enum { MOST_GUESSES = 4, LITERAL_START = 4 };
 
 /* Libraries that are in a package named after another: a pattern for the package, and then those
- * for its libraries. */
+ * for its libraries. The package's has no wildcard in its first LITERAL_START characters. */
 static const struct {
 	const char *package;
 	const char *libraries[5];
@@ -50,8 +50,9 @@ static bool is_of_known_family(const char *soname, const char *name)
 {
 	if (text_equal(name, "libc6") && path_matches_any(soname, glibc_parts))
 		return true;
+	/* This runs for every package of a release, and fnmatch is slow. */
 	for (size_t i = 0; i < COUNT(known_families); i++)
-		if (name[3] == known_families[i].package[3] &&
+		if (strncmp(name, known_families[i].package, LITERAL_START) == 0 &&
 		    fnmatch(known_families[i].package, name, 0) == 0 &&
 		    path_matches_any(soname, known_families[i].libraries))
 			return true;

@@ -3,7 +3,7 @@
 
 #include "bundler/fetch/index.h"
 
-enum likeness {
+enum name_likeness {
 	LIKENESS_NONE,
 	LIKENESS_FAMILY = 10, /* each further part of the soname that it has adds one */
 	LIKENESS_EXACT = 100, /* it is named after the soname, as Debian's policy asks */

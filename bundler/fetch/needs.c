@@ -1,11 +1,13 @@
 #include "bundler/fetch/needs.h"
 
+#include "bundler/base/jar_name.h"
 #include "bundler/packages/control.h"
 #include "bundler/packages/layout.h"
 #include "bundler/resolve/resolver.h"
 #include "bundler/resolve/script.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
+#include "common/elf/dynamic.h"
 #include "common/system/driver_names.h"
 
 #include <stdlib.h>
@@ -104,8 +106,7 @@ static const struct source_path *find_on_own_path(const struct source_path *real
 	cleanup_vector string_list folders = { 0 };
 	pool_split(&pool, (elf->runpath ?: elf->rpath) ?: "", ":", &folders);
 	vector_each (folder, &folders) {
-		const char *rest =
-			text_after(*folder, "$ORIGIN") ?: text_after(*folder, "${ORIGIN}");
+		const char *rest = after_origin(*folder);
 		if (!rest && **folder != '/')
 			continue;
 		const char *way = rest ? pool_format(&pool, ".%s", rest) : *folder;
@@ -119,8 +120,7 @@ static const struct source_path *find_on_own_path(const struct source_path *real
 	return NULL;
 }
 
-static struct library_need *need_library(struct finder *finder, const char *name,
-					 const char *needed_by, bool is_optional)
+static struct library_need *need_library(struct finder *finder, const char *name, bool is_optional)
 {
 	struct needs *needs = finder->needs;
 	struct library_need *need = table_get(&finder->libraries, name);
@@ -128,7 +128,6 @@ static struct library_need *need_library(struct finder *finder, const char *name
 		return need;
 	need = pool_new(&needs->pool, struct library_need);
 	*need = (struct library_need){ .name = pool_copy(&needs->pool, name),
-				       .needed_by = pool_copy(&needs->pool, needed_by),
 				       .is_optional = is_optional };
 	pool_adopt(&needs->pool, &need->versions);
 	table_put(&finder->libraries, need->name, need);
@@ -160,7 +159,7 @@ static void follow_need(struct finder *finder, const struct source_path *real,
 	}
 	if (is_for_host(finder, name))
 		return;
-	struct library_need *need = need_library(finder, name, real->text, is_optional);
+	struct library_need *need = need_library(finder, name, is_optional);
 	/* What only a plug-in asks for must not rule a release out. */
 	if (is_optional && !need->is_optional)
 		return;
@@ -193,7 +192,7 @@ static void visit(struct finder *finder, const struct source_path *path, bool is
 		return;
 
 	/* The distribution's other libraries are built for glibc. */
-	if (elf->interpreter && text_after(path_name(elf->interpreter), "ld-musl")) {
+	if (elf_is_musl_program(elf)) {
 		if (!source_is_file(source_at(finder->own, elf->interpreter)))
 			string_list_add_once(&needs->dependencies, "musl");
 		return;
@@ -286,7 +285,7 @@ static void follow_main_program(struct finder *finder, const struct unpacked_pac
 		vector_each (program, &programs)
 			if (source_is_file(*program) && !strstr((*program)->name, ".so"))
 				visit(finder, *program, false);
-	} else if (source_is_file(path) && text_ends_with(given, ".jar")) {
+	} else if (source_is_file(path) && is_jar_name(given)) {
 		need_program(finder, "java", false);
 	} else {
 		need_program(finder, given, false);
@@ -304,7 +303,7 @@ static void follow_additions(struct finder *finder)
 			if (own && !source_is_at_hand(own))
 				visit(finder, own, false);
 			else if (!is_for_host(finder, *given))
-				need_library(finder, *given, "--add", false);
+				need_library(finder, *given, false);
 		} else if (source_is_file(path)) {
 			visit(finder, path, false);
 		}

@@ -7,7 +7,6 @@
 
 struct library_need {
 	const char *name;
-	const char *needed_by; /* for messages */
 	string_list versions; /* of symbols */
 	bool is_optional; /* only a plug-in or a helper among the program's files needs it */
 };

@@ -1,12 +1,12 @@
 #include "bundler/forms/forms.h"
 
+#include "bundler/base/jar_name.h"
 #include "bundler/environments/activation.h"
 #include "bundler/environments/environment.h"
 #include "bundler/resolve/script.h"
 #include "common/base/text.h"
 #include "common/format/template.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 const char *form_path(const struct form *form, const char *relative, struct pool *pool)
@@ -19,8 +19,7 @@ const char *form_path(const struct form *form, const char *relative, struct pool
 static bool is_jar(const struct source_path *real, const char *given)
 {
 	struct script script;
-	return fnmatch("*.jar", given, FNM_CASEFOLD) == 0 && source_is_file(real) &&
-	       !script_read(real, &script);
+	return is_jar_name(given) && source_is_file(real) && !script_read(real, &script);
 }
 
 const char *form_in_tree(const struct placement *placement, const struct source_path *real,

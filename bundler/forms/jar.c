@@ -1,6 +1,7 @@
 /* A .jar: Java runs it, with the other jars that its manifest names. */
 #include "bundler/forms/forms.h"
 
+#include "bundler/base/jar_name.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/base/warnings.h"
@@ -96,7 +97,7 @@ static void add_entry(struct class_path *class_path, const char *jar, const char
 				    pool_keep(&class_path->plain->pool, path_join(folder, entry));
 	const struct source_path *real = source_real(source_given(class_path->source, given));
 	/* A download's manifest could name any file or folder of the user's. */
-	if (source_is_file(real) && text_ends_with(real->name, ".jar"))
+	if (source_is_file(real) && is_jar_name(real->name))
 		add_jar(class_path, given);
 	else if (real)
 		warn("left-out-path", cure("if the program needs it, pack it with --add %s", given),
@@ -173,9 +174,12 @@ int jar_make_plain(const struct form *form, struct request *plain, struct error 
 
 	/* Java resolves links before it reads the class path. */
 	const char *jar = form->real->text;
-	if (source_is_at_hand(form->real) || source_is_host(form->source))
-		jar = form->given[0] == '/' ? form->real->text :
-					      pool_format(&plain->pool, "./%s", form->given);
+	if (form->given[0] != '/') {
+		/* Beside a root, only a relative path means a file of the host. */
+		cleanup_free char *way =
+			path_relative(source_real(source_given(form->source, "."))->text, jar);
+		jar = pool_format(&plain->pool, "./%s", way);
+	}
 	struct class_path class_path = { .source = form->source, .plain = plain };
 	add_jar(&class_path, jar);
 	table_free(&class_path.seen);
