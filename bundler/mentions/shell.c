@@ -177,13 +177,27 @@ static bool read_command(const struct shell_script *script, const struct word *w
 	return path_matches_any(path_name(word->text), starters);
 }
 
-/* Whether the rest of the line starts like "start|stop)". */
-static bool is_at_case_pattern(const struct shell_script *script)
+/* If the rest of the line starts like "start|stop)", moves to that ")", which must be unquoted. */
+static bool skip_case_pattern(struct shell_script *script)
 {
-	const char *at = script->at;
-	while (at < script->end && *at && !strchr("\n()$`;", *at))
-		at++;
-	return at < script->end && *at == ')';
+	int quote = 0;
+	for (const char *at = script->at; at < script->end && *at && !strchr("\n$`", *at); at++) {
+		if (*at == '\\' && quote != '\'' && at + 1 < script->end && at[1] != '\n') {
+			at++;
+		} else if (quote) {
+			if (*at == quote)
+				quote = 0;
+		} else if (*at == '"' || *at == '\'') {
+			quote = (unsigned char)*at;
+		} else if (*at == ')') {
+			script->at = at;
+			return true;
+		} else if (*at == '(' || *at == ';' ||
+			   (*at == '#' && isblank((unsigned char)at[-1]))) {
+			return false;
+		}
+	}
+	return false;
 }
 
 static void read_commands(struct shell_script *script, int closer)
@@ -205,8 +219,8 @@ static void read_commands(struct shell_script *script, int closer)
 				skip_document(script);
 			if (!isblank(next))
 				expects_command = true;
-		} else if (expects_command && closer == END && is_at_case_pattern(script)) {
-			skip_to(script, ')');
+		} else if (expects_command && closer == END && skip_case_pattern(script)) {
+			take(script);
 		} else {
 			read_word(script, closer, word);
 			if (expects_command && (word->length || word->has_expansion))

@@ -90,6 +90,13 @@ TEST(comments_patterns_and_documents_hold_no_commands)
 	CHECK(runs("cat <<-'END'\n\tfile this\n\tEND\nsed x \\\n grep", " cat sed"));
 }
 
+TEST(only_an_unquoted_parenthesis_ends_a_pattern)
+{
+	CHECK(runs("echo \"1) start\"\ngzip -V", " gzip"));
+	CHECK(runs("a '1) start'\nb 2\\)\nc # 3) it's\nd", " a b c d"));
+	CHECK(runs("case $1 in\n\"a)\"|'(b'|\\)) c ;;\nesac", " case c esac"));
+}
+
 TEST(each_language_has_its_imports)
 {
 	CHECK(imports("python3", "import a.b as c, d # , e\n  from f.g import h\nfrom here on",
