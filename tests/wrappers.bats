@@ -72,6 +72,20 @@ pack_hard_caller() {
 	expect "$(ASAN_OPTIONS=detect_leaks=0 ./bundle fopen "$PWD/data")" packed
 }
 
+@test "of two programs in a bundle, only the one with AddressSanitizer preloads it" {
+	needs_real_stub "the tests' own options for the sanitizers would apply"
+	echo packed >data
+	compile checked path_user.c -pthread -fsanitize=address
+	holdall pack cat --entry checked=./checked --add data --level fast -o bundle
+	mkdir links
+	ln -s ../bundle links/checked
+	ln -s ../bundle links/cat
+	expect "$(ASAN_OPTIONS=detect_leaks=0 links/checked fopen "$PWD/data")" packed
+	holdall pack ./checked --entry cat=/usr/bin/cat --add data --level fast -o bundle
+	maps=$(links/cat /proc/self/maps)
+	expect_not_in "$maps" libasan
+}
+
 # wrappers_of BUNDLE: which of some functions its library has.
 wrappers_of() {
 	holdall extract "$1" "$1.tree"

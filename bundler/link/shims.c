@@ -180,7 +180,8 @@ static const struct tree_node *find_or_make_shim(struct shims *shims, const stru
 	cleanup_free char *folders = join_folders(shims, &path, err);
 	if (!folders)
 		return NULL;
-	cleanup_free char *key = xformat("%s\n%s", process->interpreter->real->key, folders);
+	cleanup_free char *key = xformat("%s\n%s\n%s", process->interpreter->real->key, folders,
+					 redirect_library_preload(shims->tree, process).path);
 	const struct tree_node *shim = table_get(&shims->by_settings, key);
 	if (!shim) {
 		shim = make_shim(shims, process, folders, err);

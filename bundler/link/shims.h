@@ -2,8 +2,9 @@
 
 #include "bundler/link/library_path.h"
 
-/* Gives each dynamic program a shim that knows its loader and its library path. Programs that
- * agree on both share one. `changes` gets what those paths ask of the libraries. */
+/* Gives each dynamic program a shim that knows its loader, its library path and what to preload.
+ * Programs that agree on all three share one. `changes` gets what those paths ask of the libraries.
+ */
 int shims_add(struct tree *tree, const added_need_list *added_needs, struct search_changes *changes,
 	      struct error *err);
 
