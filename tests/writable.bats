@@ -85,6 +85,8 @@ pack_game() {
 	mkdir saves
 	refuses 1 'pass it to --add' holdall pack sh --writable saves
 	refuses 1 'pass it to --add' holdall pack sh --writable missing
+	refuses 1 'the whole bundle cannot be writable' holdall pack sh --writable /
+	refuses 1 'the whole bundle cannot be writable' holdall pack sh --writable //usr/..
 	printf '[bundle]\nprogram = /bin/sh\nadd = saves\nwritable = saves\n' >recipe.ini
 	holdall pack --recipe recipe.ini -o bundle
 	expect "$(holdall inspect bundle --json | jq -r '.writable[]')" /app/saves

@@ -80,6 +80,9 @@ static void grant_executable_stack(struct tree *tree, const struct process *proc
 	const struct elf_facts *program = process->program->elf;
 	if (!glibc_refuses || !plugin || program->wants_executable_stack)
 		return;
+	/* A program without PT_GNU_STACK has no flags to change. */
+	if (program->stack_flags_at == 0)
+		return;
 	struct tree_node *node = tree_of(tree, process->program->real);
 	struct edits *edits = tree_edits(tree, node);
 	edits_patch_number(edits, program->stack_flags_at, PF_R | PF_W | PF_X, 4);

@@ -1,6 +1,7 @@
 #include "bundler/link/writable_paths.h"
 
 #include "common/base/path.h"
+#include "common/base/text.h"
 #include "common/format/layout.h"
 
 /* The user may name it by its place in the source or, after --map, in the bundle. */
@@ -21,13 +22,14 @@ struct writable_path writable_path_find(const struct tree *tree, const char *giv
 
 static int check(const struct tree *tree, const char *given, struct error *err)
 {
+	const struct source_path *real = source_real(source_given(tree->gathering->source, given));
+	if (real && text_equal(real->text, "/"))
+		return fail(err, cure("specify the directory that the program writes to"),
+			    "--writable %s: the whole bundle cannot be writable", given);
 	struct writable_path path = writable_path_find(tree, given);
 	if (!path.node)
 		return fail(err, cure("pass it to --add too"),
 			    "--writable %s: this path is not packed", given);
-	if (!path.node->path[1])
-		return fail(err, cure("specify the directory that the program writes to"),
-			    "--writable %s: the whole bundle cannot be writable", given);
 	if (!gathering_main_process(tree->gathering)->interpreter &&
 	    tree->gathering->request->paths != PATHS_MOUNT)
 		return fail(
