@@ -152,6 +152,20 @@ LIB=/usr/lib/x86_64-linux-gnu
 	expect "$(./bundle run named read /usr/share/named/named.data)" named.data
 }
 
+@test "a setuid or setgid helper stays out, and data in a setgid directory does not" {
+	make_root
+	finder root/usr/bin/app plain as-user as-group
+	for name in plain as-user as-group; do finder "root/usr/bin/$name"; done
+	put /usr/share/app/shared/data.cache
+	package helpers -- /usr/bin/{plain,as-user,as-group}
+	put /usr/share/app/table
+	package app 'Depends: helpers' -- /usr/bin/app /usr/share/app/table
+	chmod u+s root/usr/bin/as-user
+	chmod g+s root/usr/bin/as-group root/usr/share/app/{,shared,table}
+	holdall pack app --from root -o bundle
+	expect "$(packed_names '^/usr/(bin|share)/')" 'app data.cache plain table'
+}
+
 @test "rpm's requirements and changed settings count" {
 	make_root
 	rm -r root/var/lib/dpkg

@@ -182,6 +182,33 @@ packed_variables() {
 	expect "$(packed_names "^$PWD/project")" 'a.js b.mjs index.js main.js package.json table.json'
 }
 
+@test "private files in node_modules stay out, and a package's code and test keys do not" {
+	mkdir -p bin node_modules/{tls,.cache}
+	cp /usr/bin/cat bin/node
+	python_script main.js "$PWD/bin/node" "require('tls')"
+	printf -- '-----BEGIN PRIVATE KEY-----\n' |
+		tee node_modules/tls/{index.js,sample.pem,mine.pem} node_modules/{single.js,.cache/made.pem} >/dev/null
+	touch node_modules/tls/{package.json,.env}
+	chmod -R a+rX main.js node_modules
+	chmod 600 node_modules/tls/mine.pem
+	expect "$(warning_codes ./main.js)" left-out-private
+	expect "$(packed_names /node_modules/)" 'index.js package.json sample.pem single.js'
+	chmod 700 main.js
+	expect_in "$(holdall pack ./main.js -o bundle 2>&1)" "--add $PWD/node_modules/tls/mine.pem"
+	holdall pack ./main.js --add node_modules/tls/mine.pem -o bundle
+	expect_in "$(packed_names /node_modules/)" mine.pem
+}
+
+@test "a PyPy script brings its modules, and a missing one is named" {
+	mkdir bin tool
+	cp /usr/bin/cat bin/pypy3
+	python_script tool/main.py "$PWD/bin/pypy3" '"""' 'import prose' '"""' 'import sibling, absent'
+	touch tool/{sibling,unused}.py
+	run -0 holdall pack tool/main.py -o bundle
+	expect_in "$output" 'not in the bundle: absent'
+	expect "$(packed_names "^$PWD/tool/")" 'main.py sibling.py'
+}
+
 @test "a script outside an environment gets the wheels that it imports, and those that they need" {
 	mkdir -p prefix/bin
 	cp /usr/bin/cat prefix/bin/python3
@@ -298,6 +325,18 @@ packed_variables() {
 	cmp bundle2 bundle3
 	expect "$(in_empty_root ./bundle2 -c 'import subprocess; subprocess.run(["tool"])')" 42
 	expect_in "$(./bundle2 -v -c 'import answers' 2>&1 | grep 'answers/__pycache__')" ' matches '
+}
+
+@test "a moved environment's RECORD keeps the names that stand in quotes" {
+	make_venv venv
+	install_wheel odd 1 odd ''
+	touch "$SITE"/{'a,b.txt','c"d.txt'}
+	local record=odd-1.dist-info/RECORD
+	printf '%s,sha256=x,0\n' '"a,b.txt"' '"c""d.txt"' '"gone,too"' >"$SITE/$record"
+	holdall pack venv --map venv=/env --level fast -o bundle
+	holdall extract bundle tree
+	expect "$(cat tree/env/lib/python3*/site-packages/$record)" \
+		"$(printf '%s\n' '"a,b.txt",sha256=x,0' '"c""d.txt",sha256=x,0' '"gone,too",,')"
 }
 
 @test "a conda environment that is moved has its new path in texts and in programs" {

@@ -43,6 +43,12 @@ static bool is_private(const struct gathering *so_far, const struct source_path 
 	return unasked_looks_secret(place);
 }
 
+/* Linux ignores the setgid bit of a file that its group may not run. */
+static bool is_set_id(mode_t mode)
+{
+	return (mode & S_ISUID) || ((mode & S_ISGID) && (mode & S_IXGRP));
+}
+
 static bool is_for_a_bundle(const struct source_path *place)
 {
 	static const char *const histories[] = { ".git", ".hg", ".svn", NULL };
@@ -51,7 +57,7 @@ static bool is_for_a_bundle(const struct source_path *place)
 	    path_matches_any(place->name, histories))
 		return false;
 	if (S_ISREG(status->mode))
-		return !(status->mode & S_ISUID);
+		return !is_set_id(status->mode);
 	return S_ISDIR(status->mode) || S_ISLNK(status->mode);
 }
 
@@ -195,6 +201,59 @@ void unasked_list(const struct gathering *so_far, const struct source_path *fold
 {
 	cleanup_vector source_path_list private_places = { 0 };
 	unasked_list_with_private(so_far, folder, places, &private_places);
+}
+
+/* npm lists no files, so a package is taken to ship all that everyone may read in its folder. */
+static bool is_shipped_by_npm(const struct source_path *top, const struct source_path *file)
+{
+	const char *below = source_under(file, top);
+	if (!below || !(source_status(file)->mode & S_IROTH) || host_path_is(below, HOST_SECRET))
+		return false;
+	for (const struct source_path *folder = file->folder; folder && folder != top;
+	     folder = folder->folder)
+		if (source_is_file(source_join(folder, "package.json")))
+			return true;
+	return false;
+}
+
+static bool is_private_in(const struct gathering *so_far, const struct source_path *top,
+			  const struct source_path *real)
+{
+	mode_t mode = source_status(real)->mode;
+	if (is_more_private_than_program(so_far, mode))
+		return true;
+	/* Code that reads or writes keys has their first line in it. */
+	if (!S_ISREG(mode) || *language_of_module(real->name) || is_shipped_by_npm(top, real))
+		return false;
+	return is_private(so_far, real);
+}
+
+static void leave_out_private(const struct unasked *unasked, const struct source_path *top,
+			      const struct source_path *place)
+{
+	const struct source_path *real = source_real(place);
+	/* Taking a folder follows a link out of it only to a file. */
+	if (!real || (real != place && (source_under(real, top) || !source_is_file(real))))
+		return;
+	if (is_private_in(unasked->so_far, top, real)) {
+		vector_push(&unasked->wants->facts.left_out, place);
+		omit(unasked, OMITTED_PRIVATE, place, NULL);
+	} else if (source_is_folder(real)) {
+		cleanup_vector source_path_list children = { 0 };
+		source_list(real, &children);
+		vector_each (child, &children)
+			leave_out_private(unasked, top, *child);
+	}
+}
+
+void unasked_take_node_modules(const struct unasked *unasked, const struct source_path *folder)
+{
+	const struct source_path *top = source_real(folder);
+	leave_out_private(unasked, top, top);
+	vector_push(&unasked->wants->files, (struct want){ .path = folder,
+							   .reason = unasked->reason,
+							   .need = NEED_OPTIONAL,
+							   .reach = REACH_ALWAYS });
 }
 
 static uint64_t add_up(const struct gathering *so_far, const struct installed_package *package,

@@ -25,6 +25,8 @@ struct unasked {
 /* Wants a file, an empty folder, or a link and the file behind it, if that is allowed. A link to a
  * folder becomes a mention of that folder. */
 void unasked_take(const struct unasked *unasked, const struct source_path *place);
+/* Wants all of a node_modules, but leaves out and reports what is private. */
+void unasked_take_node_modules(const struct unasked *unasked, const struct source_path *folder);
 /* Wants the links that a path goes through. */
 void unasked_take_way(const struct unasked *unasked, const struct source_path *path);
 /* Appends the files, links and empty folders under a real folder, as far as they may be taken. It

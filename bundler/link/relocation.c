@@ -79,6 +79,26 @@ static void move_all_in_text(struct tree *tree, struct tree_node *node, struct m
 			set_text(tree, node, path_replace_in(node->data, map->from->text, map->to));
 }
 
+/* The first field of a line of CSV, for the caller to free. `length` gets that of its spelling: a
+ * field with a comma or a quote stands in quotes, and has each of its own quotes twice. */
+static char *read_first_field(const char *line, size_t *length)
+{
+	char *field = xmalloc(strlen(line) + 1), *end = field;
+	bool is_in_quotes = false;
+	const char *at = line;
+	for (; *at && (is_in_quotes || *at != ','); at++) {
+		if (*at != '"' || *line != '"')
+			*end++ = *at;
+		else if (is_in_quotes && at[1] == '"')
+			*end++ = *at++;
+		else
+			is_in_quotes = !is_in_quotes;
+	}
+	*end = '\0';
+	*length = (size_t)(at - line);
+	return field;
+}
+
 /* RECORD has the hash and size of each file. Both may be empty, and are for one that was
  * rewritten or left out. */
 static void forget_changed_hashes(struct tree *tree, struct tree_node *record)
@@ -89,11 +109,12 @@ static void forget_changed_hashes(struct tree *tree, struct tree_node *record)
 	cleanup(pool_free) struct pool pool = { 0 };
 	for (char *rest = text; rest;) {
 		const char *line = strsep(&rest, "\n");
-		cleanup_free char *listed = xstrndup(line, strcspn(line, ","));
+		size_t length;
+		cleanup_free char *listed = read_first_field(line, &length);
 		const struct tree_node *node =
 			tree_of(tree, source_place(source_join(site, listed)));
 		vector_push(&lines, *line && (!node || node->data) ?
-					    pool_format(&pool, "%s,,", listed) :
+					    pool_format(&pool, "%.*s,,", (int)length, line) :
 					    line);
 	}
 	if (text)

@@ -73,7 +73,7 @@ static const struct language {
 	const char *long_quotes[3];
 } languages[] = {
 	{ "python*", read_python, { "import *", "from * import*" }, { "\"\"\"", "'''" } },
-	{ "pypy*", read_python, { NULL }, { NULL } },
+	{ "pypy*", read_python, { "import *", "from * import*" }, { "\"\"\"", "'''" } },
 	{ "perl*", read_perl, { "use [A-Z]*;*" }, { NULL } },
 	{ "ruby*", read_quoted, { "require ['\"]*" }, { "=begin", "=end" } },
 	{ "lua*", read_quoted, { NULL }, { NULL } },

@@ -20,6 +20,10 @@ static const struct language {
 	  { ".py", "", ".*.so" },
 	  { "lib/python3/dist-packages", "lib*/python3*/site-packages",
 	    "local/lib*/python3*/*-packages" } },
+	{ "pypy*",
+	  { ".py", "", ".*.so" },
+	  { "lib/python3/dist-packages", "lib*/pypy3*/site-packages",
+	    "local/lib*/pypy3*/*-packages" } },
 	{ "perl*",
 	  { ".pm" },
 	  { "share/perl5", "share/perl5/vendor_perl", "lib/*/perl5/5*",
@@ -30,6 +34,12 @@ static const struct language {
 	    "share/rubygems-integration/*/gems/*/lib" } },
 	{ "lua*", { ".lua", ".so" }, { "share/lua/*", "lib/*/lua/*" } },
 	{ "node*", { ".js", ".[cm]js", ".json", "" }, { "share/nodejs", "lib/*/nodejs" } },
+};
+
+struct state {
+	bool has_begun;
+	size_t next_mention;
+	struct table node_modules; /* the keys of those that were wanted */
 };
 
 static void find_in(const struct source_path *folder, const char *within,
@@ -103,19 +113,17 @@ static void take_packages(const struct unasked *unasked, const struct mention *m
 
 /* npm puts all that a project needs into one folder, beside the script or above it. Its
  * package.json says how the scripts are to be read. */
-static void take_node_project(const struct unasked *unasked, const struct mention *mention)
+static void take_node_project(struct state *state, const struct unasked *unasked,
+			      const struct mention *mention)
 {
 	for (const struct source_path *folder = mention->holder.place->folder; folder;
 	     folder = folder->folder) {
 		const struct source_path *project = source_join(folder, "package.json");
 		const struct source_path *modules = source_join(folder, "node_modules");
 		if (mention->text[0] != '.' && source_is_folder(modules) &&
-		    !gathering_find(unasked->so_far, modules))
-			vector_push(&unasked->wants->files,
-				    (struct want){ .path = modules,
-						   .reason = unasked->reason,
-						   .need = NEED_OPTIONAL,
-						   .reach = REACH_ALWAYS });
+		    !gathering_find(unasked->so_far, modules) &&
+		    table_add(&state->node_modules, modules->key))
+			unasked_take_node_modules(unasked, modules);
 		if (source_is_file(project)) {
 			unasked_take(unasked, project);
 			return;
@@ -132,16 +140,16 @@ static bool sees_system_modules(const struct source_path *interpreter)
 	return setting && text_equal(setting, "true");
 }
 
-static void take_module(const struct gathering *so_far, const struct mention *mention,
-			const struct gathered_command *command, const struct language *language,
-			struct wants *wants)
+static void take_module(struct state *state, const struct gathering *so_far,
+			const struct mention *mention, const struct gathered_command *command,
+			const struct language *language, struct wants *wants)
 {
 	const struct unasked unasked = { .so_far = so_far,
 					 .wants = wants,
 					 .reason = mention_reason(so_far, mention, wants),
 					 .role = ROLE_HELPER };
 	if (text_equal(language->interpreter, "node*"))
-		take_node_project(&unasked, mention);
+		take_node_project(state, &unasked, mention);
 	/* "./a" is beside the file that says it, and "a" beside the script that was started. */
 	const struct source_path *script =
 		mention->text[0] == '.' ? mention->holder.place : source_real(command->path);
@@ -185,11 +193,6 @@ static void omit_installed_modules(const struct gathering *so_far,
 	}
 }
 
-struct state {
-	bool has_begun;
-	size_t next_mention;
-};
-
 static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)
 {
 	struct state *state = memory;
@@ -205,10 +208,17 @@ static int run(void *memory, const struct gathering *so_far, struct wants *wants
 		vector_each (command, &so_far->facts.commands) {
 			const struct language *language = language_of(command->final_program);
 			if (language)
-				take_module(so_far, mention, command, language, wants);
+				take_module(state, so_far, mention, command, language, wants);
 		}
 	}
 	return 0;
 }
 
-const struct gatherer named_modules_gatherer = { .state_size = sizeof(struct state), .run = run };
+static void release(void *state)
+{
+	table_free(&((struct state *)state)->node_modules);
+}
+
+const struct gatherer named_modules_gatherer = { .state_size = sizeof(struct state),
+						 .release = release,
+						 .run = run };
