@@ -44,7 +44,7 @@ static void code_free(struct code *code)
 }
 
 /* musl is its loader. Before 2.34, glibc had dlopen in a file of its own. */
-static bool is_part_of_libc(const struct loaded_object *loaded)
+static bool is_wrapped_libc(const struct loaded_object *loaded)
 {
 	const char *soname = loaded->object->elf->soname;
 	if (loaded->object == loaded->process->interpreter)
@@ -61,7 +61,7 @@ static void read_code(const struct gathering *gathering, uint32_t machine, struc
 			continue;
 		vector_each (name, &resolver_uses(gathering->resolver, object->real)->imports)
 			table_add(&code->imports, *name);
-		if (is_part_of_libc(loaded)) {
+		if (is_wrapped_libc(loaded)) {
 			vector_push(&code->libcs, (struct elf_image){ .fd = -1 });
 			open_elf_image(object->real, vector_last(&code->libcs));
 		}

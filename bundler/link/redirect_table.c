@@ -2,6 +2,7 @@
 
 #include "bundler/link/argv0.h"
 #include "bundler/link/mounts.h"
+#include "bundler/link/redirect_alternatives.h"
 #include "bundler/link/redirect_entries.h"
 #include "bundler/link/redirect_library.h"
 #include "bundler/link/redirect_translations.h"
@@ -13,7 +14,6 @@
 #include <string.h>
 
 #define NOTHING "/" TREE_PRIVATE "/nothing"
-#define STORE_NAMES "/" TREE_PRIVATE "/store-names"
 
 struct redirects {
 	struct tree *tree;
@@ -319,105 +319,6 @@ static void put_all_folders_above(struct redirects *redirects)
 	redirect_add_tree_candidate(&redirects->entries, root, "/");
 }
 
-/* The host's files come first, and then any of them that the bundle has. */
-static struct redirect *put_alternatives(struct redirects *redirects, enum redirect_kind kind,
-					 const char *path, const string_list *host_paths)
-{
-	struct redirect *entry = redirect_get(&redirects->entries, kind, path);
-	entry->candidates.count = 0;
-	vector_each (host_path, host_paths)
-		redirect_add_candidate(&redirects->entries, entry, *host_path);
-	vector_each (host_path, host_paths)
-		if (tree_behind(redirects->tree, *host_path))
-			redirect_add_tree_candidate(&redirects->entries, entry, *host_path);
-	redirects->jobs |= JOB_PATHS;
-	return entry;
-}
-
-/* Some programs read no store by its name, but each file in its folder. Where the host's folder is
- * missing or empty, they list one that holds only that name, and then open the store by it. */
-static int put_folder_of_store(struct redirects *redirects, const char *store, struct error *err)
-{
-	cleanup_free char *folder = path_folder(store);
-	if (!text_equal(path_name(folder), "certs"))
-		return 0;
-	struct redirect *entry = redirect_get(&redirects->entries, KEY_PATH, folder);
-	if (entry->candidates.count)
-		return 0;
-	cleanup_free char *stand_in = xformat(STORE_NAMES "%s", store);
-	cleanup_free char *its_folder = path_folder(stand_in);
-	entry->flags = REDIRECT_SKIPS_EMPTY;
-	redirect_add_candidate(&redirects->entries, entry, folder);
-	redirect_add_tree_candidate(&redirects->entries, entry, its_folder);
-	return tree_add_file(redirects->tree, stand_in, "", 0, &runtime_reason, err) ? 0 : -1;
-}
-
-/* Each place of the store leads to whichever the host has. */
-static int put_certificates(struct redirects *redirects, struct error *err)
-{
-	cleanup_vector string_list stores = { 0 };
-	host_paths_list(HOST_CERTIFICATE_STORE, &stores);
-	vector_each (store, &stores) {
-		cleanup_vector string_list this_one_first = { 0 };
-		vector_push(&this_one_first, *store);
-		vector_each (other, &stores)
-			string_list_add_once(&this_one_first, *other);
-		struct redirect *entry =
-			put_alternatives(redirects, KEY_PATH, *store, &this_one_first);
-		redirect_add_candidate(&redirects->entries, entry, *store);
-		if (put_folder_of_store(redirects, *store, err) < 0)
-			return -1;
-	}
-	return 0;
-}
-
-/* ALSA opens its plug-ins in the folder that it was built for, and each distribution has its own.
- */
-static void put_sound_plugins(struct redirects *redirects, const struct loaded_object *alsa)
-{
-	cleanup_free char *multiarch =
-		xformat("/usr/lib/%s-linux-gnu/alsa-lib", machine_name(alsa->object->elf->machine));
-	const char *folders[] = { multiarch,
-				  alsa->object->elf->word_size == 8 ? "/usr/lib64/alsa-lib" :
-								      "/usr/lib32/alsa-lib",
-				  "/usr/lib/alsa-lib" };
-	cleanup_free char *beside = path_join(alsa->object->real->folder->text, "alsa-lib");
-	const char *built_for[] = { beside, folders[0], folders[1], folders[2] };
-	for (size_t i = 0; i < COUNT(built_for); i++) {
-		if (tree_at(redirects->tree, built_for[i]))
-			continue;
-		struct redirect *entry = redirect_get(&redirects->entries, KEY_PATH, built_for[i]);
-		entry->flags = REDIRECT_COVERS;
-		entry->candidates.count = 0;
-		for (size_t j = 0; j < COUNT(folders); j++)
-			redirect_add_candidate(&redirects->entries, entry, folders[j]);
-		redirect_add_candidate(&redirects->entries, entry, built_for[i]);
-	}
-	redirects->jobs |= JOB_PATHS;
-}
-
-static int put_host_alternatives(struct redirects *redirects, struct error *err)
-{
-	vector_each (loaded, &redirects->tree->gathering->facts.objects)
-		if (text_after(loaded->object->real->name, "libasound.so.2"))
-			put_sound_plugins(redirects, loaded);
-	vector_each (directive, &redirects->tree->gathering->facts.directives) {
-		if (directive->kind == DIRECTIVE_CERTIFICATES && !directive->text &&
-		    put_certificates(redirects, err) < 0)
-			return -1;
-		if (directive->kind != DIRECTIVE_PREFER_HOST || directive->words.count == 0)
-			continue;
-		const struct tree_node *packed =
-			tree_of(redirects->tree, source_place(directive->path));
-		if (!packed)
-			continue;
-		struct redirect *entry =
-			put_alternatives(redirects, KEY_IN_TREE, packed->path, &directive->words);
-		redirect_add_tree_candidate(&redirects->entries, entry, packed->path);
-	}
-	return 0;
-}
-
 static void note_shell_and_time_zones(struct redirects *redirects)
 {
 	if (!(redirects->jobs & JOB_PATHS))
@@ -441,8 +342,11 @@ static int put_entries(struct redirects *redirects, struct error *err)
 		return -1;
 	put_settings_inside_folders(redirects);
 	put_all_folders_above(redirects);
-	if (put_host_alternatives(redirects, err) < 0)
+	int alternatives = redirect_alternatives_add(redirects->tree, &redirects->entries, err);
+	if (alternatives < 0)
 		return -1;
+	if (alternatives > 0)
+		redirects->jobs |= JOB_PATHS;
 	note_shell_and_time_zones(redirects);
 	int catalogues = redirect_translations_add(redirects->tree, &redirects->entries,
 						   redirects->utf8_locale, err);
