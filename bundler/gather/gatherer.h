@@ -1,5 +1,6 @@
 /* A gatherer knows one way in which a program comes to need files. It reads what has been gathered
- * so far and says what else it wants. It changes nothing and calls no other gatherer.
+ * so far and says what else it wants. It calls no other gatherer and changes nothing, except
+ * that gatherers/loader.c loads libraries into the gathering's processes.
  *
  * To add one, write a file in gatherers/ and give it a line in the table there. */
 #pragma once

@@ -36,6 +36,12 @@ const char *gathering_tree_path(const struct gathering *gathering, const struct 
 	return placement_map(&gathering->placement, place);
 }
 
+const struct source_path *gathering_whole_folder(const struct gathering *gathering)
+{
+	const char *given = gathering->request->whole_folder;
+	return given ? source_real(source_given(gathering->source, given)) : NULL;
+}
+
 bool gathering_is_thorough(const struct gathering *gathering)
 {
 	return !gathering->request->minimal && !gathering->locked_paths;

@@ -20,7 +20,8 @@ struct gathering {
 	/* With a lock file of the first format: the tree paths that it lists, as keys and as
 	 * values. Else null. */
 	const struct table *locked_paths;
-	/* These two only remember what they have read of the source. */
+	/* These two remember what they have read of the source. take.c also tells the resolver
+	 * where else to search. */
 	struct resolver *resolver;
 	struct packages *packages;
 	struct placement placement;
@@ -52,6 +53,8 @@ const struct gathered_file *gathering_find(const struct gathering *gathering,
 NEVER_NULL const char *gathering_tree_path(const struct gathering *gathering,
 					   const struct source_path *place);
 
+/* The real path of the folder that was given as the program, or null. */
+const struct source_path *gathering_whole_folder(const struct gathering *gathering);
 /* Whether files are taken by package and by mention. */
 bool gathering_is_thorough(const struct gathering *gathering);
 /* Whether it lies in a vendor's prefix or folder. */

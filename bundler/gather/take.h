@@ -1,5 +1,5 @@
 /* Puts what a gatherer wants into the gathering: each file with the links on the way to it, and
- * each folder with what is in it. This is the only code that changes a gathering. */
+ * each folder with what is in it. No other code adds files or facts to a gathering. */
 #pragma once
 
 #include "bundler/gather/gather.h"

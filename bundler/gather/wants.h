@@ -105,7 +105,8 @@ struct mention {
 	enum mention_kind kind;
 	enum mention_form form;
 	const char *text;
-	const struct source_path *path; /* what it means; null for a library or a module */
+	/* What it means. Null for a library, a module, or an absolute path that does not exist. */
+	const struct source_path *path;
 };
 
 enum omission_kind {

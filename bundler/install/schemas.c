@@ -3,6 +3,7 @@
 #include "bundler/install/install.h"
 
 #include "bundler/base/table.h"
+#include "bundler/install/glib_cleanups.h"
 #include "bundler/install/gvdb.h"
 #include "bundler/install/xml.h"
 #include "common/base/cursor.h"
@@ -29,16 +30,6 @@ struct compiler {
 };
 
 /* Reading */
-
-static void release_key_file(GKeyFile **file)
-{
-	g_key_file_unref(*file);
-}
-
-static void release_strings(char ***strings)
-{
-	g_strfreev(*strings);
-}
 
 static void read_definitions(struct compiler *compiler, const struct source_path *file)
 {

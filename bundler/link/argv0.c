@@ -7,9 +7,6 @@
 #include <string.h>
 
 /* Patterns of imported symbols. */
-static const char *const starting_functions[] = {
-	"exec[lv]*", "posix_spawn*", "system", "popen", "g_spawn_*", "_ZN8QProcess*", NULL,
-};
 static const char *const name_functions[] = {
 	"strrchr",     "*basename",   "__progname", "program_invocation_short_name",
 	"getprogname", "_Z*5rfindE*", NULL,

@@ -1,5 +1,6 @@
 /* The tree that a bundle will hold, as data: the gathered files at their places, and what holdall
- * makes. Nothing is read or written until it is complete. */
+ * makes. Nothing is written until it is complete, and a file is read only to examine or change it.
+ */
 #pragma once
 
 #include "bundler/elf/edits.h"

@@ -1,5 +1,6 @@
 #include "bundler/menu/entry.h"
 
+#include "bundler/install/glib_cleanups.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/format/menu_entry.h"
@@ -22,16 +23,6 @@ struct rewriting {
 	struct pool *pool;
 };
 
-static void words_free(char ***words)
-{
-	g_strfreev(*words);
-}
-
-static void key_file_free(GKeyFile **file)
-{
-	g_key_file_free(*file);
-}
-
 /* Without the blanks that editors leave at its end; "" if the key is absent. */
 static const char *read_text(const struct rewriting *rewriting, const char *group, const char *key)
 {
@@ -43,7 +34,8 @@ static const char *read_text(const struct rewriting *rewriting, const char *grou
 static void copy_texts(const struct rewriting *rewriting, const char *group,
 		       const char *const *wanted)
 {
-	cleanup(words_free) char **keys = g_key_file_get_keys(rewriting->from, group, NULL, NULL);
+	cleanup(release_strings) char **keys =
+		g_key_file_get_keys(rewriting->from, group, NULL, NULL);
 	for (char **key = keys; key && *key; key++) {
 		cleanup_free char *plain = xstrndup(*key, strcspn(*key, "["));
 		cleanup_free char *value =
@@ -67,7 +59,7 @@ static int rewrite_exec(const struct rewriting *rewriting, const char *group, st
 {
 	struct pool *pool = rewriting->pool;
 	int count;
-	cleanup(words_free) char **words = NULL;
+	cleanup(release_strings) char **words = NULL;
 	if (!g_shell_parse_argv(read_text(rewriting, group, "Exec"), &count, &words, NULL))
 		return fail(err, cure("add a line such as Exec=program %%F"),
 			    "it has no Exec line, or one with an unclosed quote");
@@ -139,8 +131,8 @@ static int check_kind(const struct rewriting *rewriting, struct error *err)
 int menu_entry_rewrite(const char *text, command_finder *find, void *context, struct pool *pool,
 		       struct menu_entry *entry, struct error *err)
 {
-	cleanup(key_file_free) GKeyFile *from = g_key_file_new();
-	cleanup(key_file_free) GKeyFile *to = g_key_file_new();
+	cleanup(release_key_file) GKeyFile *from = g_key_file_new();
+	cleanup(release_key_file) GKeyFile *to = g_key_file_new();
 	cleanup(g_clear_error) GError *failure = NULL;
 	text = text_without_bom(text);
 	if (!g_key_file_load_from_data(from, text, strlen(text), G_KEY_FILE_KEEP_TRANSLATIONS,

@@ -24,20 +24,13 @@ static void add_share(struct menu_search *search, const struct source_path *from
 		vector_push(&search->shares, share);
 }
 
-/* The folder that was packed as a whole, or null. */
-static const struct source_path *whole_folder_of(const struct gathering *gathering)
-{
-	const char *given = gathering->request->whole_folder;
-	return given ? source_real(source_given(gathering->source, given)) : NULL;
-}
-
 static void search_for(struct menu_search *search, const struct gathered_command *command)
 {
 	const struct gathering *gathering = search->gathering;
 	const struct source_path *real = source_real(command->path);
 	search->owner = packages_owner(gathering->packages, real);
-	add_share(search, whole_folder_of(gathering), "usr/share");
-	add_share(search, whole_folder_of(gathering), "share");
+	add_share(search, gathering_whole_folder(gathering), "usr/share");
+	add_share(search, gathering_whole_folder(gathering), "share");
 	add_share(search, command->path->folder, "../share");
 	add_share(search, real->folder, "../share");
 	add_share(search, source_at(gathering->source, "/"), "usr/share");
@@ -128,7 +121,7 @@ int menu_list_files(const struct gathering *gathering, struct pool *pool, menu_f
 	}
 	if (!gathering_is_thorough(gathering))
 		return 0;
-	const struct source_path *whole = whole_folder_of(gathering);
+	const struct source_path *whole = gathering_whole_folder(gathering);
 	vector_each (command, &gathering->facts.commands) {
 		cleanup(search_free) struct menu_search search = fresh;
 		search_for(&search, command);

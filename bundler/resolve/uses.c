@@ -7,6 +7,11 @@
 
 #include <stdlib.h>
 
+const char *const starting_functions[] = {
+	"exec[lv]*",  "*spawn*",	"system",    "popen",
+	"*QProcess*", "g_subprocess_*", "pipecmd_*", NULL,
+};
+
 /* Such as 12040 for "libcudart.so.12.4.127"; 0 for any other library. */
 static uint32_t cuda_runtime_version(const char *name)
 {

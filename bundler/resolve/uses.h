@@ -16,6 +16,9 @@ struct elf_uses {
 	bool has_driver_entry_point;
 };
 
+/* Patterns of the imports by which a file starts other programs. Null ends the list. */
+extern const char *const starting_functions[];
+
 /* For a real path. A file that is not ELF uses nothing. */
 NEVER_NULL const struct elf_uses *resolver_uses(struct resolver *resolver,
 						const struct source_path *real);

@@ -20,9 +20,9 @@ static void add_environment(struct state *state, const struct source_path *top, 
 static int run(void *memory, const struct gathering *so_far, struct wants *wants, struct error *err)
 {
 	struct state *state = memory;
-	const char *given = so_far->request->whole_folder;
+	const struct source_path *given = gathering_whole_folder(so_far);
 	if (given)
-		add_environment(state, source_real(source_given(so_far->source, given)), wants);
+		add_environment(state, given, wants);
 	for (; state->next_command < so_far->facts.commands.count; state->next_command++) {
 		const struct source_path *path =
 			so_far->facts.commands.items[state->next_command].path;

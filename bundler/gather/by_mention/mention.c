@@ -26,9 +26,6 @@ bool mention_is_of_program(const struct gathering *so_far, const struct mention 
 
 bool part_can_start_programs(const struct gathering *so_far, const struct part *part)
 {
-	static const char *const functions[] = { "exec[lv]*", "*spawn*",    "system",
-						 "popen",     "*QProcess*", "g_subprocess_*",
-						 "pipecmd_*", NULL };
 	const struct elf_facts *elf = resolver_elf(so_far->resolver, part->place);
 	if (!elf)
 		return true;
@@ -36,7 +33,7 @@ bool part_can_start_programs(const struct gathering *so_far, const struct part *
 	if (elf->needs.count == 0)
 		return so_far->request->paths == PATHS_MOUNT;
 	vector_each (name, &resolver_uses(so_far->resolver, part->place)->imports)
-		if (path_matches_any(*name, functions))
+		if (path_matches_any(*name, starting_functions))
 			return true;
 	return false;
 }

@@ -36,15 +36,9 @@ static const struct source_path *prefix_of(const struct gathering *so_far,
 	return prefix;
 }
 
-static const struct source_path *given_folder(const struct gathering *so_far)
-{
-	const char *given = so_far->request->whole_folder;
-	return given ? source_real(source_given(so_far->source, given)) : NULL;
-}
-
 static void find_prefixes(const struct gathering *so_far, source_path_list *prefixes)
 {
-	const struct source_path *given = given_folder(so_far);
+	const struct source_path *given = gathering_whole_folder(so_far);
 	if (given && environment_kind(given) == ENVIRONMENT_NONE)
 		vector_push(prefixes, given);
 	if (!gathering_is_thorough(so_far))
@@ -74,7 +68,7 @@ static void take_folder(struct unasked *unasked, const struct source_path *prefi
 			const struct source_path *folder)
 {
 	const struct gathering *so_far = unasked->so_far;
-	bool is_whole = folder == given_folder(so_far);
+	bool is_whole = folder == gathering_whole_folder(so_far);
 	cleanup_vector source_path_list all = { 0 }, places = { 0 }, private_places = { 0 };
 	unasked_list_with_private(so_far, folder, &all, &private_places);
 	uint64_t size = 0;
@@ -122,7 +116,7 @@ static void take_prefix(const struct gathering *so_far, const struct source_path
 				   .reason = wants_reason(wants, REASON_OTHER, program,
 							  "installed in %s",
 							  gathering_tree_path(so_far, prefix)) };
-	if (prefix == given_folder(so_far) || prefix == program->folder) {
+	if (prefix == gathering_whole_folder(so_far) || prefix == program->folder) {
 		take_folder(&unasked, prefix, prefix);
 		return;
 	}
