@@ -1,6 +1,8 @@
 #include "bundler/elf/facts.h"
 
 #include "bundler/elf/notes.h"
+#include "common/base/path.h"
+#include "common/base/text.h"
 #include "common/system/machines.h"
 
 #include <limits.h>
@@ -77,7 +79,9 @@ static void read_stack(const struct elf_file *file, struct elf_facts *facts)
 	Elf64_Phdr stack;
 	uint64_t header_offset;
 	if (!elf_find_segment(file, PT_GNU_STACK, &stack, &header_offset)) {
-		facts->wants_executable_stack = true;
+		/* Only on x86 is the stack executable by default. */
+		facts->wants_executable_stack =
+			facts->machine == EM_X86_64 || facts->machine == EM_386;
 		return;
 	}
 	facts->wants_executable_stack = stack.p_flags & PF_X;
@@ -203,4 +207,9 @@ const char *elf_machine_text(const struct elf_facts *elf)
 bool elf_is_library(const struct elf_facts *elf)
 {
 	return elf->type == ET_DYN && !elf->is_pie && (elf->soname || !elf->interpreter);
+}
+
+bool elf_is_musl_program(const struct elf_facts *elf)
+{
+	return elf->interpreter && text_after(path_name(elf->interpreter), "ld-musl");
 }
