@@ -152,7 +152,7 @@ LIB=/usr/lib/x86_64-linux-gnu
 	expect "$(./bundle run named read /usr/share/named/named.data)" named.data
 }
 
-@test "a setuid or setgid helper stays out, and data in a setgid directory does not" {
+@test "a setuid helper stays out, and a setgid one or data in a setgid directory does not" {
 	make_root
 	finder root/usr/bin/app plain as-user as-group
 	for name in plain as-user as-group; do finder "root/usr/bin/$name"; done
@@ -163,7 +163,7 @@ LIB=/usr/lib/x86_64-linux-gnu
 	chmod u+s root/usr/bin/as-user
 	chmod g+s root/usr/bin/as-group root/usr/share/app/{,shared,table}
 	holdall pack app --from root -o bundle
-	expect "$(packed_names '^/usr/(bin|share)/')" 'app data.cache plain table'
+	expect "$(packed_names '^/usr/(bin|share)/')" 'app as-group data.cache plain table'
 }
 
 @test "rpm's requirements and changed settings count" {

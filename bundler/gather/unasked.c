@@ -43,12 +43,6 @@ static bool is_private(const struct gathering *so_far, const struct source_path 
 	return unasked_looks_secret(place);
 }
 
-/* Linux ignores the setgid bit of a file that its group may not run. */
-static bool is_set_id(mode_t mode)
-{
-	return (mode & S_ISUID) || ((mode & S_ISGID) && (mode & S_IXGRP));
-}
-
 static bool is_for_a_bundle(const struct source_path *place)
 {
 	static const char *const histories[] = { ".git", ".hg", ".svn", NULL };
@@ -57,7 +51,7 @@ static bool is_for_a_bundle(const struct source_path *place)
 	    path_matches_any(place->name, histories))
 		return false;
 	if (S_ISREG(status->mode))
-		return !is_set_id(status->mode);
+		return !(status->mode & S_ISUID);
 	return S_ISDIR(status->mode) || S_ISLNK(status->mode);
 }
 

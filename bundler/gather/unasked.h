@@ -4,7 +4,7 @@
 #include "bundler/gather/gathering.h"
 #include "bundler/packages/limits.h"
 
-/* False for a secret, a file that is more private than the program, a set-id program, a driver's
+/* False for a secret, a file that is more private than the program, a setuid program, a driver's
  * data, and anything that is no file, folder or link. */
 bool unasked_may_take(const struct gathering *so_far, const struct source_path *place);
 

@@ -2,8 +2,8 @@
  * schema, and in that a tuple for each key: its default, and then what else limits it. */
 #include "bundler/install/install.h"
 
+#include "bundler/base/glib_cleanups.h"
 #include "bundler/base/table.h"
-#include "bundler/install/glib_cleanups.h"
 #include "bundler/install/gvdb.h"
 #include "bundler/install/xml.h"
 #include "common/base/cursor.h"

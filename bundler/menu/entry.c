@@ -1,6 +1,6 @@
 #include "bundler/menu/entry.h"
 
-#include "bundler/install/glib_cleanups.h"
+#include "bundler/base/glib_cleanups.h"
 #include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/format/menu_entry.h"

@@ -85,7 +85,8 @@ class Guest:
         (job / "sysctl.conf").write_text("".join(f"{line}\n" for line in self.setting.sysctls))
         (job / "services").write_text("".join(f"{name}\n" for name in self.setting.services))
         (job / "environment").write_text(
-            f"export HOLDALL={JOB}/bin/holdall SETTING={self.setting_name} PATH={JOB}/bin:$PATH\n"
+            f"export HOLDALL={JOB}/bin/holdall SETTING={self.setting_name}\n"
+            f"export PATH={JOB}/bin:/usr/bin:/usr/sbin\n"
         )
         (job / "command").write_text(f". {JOB}/environment\n{command}\n")
         subprocess.run(
