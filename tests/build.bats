@@ -94,7 +94,7 @@ prepare_mirror() {
 	echo other | gzip >"$PLACE"
 	run -1 fetch_xxhash
 	expect_in "$output" 'does not have the SHA-256'
-	expect "$(ls -A . downloads | xargs)" '.: downloads mirror downloads:'
+	expect_silent find . -mindepth 1 -path ./mirror -prune -o ! -name downloads -print
 	cp "$PLACE" downloads
 	run -1 fetch_xxhash
 	expect_in "$output" 'remove it to download it again'
@@ -112,12 +112,13 @@ prepare_mirror() {
 	mkdir include
 	ln -s /usr/include/{archive.h,archive_entry.h,zlib.h,zconf.h,zstd.h,zstd_errors.h,xxhash.h,nettle} \
 		/usr/include/{jansson.h,jansson_config.h,linux,asm-generic,"$HOSTTYPE-linux-gnu/asm"} include
-	local musl="musl-gcc -isystem $PWD/include"
+	local musl=(musl-gcc -isystem "$PWD/include") glib
+	read -ra glib < <(pkg-config --cflags glib-2.0)
 	make_here -s "$PWD/build/mirrors.h"
-	(cd "$REPOSITORY" && find bundler -name '*.c' -print0 | xargs -0 $musl -std=gnu11 -D_GNU_SOURCE -I. \
-		-iquote "$BATS_TEST_TMPDIR/build" $(pkg-config --cflags glib-2.0) -Wall -Werror -fsyntax-only)
+	(cd "$REPOSITORY" && find bundler -name '*.c' -print0 | xargs -0 "${musl[@]}" -std=gnu11 -D_GNU_SOURCE -I. \
+		-iquote "$BATS_TEST_TMPDIR/build" "${glib[@]}" -Wall -Werror -fsyntax-only)
 
-	make_here -s "CC=$musl" "MACHINES=$HOSTTYPE" STRICT= "$PWD"/build/{{shim,ldconfig,probe}-"$HOSTTYPE","redirect-$HOSTTYPE.so"}
+	make_here -s "CC=${musl[*]}" "MACHINES=$HOSTTYPE" STRICT= "$PWD"/build/{{shim,ldconfig,probe}-"$HOSTTYPE","redirect-$HOSTTYPE.so"}
 	exports() {
 		nm --dynamic --defined-only --format=just-symbols "build/redirect-$HOSTTYPE.so"
 	}

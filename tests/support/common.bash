@@ -168,6 +168,7 @@ flip_bit() {
 
 # A compiler for each ABI of this machine.
 COMPILERS=(cc)
+# shellcheck disable=SC2034
 [ "$HOSTTYPE" != x86_64 ] || COMPILERS=("cc -m32" cc)
 
 compile() {
