@@ -53,7 +53,7 @@ static int call_libc(const struct exec_call *start, const char *path, char *cons
 	if (errno != ENOSYS)
 		return -1;
 	/* glibc before 2.11 has no execvpe. */
-	if (environment != environ && strchr(path, '/'))
+	if (environment != environ && path && strchr(path, '/'))
 		return LIBC(execve)(path, arguments, environment);
 	return LIBC(execvp)(path, arguments);
 }

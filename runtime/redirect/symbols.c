@@ -8,9 +8,12 @@
 #include <string.h>
 
 /* glibc has the first and musl the second. */
-extern struct r_debug _r_debug __attribute__((weak));
+#pragma weak _r_debug
 extern struct r_debug *_dl_debug_addr __attribute__((weak));
+#ifndef __GLIBC__
+extern struct r_debug _r_debug;
 extern ElfW(Dyn) _DYNAMIC[];
+#endif
 
 enum { HIDDEN_VERSION = 0x8000 };
 
