@@ -38,7 +38,9 @@ small_mirror() {
 @test "an index or a package with the wrong hash is refused" {
 	small_mirror bookworm
 	flip_bit mirror/dists/bookworm/main/binary-amd64/Packages.gz 4
-	fails_to_fetch 'Hash Sum mismatch' ./tool --from debian:auto
+	fails_to_fetch 'cannot fetch the index of Debian 12' ./tool --from debian:auto
+	# apt 3 goes on to the uncompressed index, and names only the lack of that.
+	[ -x /usr/bin/sqv ] || expect_in "$output" 'Hash Sum mismatch'
 	publish bookworm
 	flip_bit mirror/pool/bookworm/libgreet1_*.deb 30
 	fails_to_fetch 'the wrong hash, so libgreet1 1 is refused' ./tool --from debian:auto

@@ -18,8 +18,7 @@ static const char fixed_settings[] =
 	"Dir::Etc::sourceparts \"/dev/null\";\n"
 	"Dir::Etc::preferences \"/dev/null\";\n"
 	"Dir::Etc::preferencesparts \"/dev/null\";\n"
-	/* apt 3 warns of this one if it exists. */
-	"Dir::Etc::trusted \"/dev/null/none\";\n"
+	"Dir::Etc::trusted \"/dev/null\";\n"
 	"Dir::State::status \"/dev/null\";\n"
 	"Dir::Cache::srcpkgcache \"\";\n"
 	"APT::Install-Recommends \"false\";\n"

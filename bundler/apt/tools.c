@@ -80,14 +80,16 @@ void tool_run_free(struct tool_run *run)
 
 char *tool_run_cause(const struct tool_run *run)
 {
+	/* These only sum up the others, or are about holdall's settings for apt. */
+	static const char *const no_causes[] = { "Some index files*", "Download Failed*",
+						 "Skipping acquire*", "* from deprecated option *",
+						 NULL };
 	cleanup(pool_free) struct pool pool = { 0 };
 	cleanup_vector string_list lines = { 0 }, causes = { 0 };
 	pool_split(&pool, run->complaints, "\n", &lines);
 	vector_each (line, &lines) {
 		const char *cause = text_after(*line, "E: ") ?: text_after(*line, "W: ");
-		/* These only sum up the others. */
-		if (cause && causes.count < 2 && !text_after(cause, "Some index files") &&
-		    !text_after(cause, "Download Failed") && !text_after(cause, "Skipping acquire"))
+		if (cause && causes.count < 2 && !path_matches_any(cause, no_causes))
 			vector_push(&causes, cause);
 	}
 	if (causes.count == 0 && *run->complaints)
