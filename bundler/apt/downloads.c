@@ -37,9 +37,11 @@ static bool is_whole(const char *path, const struct fetched_package *package)
 	return true;
 }
 
-/* Keeps in the list only those that the cache still lacks. */
-static void drop_present(struct apt *apt, fetched_package_list *packages)
+/* Keeps in the list only those that the cache still lacks. Returns whether one of them has come
+ * with the wrong hash, which apt 3 does not say for a mirror in a folder. */
+static bool drop_present(struct apt *apt, fetched_package_list *packages)
 {
+	bool has_wrong_hash = false;
 	size_t kept = 0;
 	vector_each (package, packages) {
 		const char *path = download_path(apt, package),
@@ -47,11 +49,16 @@ static void drop_present(struct apt *apt, fetched_package_list *packages)
 		bool is_present = is_whole(path, package) ||
 				  (is_whole(partial, package) && rename(partial, path) == 0);
 		/* That is how apt renames a file with the wrong hash. */
-		unlink(pool_format(&apt->pool, "%s.FAILED", partial));
+		has_wrong_hash |= unlink(pool_format(&apt->pool, "%s.FAILED", partial)) == 0;
+		struct stat status;
+		if (!is_present && stat(partial, &status) == 0 && status.st_size > 0 &&
+		    (uint64_t)status.st_size == package->size)
+			has_wrong_hash |= unlink(partial) == 0;
 		if (!is_present)
 			packages->items[kept++] = *package;
 	}
 	packages->count = kept;
+	return has_wrong_hash;
 }
 
 static uint64_t total_size(const fetched_package_list *packages)
@@ -82,9 +89,10 @@ struct trouble {
 	bool is_unreachable; /* so the file may still be there */
 };
 
-static void note_trouble(struct apt *apt, const struct tool_run *run, struct trouble *trouble)
+static void note_trouble(struct apt *apt, const struct tool_run *run, bool is_wrong_hash,
+			 struct trouble *trouble)
 {
-	bool is_wrong_hash = strstr(run->complaints, "Hash Sum mismatch");
+	is_wrong_hash |= strstr(run->complaints, "Hash Sum mismatch") != NULL;
 	bool is_gone = strstr(run->complaints, " 404 ") || strstr(run->complaints, " 410 ") ||
 		       strstr(run->complaints, "No such file");
 	if (is_wrong_hash || (!is_gone && !trouble->is_wrong_hash))
@@ -115,9 +123,9 @@ static int download_from(struct apt *apt, const char *mirror, fetched_package_li
 	progress_end(&progress);
 	if (result < 0)
 		return -1;
-	drop_present(apt, missing);
+	bool is_wrong_hash = drop_present(apt, missing);
 	if (missing->count)
-		note_trouble(apt, &run, trouble);
+		note_trouble(apt, &run, is_wrong_hash, trouble);
 	return 0;
 }
 
