@@ -81,7 +81,7 @@ source_file() {
 }
 
 @test "a unit test fails on each kind of check, on a crash and on an early exit" {
-	compile unit failing_unit_tests.c "-I$REPOSITORY" "$REPOSITORY"/{tests/support/unit,common/base/{files,memory,path,text}}.c
+	compile unit failing_unit_tests.c "-I$REPOSITORY" "$REPOSITORY"/{tests/support/unit,common/base/{cursor,files,memory,path,text}}.c
 	run -1 run_tests unit
 	expect_in "$output" $'\nok 1 sound checks pass\nok 2 a skip says why # skip for a reason'
 	expect_in "$output" $'# got:      2\n# expected: 3'
