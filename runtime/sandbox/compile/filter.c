@@ -228,6 +228,9 @@ typedef void rule_adder(uint32_t architecture);
 
 static scmp_filter_ctx compile_for(uint32_t architecture, rule_adder *add_rules)
 {
+	/* libseccomp would ask this machine's kernel what a filter may do, and an emulator has no
+	 * answer. Level 3 allows killing a process. */
+	seccomp_api_set(3);
 	filter = seccomp_init(SCMP_ACT_ALLOW);
 	check(seccomp_arch_remove(filter, SCMP_ARCH_NATIVE), "architecture");
 	check(seccomp_arch_add(filter, architecture), "architecture");
