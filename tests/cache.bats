@@ -9,10 +9,7 @@ start_64() {
 		HOLDALL_DEBUG=1 "$@" ./bundle exit 7 2>"log.$i" &
 		pids+=($!)
 	done
-	for pid in "${pids[@]}"; do
-		expect_exit 7 "$pid" || { cat log.* && false; }
-	done
-	expect "$(find cache/v2/trees cache/v2/work -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
+	expect_one_tree_from "${pids[@]}"
 }
 
 # injecting SYSCALL:WHAT COMMAND...

@@ -1,6 +1,7 @@
 # Two nodes that share a cache over NFS, with the server's locks or with local ones.
 
 load ../support/common
+load ../support/cache
 
 # Runs a command where /shared is the second mount of the export.
 on_other_node() {
@@ -30,10 +31,7 @@ on_other_node() {
 		HOLDALL_DEBUG=1 on_other_node ./bundle exit 7 2>"log.there$i" &
 		pids+=($!)
 	done
-	for pid in "${pids[@]}"; do
-		expect_exit 7 "$pid" || { cat log.* && false; }
-	done
-	expect "$(find cache/v2/{trees,work} -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
+	expect_one_tree_from "${pids[@]}"
 	cmp data "$(tree_of ./bundle)$PWD/data"
 	if [ "${SETTING:?}" = nfs ]; then
 		expect "$(cat log.* | grep -c 'unpacking into')" 1

@@ -17,6 +17,16 @@ lose() {
 	chmod u-w "${1%/*}"
 }
 
+# expect_one_tree_from PID...: each of these first starts exits with 7, and together they leave one
+# tree and no unfinished one. Their output is in ./log.*.
+expect_one_tree_from() {
+	local pid
+	for pid; do
+		expect_exit 7 "$pid" || { cat log.* && false; }
+	done
+	expect "$(find cache/v2/trees cache/v2/work -mindepth 1 -maxdepth 1 -type d | wc -l)" 1
+}
+
 # Makes the next start do the daily check.
 next_day() {
 	touch -m -d '25 hours ago' "$(tree_of "$1")/.holdall/state"
