@@ -99,6 +99,20 @@ of_the_host() {
 	expect "$(of_the_host)" libplain.so.1
 }
 
+@test "a toolkit's library that the program opens and the bundle lacks is named" {
+	compile compiler.o opener.c -c -fPIC -Dgreet=compiler '-DOPENS="libnvrtc.so.99"'
+	compile plain.o opener.c -c -fPIC -Dgreet=plain '-DOPENS="libplain.so.1"'
+	compile app probe.c compiler.o plain.o
+	run -0 holdall pack ./app -o bundle
+	expect "$(grep -o 'not in the bundle: [^;]*' <<<"$output")" 'not in the bundle: libnvrtc.so'
+	expect_in "$(holdall inspect bundle)" 'a CUDA or ROCm library that it may load'
+
+	library toolkit/libnvrtc.so.99 origin host
+	expect "$(warning_codes ./app --add toolkit/libnvrtc.so.99)" ''
+	expect "$(warning_codes ./app --host-lib libnvrtc.so.99)" ''
+	expect "$(warning_codes ./app -L toolkit --exclude 'libnvrtc*')" ''
+}
+
 @test "the host's toolkit serves an environment with none, and a program that cannot start without it" {
 	make_toolkits
 	compile env/bin/app probe.c toolkit/libcufft.so.12 toolkit/libnvrtc.so.13

@@ -1,6 +1,7 @@
 #include "bundler/gather/gather.h"
 
 #include "bundler/gather/missing_modules.h"
+#include "bundler/gather/missing_toolkit.h"
 #include "bundler/gather/omissions.h"
 #include "bundler/gather/take.h"
 
@@ -80,5 +81,6 @@ int gather(const struct gather_call *call, struct gathering *gathering, struct e
 		return -1;
 	omissions_warn(gathering);
 	missing_modules_warn(gathering);
+	missing_toolkit_warn(gathering);
 	return check_exclusions(gathering, err);
 }

@@ -3,8 +3,7 @@
 #include "common/base/path.h"
 #include "common/base/text.h"
 
-/* Whether it is the name of a library of CUDA or ROCm, or of one that is built for one version. */
-static bool is_toolkit_library(const char *name)
+bool is_toolkit_library(const char *name)
 {
 	static const char *const cuda[] = {
 		"libcudart.so*",    "libcublas*.so*",	   "libnvblas.so*",    "libcudnn*.so*",

@@ -4,6 +4,8 @@
 
 #include "bundler/resolve/resolver.h"
 
+/* Whether it is the name of a library of CUDA or ROCm, or of one that is built for one version. */
+bool is_toolkit_library(const char *name);
 /* Notes a library that is in the bundle, if it shows that its folder has a toolkit. */
 void toolkits_note_library(struct resolver *resolver, const struct source_path *path);
 /* For a toolkit's library outside the vendors' folders and those of -L: the vendor's folder that

@@ -13,6 +13,8 @@ static const struct {
 	{ "left-out-program", "programs that it may run" },
 	{ "missing-class-path", "a jar on its class path" },
 	{ "missing-interpreter", "a script's interpreter" },
+	{ "missing-module", "a module that its script imports" },
+	{ "missing-toolkit", "a CUDA or ROCm library that it may load" },
 	{ "not-activated", "an environment variable that an activation script would set" },
 	{ "not-generated", "a file that an install script would have generated" },
 	{ "outward-link", "the target of a symlink" },
