@@ -291,6 +291,19 @@ LIB=/usr/lib/x86_64-linux-gnu
 	}
 	expect "$(missing_from ./main.py)" 'main.py imports modules that are not in the bundle: absent, lost'
 	expect "$(missing_from ./main.pl)" 'main.pl imports modules that are not in the bundle: No/Such'
+	expect_in "$(holdall inspect main.pl.holdall)" 'a module that its script imports'
+}
+
+@test "a script's own module that is private stays out, and is named" {
+	mkdir -p tool/parts
+	printf '#!/usr/bin/python3\nimport secrets_of_mine, parts\n' >tool/main.py
+	touch tool/secrets_of_mine.py tool/parts/{__init__.py,token.py,notes.txt}
+	chmod -R a+rX tool
+	chmod 600 tool/secrets_of_mine.py tool/parts/{token.py,notes.txt}
+	run -0 holdall pack tool/main.py -o bundle --level fast
+	expect "$(grep -o 'left out [^,]*, which may be private' <<<"$output" | sed 's,.*/,,; s/,.*//' | sort | xargs)" \
+		'secrets_of_mine.py token.py'
+	expect "$(packed_names "^$PWD/tool/")" '__init__.py main.py'
 }
 
 @test "a lock file of the first format gets just what it lists, and a new one the data too" {

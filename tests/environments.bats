@@ -54,6 +54,16 @@ packed_variables() {
 	expect "$(packed_names "^$PWD/.*pem")" sample.pem
 }
 
+@test "a file that only its owner may read stays out of an environment, unless all are so" {
+	make_venv venv
+	install -m 600 /dev/null "$SITE/token.json"
+	expect "$(warning_codes venv)" left-out-private
+	expect "$(packed_names "^$PWD/.*token.json")" ''
+	chmod -R go= venv/*
+	expect "$(warning_codes venv)" ''
+	expect "$(packed_names "^$PWD/.*(token.json|pyvenv.cfg)")" 'pyvenv.cfg token.json'
+}
+
 @test "a script for another interpreter is no entry, and brings no Perl" {
 	needs_namespaces
 	make_conda env

@@ -58,6 +58,15 @@ void environment_list_parts(const struct gathering *so_far, const struct source_
 	}
 }
 
+/* The program tells nothing here: under a strict umask, a whole environment is more private than
+ * its base Python. Its top folder may be older than the settings in it. */
+static bool looks_private(const struct source_path *top, const struct source_path *place)
+{
+	bool is_more_private_than_folder = !(source_status(place)->mode & S_IROTH) &&
+					   (source_status(place->folder)->mode & S_IROTH);
+	return (is_more_private_than_folder && place->folder != top) || unasked_looks_secret(place);
+}
+
 static void leave_out_unused(const struct gathering *so_far, const struct source_path *top,
 			     const struct source_path *place, struct wants *wants)
 {
@@ -72,7 +81,7 @@ static void leave_out_unused(const struct gathering *so_far, const struct source
 		vector_each (child, &children)
 			leave_out_unused(so_far, top, *child, wants);
 	} else if (!text_ends_with(place->name, ".pyc") &&
-		   !packages_owner(so_far->packages, place) && unasked_looks_secret(place)) {
+		   !packages_owner(so_far->packages, place) && looks_private(top, place)) {
 		vector_push(&wants->facts.left_out, place);
 		vector_push(&wants->facts.omissions,
 			    (struct omission){ .kind = OMITTED_PRIVATE, .path = place });

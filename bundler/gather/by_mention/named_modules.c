@@ -67,21 +67,34 @@ static bool is_module(const struct source_path *path)
 	return path_matches_any(path->name, names) && source_is_file(path);
 }
 
+static bool is_python_package(const struct source_path *path)
+{
+	return source_is_file(source_join(path, "__init__.py"));
+}
+
 /* Returns false if the script has no such module. Of a folder only code is taken. */
 static bool take_own(const struct unasked *unasked, const source_path_list *found)
 {
-	cleanup_vector source_path_list places = { 0 };
+	cleanup_vector source_path_list places = { 0 }, private_places = { 0 };
 	vector_each (path, found) {
 		const struct source_path *place = source_place(*path);
 		if (source_is_folder(place) && !source_link_text(place))
-			unasked_list(unasked->so_far, place, &places);
-		else
+			unasked_list_with_private(unasked->so_far, place, &places, &private_places);
+		else if (unasked_may_take(unasked->so_far, source_real(place) ?: place))
 			vector_push(&places, place);
+		else
+			vector_push(&private_places, place);
 	}
 	bool has_any = false;
 	vector_each (place, &places)
 		if (is_module(*place)) {
 			unasked_take(unasked, *place);
+			has_any = true;
+		}
+	vector_each (place, &private_places)
+		if (is_module(*place) || is_python_package(*place)) {
+			vector_push(&unasked->wants->facts.omissions,
+				    (struct omission){ .kind = OMITTED_PRIVATE, .path = *place });
 			has_any = true;
 		}
 	return has_any;
