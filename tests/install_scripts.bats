@@ -45,6 +45,22 @@ install_files() {
 	[ ! -L outside ]
 }
 
+@test "the text of a here-document is not taken for commands, and hides none that follow" {
+	for name in printed real; do install -D /dev/null files/opt/sample/$name; done
+	mkdir -p files/usr/bin
+	postinst <<-'END'
+		#!/bin/sh
+		cat <<EOF
+		To choose it, run:
+		update-alternatives --install /usr/bin/printed printed /opt/sample/printed 1
+		That's all.
+		EOF
+		update-alternatives --install /usr/bin/real real /opt/sample/real 1
+	END
+	install_files
+	expect "$(ls root/usr/bin)" real
+}
+
 @test "GLib tells the same types by the MIME cache as by update-mime-database's" {
 	install -Dt files/usr/share/mime/packages /usr/share/mime/packages/freedesktop.org.xml
 	echo '<mime-info><mime-type' >files/usr/share/mime/packages/broken.xml

@@ -92,8 +92,8 @@ static char *take_document(const char **at, const char *redirection)
 	return xstrdup(start);
 }
 
-void shell_split_with_documents(const char *text, struct pool *pool, shell_command_list *commands,
-				string_list *documents)
+void shell_split(const char *text, struct pool *pool, shell_command_list *commands,
+		 string_list *documents)
 {
 	string_list words = { 0 };
 	cleanup_vector string_list redirections = { 0 }; /* of this line */
@@ -110,11 +110,11 @@ void shell_split_with_documents(const char *text, struct pool *pool, shell_comma
 		} else if (*at == '\n') {
 			end_command(&words, pool, commands);
 			at++;
-			if (documents)
-				vector_each (redirection, &redirections)
-					vector_push(
-						documents,
-						pool_keep(pool, take_document(&at, *redirection)));
+			vector_each (redirection, &redirections) {
+				char *document = pool_keep(pool, take_document(&at, *redirection));
+				if (documents)
+					vector_push(documents, document);
+			}
 			redirections.count = 0;
 		} else {
 			const char *start = at;
@@ -123,9 +123,4 @@ void shell_split_with_documents(const char *text, struct pool *pool, shell_comma
 		}
 	}
 	end_command(&words, pool, commands);
-}
-
-void shell_split(const char *text, struct pool *pool, shell_command_list *commands)
-{
-	shell_split_with_documents(text, pool, commands, NULL);
 }

@@ -272,7 +272,7 @@ static string_list follow_keyword(struct follower *follower, string_list words)
 static void follow_document(struct follower *follower, const char *text)
 {
 	cleanup_vector shell_command_list commands = { 0 };
-	shell_split(text, follower->values->pool, &commands);
+	shell_split(text, follower->values->pool, &commands, NULL);
 	vector_each (command, &commands) {
 		if (!starts_with(*command, "export"))
 			continue;
@@ -289,7 +289,7 @@ bool shell_follow(const char *text, const struct source_path *top, struct shell_
 {
 	cleanup_vector shell_command_list commands = { 0 };
 	cleanup_vector string_list documents = { 0 };
-	shell_split_with_documents(text, values->pool, &commands, &documents);
+	shell_split(text, values->pool, &commands, &documents);
 	struct follower follower = { .top = top, .values = values };
 	vector_push(&follower.blocks, (struct block){ .runs = YES });
 	vector_each (command, &commands)

@@ -214,7 +214,7 @@ void script_commands_visit(const char *script, const char *package, struct pool 
 			   command_visitor *visit, void *context)
 {
 	struct reader reader = { .values = { .pool = pool }, .visit = visit, .context = context };
-	shell_split(name_arguments(script, pool), pool, &reader.commands);
+	shell_split(name_arguments(script, pool), pool, &reader.commands, NULL);
 	set_variable(&reader, "_1", "configure");
 	set_variable(&reader, "DPKG_MAINTSCRIPT_PACKAGE", package);
 	follow(&reader, (struct span){ 0, reader.commands.count }, 0);
