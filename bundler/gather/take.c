@@ -5,6 +5,7 @@
 #include "bundler/resolve/uses.h"
 #include "common/base/warnings.h"
 #include "common/system/host_paths.h"
+#include "common/system/machines.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -203,6 +204,21 @@ static bool is_loadable(const struct gathering *gathering, const struct elf_fact
 	       (elf_is_library(elf) || elf->interpreter);
 }
 
+/* The host could run such a program, but it is carried without its loader and libraries. */
+static void warn_if_build_cannot_pack(const struct gathering *gathering,
+				      const struct source_path *place, const struct elf_facts *elf)
+{
+	if (elf->defect || !elf->interpreter || !elf_is_supported(elf) ||
+	    embedded_runtime(elf->machine))
+		return;
+	const char *machine = machine_name(elf->machine);
+	if (machine_family(elf->machine) == machine_family(gathering_machine(gathering)))
+		warn("will-not-run",
+		     cure("use a release of holdall, or build it with a compiler for %s", machine),
+		     "%s is an %s program, which this build of holdall cannot pack", place->text,
+		     machine);
+}
+
 static int note_if_code(const struct taking *taking, const struct source_path *path,
 			const struct gathered_file *file, struct error *err)
 {
@@ -210,12 +226,8 @@ static int note_if_code(const struct taking *taking, const struct source_path *p
 	const struct elf_facts *elf = resolver_elf(gathering->resolver, file->place);
 	if (!elf && errno != ENOEXEC)
 		return fail_errno(err, UNREADABLE_CURE, "cannot read %s", file->place->text);
-	if (elf && !elf->defect && elf->interpreter && elf->machine == EM_386 &&
-	    gathering_machine(gathering) == EM_X86_64 && !embedded_runtime(EM_386))
-		warn("will-not-run",
-		     cure("use a release of holdall, or build it with a compiler for i386"),
-		     "%s is an i386 program, which this build of holdall cannot pack",
-		     file->place->text);
+	if (elf)
+		warn_if_build_cannot_pack(gathering, file->place, elf);
 	bool may_be_script = (file->status.mode & 0111) && taking->want->need != NEED_OPTIONAL;
 	if (elf ? !is_loadable(gathering, elf) : !may_be_script)
 		return 0;

@@ -28,15 +28,6 @@ static char *read_file(const struct database *database, const char *path)
 	return text ? pool_keep(database->pool, text) : NULL;
 }
 
-/* Cuts the next word off the text; "" at its end. */
-static const char *next_word(char **text)
-{
-	if (!*text)
-		return "";
-	*text += strspn(*text, " \t");
-	return strsep(text, " \t");
-}
-
 /* "a (>= 1) | b:any, c" gives "a|b" and "c". The text is rewritten in place. */
 static void add_names(string_list *list, char *field)
 {
@@ -60,7 +51,7 @@ static void add_names(string_list *list, char *field)
 static void add_fields(struct installed_package *package, struct paragraph *paragraph)
 {
 	if (paragraph->source)
-		package->built_from = next_word(&paragraph->source);
+		package->built_from = text_cut_word(&paragraph->source);
 	if (paragraph->size)
 		package->size = strtoull(paragraph->size, NULL, 10) << 10;
 	package->is_essential = paragraph->essential && text_equal(paragraph->essential, "yes");
@@ -72,8 +63,8 @@ static void add_fields(struct installed_package *package, struct paragraph *para
 	add_names(&package->related_names[RELATION_SUGGESTS], paragraph->suggests);
 	vector_each (line, &paragraph->settings) {
 		struct package_setting setting;
-		setting.path = next_word(line);
-		setting.digest = next_word(line);
+		setting.path = text_cut_word(line);
+		setting.digest = text_cut_word(line);
 		vector_push(&package->settings, setting);
 	}
 }
@@ -170,13 +161,13 @@ static void add_settings_of_ucf(struct database *database)
 		table_put(&by_name, (*package)->id.name, *package);
 	for (char *rest = read_file(database, UCF "/hashfile"); rest;) {
 		char *line = strsep(&rest, "\n");
-		const char *digest = next_word(&line);
-		table_put(&digests, next_word(&line), digest);
+		const char *digest = text_cut_word(&line);
+		table_put(&digests, text_cut_word(&line), digest);
 	}
 	for (char *rest = read_file(database, UCF "/registry"); rest;) {
 		char *line = strsep(&rest, "\n");
-		struct installed_package *package = table_get(&by_name, next_word(&line));
-		const char *path = next_word(&line);
+		struct installed_package *package = table_get(&by_name, text_cut_word(&line));
+		const char *path = text_cut_word(&line);
 		const char *digest = table_get(&digests, path);
 		if (!package || !digest || path[0] != '/')
 			continue;

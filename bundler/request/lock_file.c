@@ -47,28 +47,17 @@ bool fetched_package_is_sound(const struct fetched_package *package)
 	       strlen(package->sha256) == DIGITS && strspn(package->sha256, HEX_DIGITS) == DIGITS;
 }
 
-/* "" at the line's end. */
-static char *next_word(char **rest)
-{
-	*rest += strspn(*rest, " \t");
-	char *word = *rest;
-	*rest += strcspn(*rest, " \t");
-	if (**rest)
-		*(*rest)++ = '\0';
-	return word;
-}
-
 static bool read_fetched(char *rest, struct lock_file *lock)
 {
-	struct fetched_package package = { .name = next_word(&rest) };
-	package.version = next_word(&rest);
-	package.architecture = next_word(&rest);
-	package.size = strtoull(next_word(&rest), NULL, 10);
-	char *sha256 = next_word(&rest);
+	struct fetched_package package = { .name = text_cut_word(&rest) };
+	package.version = text_cut_word(&rest);
+	package.architecture = text_cut_word(&rest);
+	package.size = strtoull(text_cut_word(&rest), NULL, 10);
+	char *sha256 = text_cut_word(&rest);
 	for (char *digit = sha256; *digit; digit++)
 		*digit = (char)tolower((unsigned char)*digit);
 	package.sha256 = sha256;
-	package.place = next_word(&rest);
+	package.place = text_cut_word(&rest);
 	vector_push(&lock->fetched, package);
 	return lock->release && fetched_package_is_sound(&package);
 }
@@ -76,16 +65,16 @@ static bool read_fetched(char *rest, struct lock_file *lock)
 /* `owner` gets the package of the inputs that follow. A note of an unknown kind is passed over. */
 static bool read_note(char *rest, struct lock_file *lock, struct locked_input *owner)
 {
-	const char *kind = next_word(&rest);
+	const char *kind = text_cut_word(&rest);
 	if (strcasecmp(kind, "fetched") == 0)
 		return read_fetched(rest, lock);
 	if (strcasecmp(kind, "release") == 0) {
-		lock->release = next_word(&rest);
+		lock->release = text_cut_word(&rest);
 		return *lock->release;
 	}
 	if (strcasecmp(kind, "package") == 0) {
-		owner->package = next_word(&rest);
-		owner->version = next_word(&rest);
+		owner->package = text_cut_word(&rest);
+		owner->version = text_cut_word(&rest);
 		return *owner->package;
 	}
 	return true;

@@ -119,6 +119,12 @@ void string_list_sort(string_list *list)
 		qsort(list->items, list->count, sizeof *list->items, compare_strings);
 }
 
+bool sorted_list_has(const string_list *list, const char *text)
+{
+	return list->count &&
+	       bsearch(&text, list->items, list->count, sizeof *list->items, compare_strings);
+}
+
 char *string_list_join(const string_list *list, const char *separator)
 {
 	byte_buffer text = { 0 };

@@ -61,6 +61,7 @@ bool string_list_has(const string_list *list, const char *text);
 bool string_list_add_once(string_list *list, const char *text);
 /* By their bytes. */
 void string_list_sort(string_list *list);
+bool sorted_list_has(const string_list *list, const char *text);
 NEVER_NULL char *string_list_join(const string_list *list, const char *separator);
 
 typedef VECTOR(uint8_t) byte_buffer;

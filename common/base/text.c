@@ -30,6 +30,16 @@ bool text_ends_with(const char *text, const char *suffix)
 	return length >= suffix_length && text_equal(text + length - suffix_length, suffix);
 }
 
+char *text_cut_word(char **rest)
+{
+	*rest += strspn(*rest, " \t");
+	char *word = *rest;
+	*rest += strcspn(*rest, " \t");
+	if (**rest)
+		*(*rest)++ = '\0';
+	return word;
+}
+
 char *text_printable(const char *text)
 {
 	/* Only for this call: matching and archive names must not depend on a locale. */

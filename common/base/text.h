@@ -12,6 +12,8 @@ const char *text_after(const char *text, const char *prefix);
 /* Skips a UTF-8 byte order mark, if there is one. */
 const char *text_without_bom(const char *text);
 bool text_ends_with(const char *text, const char *suffix);
+/* Cuts the next word off a line, in place; "" at its end. */
+char *text_cut_word(char **rest);
 
 /* A copy that is safe for a terminal or JSON: bytes that are not printable UTF-8 become \xNN. */
 NEVER_NULL char *text_printable(const char *text);

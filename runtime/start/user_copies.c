@@ -35,11 +35,6 @@ static void copying_free(struct copying *copying)
 	pool_free(&copying->pool);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void read_record(struct copying *copying, int folder_fd)
 {
 	size_t size;
@@ -52,13 +47,6 @@ static void read_record(struct copying *copying, int folder_fd)
 		append_string(&copying->record, text + at);
 	}
 	string_list_sort(&copying->earlier);
-}
-
-static bool was_copied(const struct copying *copying, const char *path)
-{
-	return copying->earlier.count &&
-	       bsearch(&path, copying->earlier.items, copying->earlier.count, sizeof path,
-		       compare_paths);
 }
 
 /* A file gets its name only when it is whole and on the disk. Unlike replace_file, this needs no
@@ -137,7 +125,7 @@ static int copy_path(struct copying *copying, const char *path, bool is_behind_l
 	if (is_folder && S_ISLNK(own.st_mode) && is_behind_link)
 		return 0;
 
-	bool is_new = !was_copied(copying, path);
+	bool is_new = !sorted_list_has(&copying->earlier, path);
 	if (is_new)
 		append_string(&copying->record, path);
 	if (is_new && lstat(to, &existing) < 0) {
