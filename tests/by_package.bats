@@ -286,11 +286,14 @@ LIB=/usr/lib/x86_64-linux-gnu
 	END
 	touch sibling.py
 	printf '#!/usr/bin/perl\nuse strict;\nuse File::Spec;\nuse No::Such;\n__END__\nuse Prose;\n' >main.pl
+	cp /usr/bin/cat ruby
+	printf '#!%s/ruby\nrequire "set"\nrequire "no/such"\nbegin\n  require "optional"\nrescue LoadError\nend\n' "$PWD" >main.rb
 	missing_from() {
 		holdall pack "$1" --level fast --json | jq -r '.warnings[] | select(.code == "missing-module").message'
 	}
 	expect "$(missing_from ./main.py)" 'main.py imports modules that are not in the bundle: absent, lost'
 	expect "$(missing_from ./main.pl)" 'main.pl imports modules that are not in the bundle: No/Such'
+	expect "$(missing_from ./main.rb)" 'main.rb imports modules that are not in the bundle: no/such'
 	expect_in "$(holdall inspect main.pl.holdall)" 'a module that its script imports'
 }
 
