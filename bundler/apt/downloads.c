@@ -37,6 +37,15 @@ static bool is_whole(const char *path, const struct fetched_package *package)
 	return true;
 }
 
+/* For a download that is not whole. If it has the full size, its hash is wrong, and going on with
+ * it cannot help. Returns whether it was removed. */
+static bool remove_if_full_size(const char *partial, const struct fetched_package *package)
+{
+	struct stat status;
+	return stat(partial, &status) == 0 && status.st_size > 0 &&
+	       (uint64_t)status.st_size == package->size && unlink(partial) == 0;
+}
+
 /* Keeps in the list only those that the cache still lacks. Returns whether one of them has come
  * with the wrong hash, which apt 3 does not say for a mirror in a folder. */
 static bool drop_present(struct apt *apt, fetched_package_list *packages)
@@ -50,12 +59,10 @@ static bool drop_present(struct apt *apt, fetched_package_list *packages)
 				  (is_whole(partial, package) && rename(partial, path) == 0);
 		/* That is how apt renames a file with the wrong hash. */
 		has_wrong_hash |= unlink(pool_format(&apt->pool, "%s.FAILED", partial)) == 0;
-		struct stat status;
-		if (!is_present && stat(partial, &status) == 0 && status.st_size > 0 &&
-		    (uint64_t)status.st_size == package->size)
-			has_wrong_hash |= unlink(partial) == 0;
-		if (!is_present)
-			packages->items[kept++] = *package;
+		if (is_present)
+			continue;
+		has_wrong_hash |= remove_if_full_size(partial, package);
+		packages->items[kept++] = *package;
 	}
 	packages->count = kept;
 	return has_wrong_hash;
