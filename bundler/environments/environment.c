@@ -49,6 +49,11 @@ size_t interpreter_rank(const char *name)
 	return interpreter_is_python(name) ? COUNT(rising) + 1 : 0;
 }
 
+bool is_python_package(const struct source_path *path)
+{
+	return source_is_file(source_join(path, "__init__.py"));
+}
+
 char *environment_setting(const struct source_path *top, const char *key)
 {
 	cleanup_free char *text =

@@ -19,6 +19,9 @@ const struct source_path *environment_of_program(const struct source_path *path)
 size_t interpreter_rank(const char *name);
 bool interpreter_is_python(const char *name);
 
+/* Whether it is a folder with an __init__.py. */
+bool is_python_package(const struct source_path *path);
+
 /* A value in a virtual environment's pyvenv.cfg; null if there is none. Free it. */
 char *environment_setting(const struct source_path *top, const char *key);
 /* Appends the real path of each folder that Python's packages are installed in. */

@@ -60,8 +60,8 @@ bool unasked_may_take(const struct gathering *so_far, const struct source_path *
 	return is_for_a_bundle(place) && !is_private(so_far, place);
 }
 
-static void omit(const struct unasked *unasked, enum omission_kind kind,
-		 const struct source_path *path, const struct source_path *holder)
+void unasked_omit(const struct unasked *unasked, enum omission_kind kind,
+		  const struct source_path *path, const struct source_path *holder)
 {
 	vector_push(&unasked->wants->facts.omissions,
 		    (struct omission){ .kind = kind, .path = path, .holder = holder });
@@ -83,7 +83,7 @@ static bool is_changed_setting(const struct unasked *unasked, const struct sourc
 	const struct installed_package *owner = packages_owner(unasked->so_far->packages, place);
 	if (!owner || !source_is_file(place) || !package_setting_is_changed(owner, place))
 		return false;
-	omit(unasked, OMITTED_SETTING, place, NULL);
+	unasked_omit(unasked, OMITTED_SETTING, place, NULL);
 	return true;
 }
 
@@ -121,7 +121,7 @@ static void take_link(const struct unasked *unasked, const struct source_path *l
 	    is_changed_setting(unasked, real))
 		return;
 	if (!may_follow(so_far, link, real)) {
-		omit(unasked, OMITTED_PATH, real, link);
+		unasked_omit(unasked, OMITTED_PATH, real, link);
 		return;
 	}
 	want(unasked, link, ROLE_NONE);
@@ -231,7 +231,7 @@ static void leave_out_private(const struct unasked *unasked, const struct source
 		return;
 	if (is_private_in(unasked->so_far, top, real)) {
 		vector_push(&unasked->wants->facts.left_out, place);
-		omit(unasked, OMITTED_PRIVATE, place, NULL);
+		unasked_omit(unasked, OMITTED_PRIVATE, place, NULL);
 	} else if (source_is_folder(real)) {
 		cleanup_vector source_path_list children = { 0 };
 		source_list(real, &children);

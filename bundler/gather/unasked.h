@@ -25,6 +25,9 @@ struct unasked {
 /* Wants a file, an empty folder, or a link and the file behind it, if that is allowed. A link to a
  * folder becomes a mention of that folder. */
 void unasked_take(const struct unasked *unasked, const struct source_path *place);
+/* Reports a path that stays out. `holder` is what names it, or null. */
+void unasked_omit(const struct unasked *unasked, enum omission_kind kind,
+		  const struct source_path *path, const struct source_path *holder);
 /* Wants all of a node_modules, but leaves out and reports what is private. */
 void unasked_take_node_modules(const struct unasked *unasked, const struct source_path *folder);
 /* Wants the links that a path goes through. */

@@ -27,15 +27,7 @@ static bool is_code(const char *name)
 static bool is_package(const struct source_path *folder)
 {
 	static const char *const names[] = { "*.egg-info", "*.dist-info", NULL };
-	return source_is_file(source_join(folder, "__init__.py")) ||
-	       path_matches_any(folder->name, names);
-}
-
-static void omit(const struct project *project, enum omission_kind kind,
-		 const struct source_path *place)
-{
-	vector_push(&project->unasked.wants->facts.omissions,
-		    (struct omission){ .kind = kind, .path = place, .holder = project->pointer });
+	return is_python_package(folder) || path_matches_any(folder->name, names);
 }
 
 static void take(const struct project *project, const struct source_path *place, bool in_package)
@@ -53,9 +45,9 @@ static void take(const struct project *project, const struct source_path *place,
 	if (!status || !(in_package || is_code(place->name)))
 		return;
 	if (!unasked_may_take(project->unasked.so_far, place))
-		omit(project, OMITTED_PRIVATE, place);
+		unasked_omit(&project->unasked, OMITTED_PRIVATE, place, project->pointer);
 	else if (status->size > LIMIT_ON_RECOMMENDED && !is_code(place->name))
-		omit(project, OMITTED_PATH, place);
+		unasked_omit(&project->unasked, OMITTED_PATH, place, project->pointer);
 	else
 		unasked_take(&project->unasked, place);
 }

@@ -152,10 +152,8 @@ static void take_files(const struct visit *visit, const struct share *share)
 	} else if (is_near(visit) && share->package) {
 		omit_package(visit, share->package);
 	} else if (is_near(visit)) {
-		vector_push(&visit->unasked.wants->facts.omissions,
-			    (struct omission){ .kind = OMITTED_PATH,
-					       .path = visit->folder,
-					       .holder = visit->mention->holder.place });
+		unasked_omit(&visit->unasked, OMITTED_PATH, visit->folder,
+			     visit->mention->holder.place);
 	}
 }
 

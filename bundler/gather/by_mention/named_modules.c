@@ -67,11 +67,6 @@ static bool is_module(const struct source_path *path)
 	return path_matches_any(path->name, names) && source_is_file(path);
 }
 
-static bool is_python_package(const struct source_path *path)
-{
-	return source_is_file(source_join(path, "__init__.py"));
-}
-
 /* Returns false if the script has no such module. Of a folder only code is taken. */
 static bool take_own(const struct unasked *unasked, const source_path_list *found)
 {
@@ -93,8 +88,7 @@ static bool take_own(const struct unasked *unasked, const source_path_list *foun
 		}
 	vector_each (place, &private_places)
 		if (is_module(*place) || is_python_package(*place)) {
-			vector_push(&unasked->wants->facts.omissions,
-				    (struct omission){ .kind = OMITTED_PRIVATE, .path = *place });
+			unasked_omit(unasked, OMITTED_PRIVATE, *place, NULL);
 			has_any = true;
 		}
 	return has_any;

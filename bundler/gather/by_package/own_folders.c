@@ -96,9 +96,7 @@ static void take_generated(const struct gathering *so_far, const struct source_p
 		    source_status(*place)->owner != beside->status.owner) {
 			/* The host's settings count in any case. */
 			if (!is_setting(so_far, *place))
-				vector_push(&wants->facts.omissions,
-					    (struct omission){ .kind = OMITTED_PRIVATE,
-							       .path = *place });
+				unasked_omit(&unasked, OMITTED_PRIVATE, *place, NULL);
 			continue;
 		}
 		if (!unasked.reason)

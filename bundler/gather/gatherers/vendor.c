@@ -78,16 +78,12 @@ static void take_folder(struct unasked *unasked, const struct source_path *prefi
 			size += source_status(*place)->size;
 		}
 	if (size > LARGEST_FOLDER && !is_whole) {
-		vector_push(&unasked->wants->facts.omissions,
-			    (struct omission){ .kind = OMITTED_PATH,
-					       .path = folder,
-					       .holder = unasked->reason->parent });
+		unasked_omit(unasked, OMITTED_PATH, folder, unasked->reason->parent);
 		return;
 	}
 
 	vector_each (place, &private_places)
-		vector_push(&unasked->wants->facts.omissions,
-			    (struct omission){ .kind = OMITTED_PRIVATE, .path = *place });
+		unasked_omit(unasked, OMITTED_PRIVATE, *place, NULL);
 	unasked_take(unasked, folder);
 	vector_each (place, &places) {
 		bool is_program =
